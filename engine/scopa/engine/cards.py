@@ -1,0 +1,109 @@
+"""The forty cards, how people write them, and sets of them as bit masks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from enum import StrEnum
+
+from scopa.engine.errors import NotationError, quote
+
+
+class Suit(StrEnum):
+    DIAMONDS = "D"
+    HEARTS = "H"
+    SPADES = "S"
+    CLUBS = "C"
+
+    @property
+    def symbol(self) -> str:
+        return "♦♥♠♣"[_SUITS.index(self)]
+
+
+_SUITS = tuple(Suit)
+_RANKS = "A234567JQK"
+_VALUES = {rank: value for value, rank in enumerate(_RANKS, 1)} | {str(n): n for n in range(1, 11)}
+_SUIT_LETTERS = str.maketrans("♦♢♥♡♠♤♣♧", "DDHHSSCC", "\ufe0e\ufe0f")
+_CARD = re.compile(r"(10|[1-9AJQK])\s*([DHSC])")
+_SEPARATORS = re.compile(r"[\s,+]*")
+
+
+class Card(int):
+    """One of the forty cards: `Card("7D")`, `Card("7 ♦")`, or `Card("10d")` for the king.
+
+    As a number it runs from 1 (AD) to 40 (KC), by value and then suit, the same as on the wire.
+    """
+
+    __slots__ = ()
+
+    def __new__(cls, name: str | int) -> Card:
+        if isinstance(name, int):
+            if 1 <= name <= len(DECK):
+                return DECK[name - 1]
+        elif len(cards := parse_cards(name)) == 1:
+            return cards[0]
+        raise NotationError(f"{quote(name)} is not one card")
+
+    @property
+    def value(self) -> int:
+        """What it counts in a capture: 1 for the ace to 10 for the king."""
+        return (self + 3) // 4
+
+    @property
+    def rank(self) -> str:
+        return _RANKS[self.value - 1]
+
+    @property
+    def suit(self) -> Suit:
+        return _SUITS[(self - 1) % 4]
+
+    def __str__(self) -> str:
+        return self.rank + self.suit
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    def __repr__(self) -> str:
+        return f"Card('{self}')"
+
+
+DECK: tuple[Card, ...] = tuple(int.__new__(Card, number) for number in range(1, 41))
+
+
+def parse_cards(text: str) -> tuple[Card, ...]:
+    """The cards in `text`, in order, apart by spaces, commas, plus signs or nothing."""
+    plain = text.upper().translate(_SUIT_LETTERS)
+    for rest in _CARD.split(plain)[::3]:
+        if not _SEPARATORS.fullmatch(rest):
+            raise NotationError(
+                f"cannot read {quote(text.strip() if len(text) < 40 else rest.strip())} as cards: "
+                "write a rank (A 2-7 J Q K) and a suit (D H S C), like 7D"
+            )
+    return tuple(DECK[(_VALUES[rank] - 1) * 4 + _SUITS.index(suit)] for rank, suit in _CARD.findall(plain))
+
+
+def format_cards(cards: Iterable[Card], separator: str = " ") -> str:
+    return separator.join(map(str, cards))
+
+
+def mask_of(cards: Iterable[Card]) -> int:
+    """A set of cards as a number, in which bit `card` is set for each."""
+    mask = 0
+    for card in cards:
+        mask |= 1 << card
+    return mask
+
+
+def cards_of(mask: int) -> tuple[Card, ...]:
+    """The cards of a mask, lowest first."""
+    cards = []
+    while mask:
+        lowest = mask & -mask
+        cards.append(DECK[lowest.bit_length() - 2])
+        mask ^= lowest
+    return tuple(cards)
+
+
+def value_mask(value: int) -> int:
+    """The four cards of one value."""
+    return 0b1111 << (4 * value - 3)
