@@ -10,7 +10,7 @@ from scopa.engine.rules import Capture, Rules
 
 _ACES = value_mask(1)
 _UP_TO = tuple((1 << (4 * value + 1)) - 1 for value in range(15))  # the cards of at most that value
-# By card number: its value, the cards of that value, the cards of less, and its only move if it takes nothing.
+# By card number: its value, the cards of that value, the cards of less, and its move if it takes nothing.
 _VALUE = (0, *(card.value for card in DECK))
 _EQUAL = (0, *(value_mask(card.value) for card in DECK))
 _LOWER = (0, *(_UP_TO[card.value - 1] for card in DECK))

@@ -19,7 +19,7 @@ def sample_match(view: View, rng: Random) -> Match:
     rules = view.rules
     unseen = list(view.unseen)
     rng.shuffle(unseen)
-    # Cards are dealt in the order of play, so the card of each turn can stand where that turn's card was dealt.
+    # Cards are dealt in the order of play, so each turn's card can stand at that turn's place in the deck.
     own = list(view.hand)
     cards: list[Card] = [move.card for move in view.plays]
     for turn in range(len(cards), rules.turns):

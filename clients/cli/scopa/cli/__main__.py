@@ -1,0 +1,3 @@
+from scopa.cli import main
+
+main()

@@ -1,0 +1,48 @@
+"""The list of commands, and how any of them ends."""
+
+import os
+import sys
+
+import typer
+
+from scopa.cli.commands.serve import serve
+from scopa.cli.errors import CommandError
+from scopa.cli.lifeline import end_with_parent
+
+app = typer.Typer(
+    help="Scopa, the Italian card game, over gRPC.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # plain help, because importing Rich would double the start-up time
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("scopa", version("scopa"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(False, "--version", callback=_print_version, help="Show the version."),
+) -> None:
+    pass
+
+
+app.command()(serve)
+
+
+def run() -> None:
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # gRPC's own log lines would break our JSON and screens
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # children are spawned, never forked
+    end_with_parent()
+    try:
+        app(prog_name="scopa")
+    except CommandError as error:
+        print(f"scopa: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)

@@ -1,0 +1,36 @@
+"""The engine's enums and the protocol's share their names, apart from the protocol's prefix."""
+
+from collections.abc import Iterable
+from enum import Enum
+from typing import Any, Generic, TypeVar
+
+from scopa.engine import Capture, Category, Leftovers, Termination
+from scopa.v1 import match_pb2, rules_pb2, score_pb2
+
+_E = TypeVar("_E", bound=Enum)
+
+
+class EnumCodec(Generic[_E]):
+    def __init__(self, members: Iterable[_E], wire_enum: Any) -> None:
+        prefix = wire_enum.Name(0).removesuffix("UNSPECIFIED")
+        self._name = prefix.lower().rstrip("_")
+        self._numbers = {member: wire_enum.Value(prefix + member.name) for member in members}
+        self._members = {number: member for member, number in self._numbers.items()}
+
+    def encode(self, member: _E) -> Any:
+        return self._numbers[member]
+
+    def decode(self, number: int) -> _E:
+        if number not in self._members:
+            choices = ", ".join(member.name.lower() for member in self._numbers)
+            raise ValueError(f"unknown {self._name} {number}: choose from {choices}")
+        return self._members[number]
+
+    def knows(self, number: int) -> bool:
+        return number in self._members
+
+
+CAPTURE = EnumCodec(Capture, rules_pb2.Capture)
+LEFTOVERS = EnumCodec(Leftovers, rules_pb2.Leftovers)
+CATEGORY = EnumCodec(Category, score_pb2.Category)
+TERMINATION = EnumCodec(Termination, match_pb2.Termination)
