@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import SupportsIndex
 
 from scopa.engine.errors import NotationError, quote
 
@@ -36,12 +37,12 @@ class Card(int):
 
     __slots__ = ()
 
-    def __new__(cls, name: str | int) -> Card:
-        if isinstance(name, int):
-            if 1 <= name <= len(DECK):
-                return DECK[name - 1]
-        elif len(cards := parse_cards(name)) == 1:
-            return cards[0]
+    def __new__(cls, name: str | SupportsIndex) -> Card:
+        if isinstance(name, str):
+            if len(cards := parse_cards(name)) == 1:
+                return cards[0]
+        elif hasattr(name, "__index__") and 1 <= (number := name.__index__()) <= len(DECK):
+            return DECK[number - 1]
         raise NotationError(f"{quote(name)} is not one card")
 
     @property

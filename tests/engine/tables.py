@@ -1,0 +1,69 @@
+"""Ways to set the cards up for a test."""
+
+from pathlib import Path
+
+from scopa.engine import DECK, Deal, Match, Move, Rules, parse_cards
+from scopa.engine.cards import mask_of
+
+VECTORS = Path(__file__).parents[1] / "vectors"
+
+
+def moves(text):
+    return [Move.parse(word) for word in text.split()]
+
+
+def stacked(rules, table, order):
+    """A match whose table is `table` and whose turns, from seat 0's, can play the cards of `order`."""
+    table, order = parse_cards(table), parse_cards(order)
+    order += tuple(card for card in DECK if card not in table + order)
+    first_hands = rules.seats * rules.hand_size
+    return Match.from_deck(rules, order[:first_hands] + table + order[first_hands:], rules.seats - 1)
+
+
+def played(match, text):
+    for move in moves(text):
+        match = match.play(move)
+    return match
+
+
+def position(hand, table, preset="family"):
+    """A match in which seat 0 is to move, with any hand and table."""
+    match = Match.from_deck(Rules.of(preset), DECK, dealer=1)
+    deal = match.deal._replace(
+        hands=(parse_cards(hand), match.deal.hands[1]), table_mask=mask_of(parse_cards(table))
+    )
+    return match._replace(deal=deal)
+
+
+def last_two_turns(preset, table, cards, last_capturer=0):
+    """A deal before turn 35. Seats 0 and 1 hold one of `cards` each."""
+    first, second = parse_cards(cards)
+    return Deal.start(Rules.of(preset), DECK, dealer=1)._replace(
+        hands=((first,), (second,)),
+        table_mask=mask_of(parse_cards(table)),
+        plays=(Move(first),) * 34,
+        leftovers_side=last_capturer,
+    )
+
+
+def random_states(rules, rng):
+    """Every state of one match of random moves."""
+    match = Match.start(rules, rng.randbytes(32))
+    yield match
+    while not match.outcome:
+        match = match.play(rng.choice(match.legal_moves))
+        yield match
+
+
+def most_crowded_quindici():
+    """All twenty even cards lie on the table, and seat 1 holds three aces: 972 legal moves."""
+    evens = "4D 4H 4S 4C 6D 6H 6S 6C JD JH JS JC KD KH KS KC"
+    match = stacked(Rules.of("quindici"), "2D 2H 2S 2C", f"5D 5H 5S {evens} AD 7D AH 7H AS")
+    return played(match, f"5D 5H 5Sx5D+5H {evens}")
+
+
+def most_crowded_of_all():
+    """Nineteen even cards lie on the table, and seat 3 holds four aces and two threes: 1,620 legal moves."""
+    evens = "2D 2H 2S 2C 4D 4H 4S 4C 6D 6H 6S 6C JD JH JS JC KD KH KS"
+    rest = "AD 5D 5H 5S AH 5C 7D 7H AS 7S 7C QD AC QH QS QC 3D KC 3S 3C 3H"
+    return played(stacked(Rules.of("scientifico", capture="fifteen"), "", f"{evens} {rest}"), evens)
