@@ -1,0 +1,93 @@
+"""What the other seats may hold, and how they play, given the moves that they have made in this deal."""
+
+from functools import cache
+from itertools import combinations
+from math import comb
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scopa.bot.expert.board import Position, code_of, game_of, mask_of
+from scopa.bot.expert.styles import PRIOR, STYLES, review
+from scopa.engine import View
+
+_SLIP = 0.04  # the chance, under any style, of a move at random: no hand is ever ruled out
+_DRAWN = 2048  # ways to share out the cards, when there are too many to list
+_ROUNDS = 3  # how far back moves speak of a hand: more would leave few of those ways any weight
+
+
+@cache
+def _subsets(size: int, chosen: int) -> NDArray[np.int64]:
+    return np.array(list(combinations(range(size), chosen)), np.int64).reshape(comb(size, chosen), chosen)
+
+
+class Belief:
+    """Weighted guesses at the hidden hands. Seats are counted from the one that led the deal."""
+
+    def __init__(self, view: View, rng: np.random.Generator, network: Any, search: Any) -> None:
+        rules, turn = view.rules, len(view.plays)
+        self._rng = rng
+        unseen = np.array(view.unseen, np.int64) - 1
+        dealt = turn - turn % (rules.seats * rules.hand_size)
+        recent = max(dealt, turn - _ROUNDS * rules.seats)
+        self.position, odds = _review(view, dealt, recent, network, search)
+
+        sizes = {
+            seat: view.hand_sizes[view.seat_of_play(seat)]
+            for seat in range(rules.seats)
+            if seat != turn % rules.seats
+        }
+        if rules.seats == 2:
+            hidden = unseen[_subsets(len(unseen), sum(sizes.values()))]
+        else:
+            hidden = rng.permuted(np.tile(unseen, (_DRAWN, 1)), axis=1)
+
+        seen = np.ones(41, bool)
+        seen[unseen] = seen[40] = False
+        self._hands, self._styles, weights = {}, {}, np.ones(len(hidden))
+        for seat, size in sizes.items():
+            cards, hidden = hidden[:, :size], hidden[:, size:]
+            likelihood = PRIOR[None]
+            for index in range(seat, turn, rules.seats):
+                if dealt <= index < recent:
+                    continue
+                total = odds[index, seen].sum(axis=0)
+                if index >= recent:
+                    total = total + odds[index][cards].sum(axis=1)
+                held = rules.hand_size - index // rules.seats % rules.hand_size
+                if held > 1:
+                    chance = np.minimum(odds[index, 40] / total, 1)
+                    likelihood = likelihood * ((1 - _SLIP) * chance + _SLIP / held)
+            cumulative = likelihood.cumsum(axis=1)
+            weights = weights * cumulative[:, -1]
+            self._hands[seat] = (1 << cards).sum(axis=1)
+            self._styles[seat] = np.broadcast_to(cumulative / cumulative[:, -1:], (len(cards), STYLES))
+        self._cumulative = weights.cumsum() / weights.sum()
+
+    def sample(self, worlds: Any) -> None:
+        """Fill `worlds`. Evenly spaced draws stray less from the weights than independent ones would."""
+        size, rng = len(worlds), self._rng
+        drawn = self._cumulative[:-1].searchsorted((np.arange(size) + rng.random()) / size)
+        worlds["luck"] = rng.integers(1 << 32, size=size)
+        for seat, hands in self._hands.items():
+            worlds["hands"][:, seat] = hands[drawn]
+            worlds["styles"][:, seat] = (self._styles[seat][drawn, :-1] < rng.random((size, 1))).sum(axis=1)
+
+
+def _review(view: View, dealt: int, recent: int, network: Any, search: Any) -> tuple[Position, Any]:
+    """The position now, and for each move of another seat the odds of every card that it may have held."""
+    rules, turn = view.rules, len(view.plays)
+    played, unseen = [1 << (move.card - 1) for move in view.plays], mask_of(view.unseen)
+    round_of_hands = rules.seats * rules.hand_size
+    held = np.zeros(turn, np.int64)
+    for index in range(turn):
+        if (turn - index) % rules.seats and not dealt <= index < recent:
+            end = index - index % round_of_hands + round_of_hands
+            held[index] = sum(played[index : end : rules.seats]) | (unseen if index >= recent else 0)
+    opening_table = (mask_of(view.table) | sum(map(mask_of, view.piles))) & ~sum(played)
+    plays = np.array([code_of(move) for move in view.plays], np.int64)
+    odds, choices = np.zeros((turn, 41, STYLES)), search["plies"][0]["choices"]
+    return review(
+        game_of(rules), opening_table, plays, held, network, search["workings"], choices, odds
+    ), odds

@@ -1,0 +1,48 @@
+"""The last hand of two players, where the unseen cards are the other hand: alpha-beta on the engine itself."""
+
+from collections.abc import Sequence
+from math import inf
+from random import Random
+
+from scopa.bot.expert.equity import equity
+from scopa.bot.expert.search import EQUITY_POINTS, POINT_WORTH
+from scopa.engine import Deal, Move, View, sample_match
+
+Value = tuple[float, float, int]  # what is maximised, the chance of winning the match, the lead in this deal
+
+
+class _TooLargeError(Exception):
+    pass
+
+
+def solve(view: View, moves: Sequence[Move], most_nodes: float) -> list[tuple[float, int]] | None:
+    """Each move's chance and lead against perfect play, or None if that takes more than `most_nodes`."""
+    seat = view.seat_of_play(len(view.plays))
+    chances = equity(view, view.rules.turns)[1 - len(view.plays) % 2]
+
+    def value(deal: Deal, alpha: float, beta: float) -> Value:
+        nonlocal most_nodes
+        if (most_nodes := most_nodes - 1) < 0:
+            raise _TooLargeError
+        if deal.is_over:
+            points = deal.score().points
+            own, other = points[seat], points[1 - seat]
+            chance = float(chances[min(own, EQUITY_POINTS), min(other, EQUITY_POINTS)])
+            return chance + POINT_WORTH * (own - other), chance, own - other
+        own_turn = deal.to_move == seat
+        best: Value = (-inf if own_turn else inf, 0, 0)
+        for move in deal.legal_moves:
+            found = value(deal.play(move), alpha, beta)
+            if own_turn and found[0] > best[0]:
+                best, alpha = found, max(alpha, found[0])
+            elif not own_turn and found[0] < best[0]:
+                best, beta = found, min(beta, found[0])
+            if alpha >= beta:
+                break
+        return best
+
+    deal = sample_match(view, Random(0)).deal
+    try:
+        return [value(deal.play(move), -inf, inf)[1:] for move in moves]
+    except _TooLargeError:
+        return None

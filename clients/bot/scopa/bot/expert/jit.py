@@ -1,0 +1,74 @@
+"""How kernels are compiled and cached, and the bit counts that Numba does not offer."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+_HERE = Path(__file__).parent
+
+# Kernels never allocate: their callers lend them memory. That lets them run without reference counts (`_nrt`),
+# which would otherwise cost an atomic operation for every array in every call.
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "fastmath": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+}
+
+
+def kernel(function: _F) -> _F:
+    """Compile a function that only other kernels call."""
+    return cast(_F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def entry(function: _F) -> _F:
+    """Compile a function that Python calls, and keep the result on disk if there is anywhere to write."""
+    directory = _cache_directory()
+    config: Any = numba.config
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(directory or "")
+    try:
+        return cast(_F, numba.njit(cache=directory is not None, **_OPTIONS)(function))
+    finally:
+        config.CACHE_DIR = usual
+
+
+@cache
+def _cache_directory() -> Path | None:
+    # Numba notices a change only in a function's own file, so the name holds a digest of every kernel.
+    sources = (path.read_bytes() for path in sorted(_HERE.glob("*.py")))
+    digest = hashlib.sha256(
+        b"".join(text for text in sources if b"@kernel" in text or b"intrinsic" in text)
+    ).hexdigest()[:12]
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 - never raises
+    for root in os.environ.get("NUMBA_CACHE_DIR"), _HERE / "__pycache__", Path(home, "scopa"):
+        if root and Path(root) != Path("~/.cache/scopa"):
+            directory = Path(root, f"kernels-{digest}")
+            try:
+                directory.mkdir(parents=True, exist_ok=True)
+                tempfile.TemporaryFile(dir=directory).close()
+            except OSError:
+                continue
+            return directory
+    return None
+
+
+def _bit_count(operation: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    def typer(_context: Any, mask: Any) -> Any:
+        return numba.int64(numba.int64), lambda _c, builder, _s, args: operation(builder, args[0])
+
+    return cast(Callable[[int], int], intrinsic(typer))
+
+
+count = _bit_count(lambda builder, mask: builder.ctpop(mask))
+lowest = _bit_count(lambda builder, mask: builder.cttz(mask, cgutils.false_bit))
+highest = _bit_count(lambda builder, mask: builder.sub(mask.type(63), builder.ctlz(mask, cgutils.false_bit)))

@@ -1,0 +1,72 @@
+"""The value function: from a position to the points that each side can expect from the deal."""
+
+from typing import Any
+
+import numpy as np
+
+from scopa.bot.expert.board import Game, Position, pile_points
+from scopa.bot.expert.features import MOST_ACTIVE, ROWS, describe
+from scopa.bot.expert.jit import kernel
+from scopa.bot.expert.vectors import multiply, sum_rows
+
+FIRST, SECOND, OUTPUTS = 128, 32, 4  # powers of two, or LLVM takes the vectors apart
+
+# No layer has a bias: exactly one row of several groups is always active, which does the same work.
+NETWORK = np.dtype(
+    [("first", "f4", (ROWS, FIRST)), ("second", "f4", (FIRST, SECOND)), ("third", "f4", (SECOND, OUTPUTS))]
+)
+
+# The active inputs, and each layer's sums before they are rectified. Training reads them back.
+WORKINGS = np.dtype(
+    [
+        ("first", "f4", FIRST),
+        ("second", "f4", SECOND),
+        ("scales", "f4", MOST_ACTIVE),
+        ("rows", "i4", MOST_ACTIVE),
+        ("points", "f4", OUTPUTS),
+        ("size", "i8"),
+        ("evaluations", "i8"),
+    ]
+)
+
+Points = tuple[float, float, float]
+
+
+def blank(dtype: np.dtype[Any]) -> Any:
+    """A record of zeros that starts on a cache line, where vector loads are fastest."""
+    memory = np.zeros(dtype.itemsize + 64, np.uint8)
+    offset = -memory.ctypes.data % 64
+    return memory[offset : offset + dtype.itemsize].view(dtype)[0]
+
+
+@kernel
+def forward(game: Game, position: Position, hand: int, network: Any, workings: Any) -> None:
+    """Leave in `workings.points` those still to be scored, by side from the one that just moved."""
+    workings.size = describe(game, position, hand, workings)
+    sum_rows(network.first, workings.rows, workings.scales, workings.size, workings.first)
+    multiply(network.second, workings.first, workings.second)
+    multiply(network.third, workings.second, workings.points)
+
+
+@kernel
+def expected_points(game: Game, position: Position, hand: int, network: Any, workings: Any) -> Points:
+    """The deal's final points by side, to a mover who is left with `hand`. Exact once the deal is over."""
+    workings.evaluations += 1
+    points = workings.points
+    side = (position.turn - 1) % game.sides
+    if position.turn < game.turns:
+        forward(game, position, hand, network, workings)
+    else:
+        for other in range(game.sides):
+            points[other] = pile_points(game, position.piles, (side + other) % game.sides)
+    return (
+        position.sweeps[0] + float(points[game.sides - side if side else 0]),
+        position.sweeps[1] + float(points[2 if side == 2 else 1 - side]),
+        position.sweeps[2] + float(points[2 - side]) if game.sides == 3 else 0.0,
+    )
+
+
+@kernel
+def lead(game: Game, points: Points, side: int) -> float:
+    """The points of `side` less the mean of the others'."""
+    return points[side] - (points[0] + points[1] + points[2] - points[side]) / (game.sides - 1)

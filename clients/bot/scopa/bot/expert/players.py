@@ -1,0 +1,55 @@
+"""The strategies that the search makes."""
+
+from math import inf
+
+from scopa.bot.expert.thought import Thought
+from scopa.bot.strategy import Dice
+from scopa.engine import Match, Move, Rules, View
+
+WORK = 32_000  # for one decision at an effort of 1
+_WORK_A_SECOND_LEFT = 4_000  # about a five-hundredth of the clock, so that a machine may be far slower
+_MOST_MOVES = 10
+
+
+def budget(view: View, effort: float) -> float:
+    """The work to spend on a decision."""
+    seconds = view.clocks[view.seat] if view.clocks and view.seat is not None else inf
+    return min(WORK * effort, _WORK_A_SECOND_LEFT * max(seconds, 0))
+
+
+class Expert:
+    """Infers the hidden hands, searches to the end of the hand, and plays to win the match.
+
+    `effort` scales the work of a decision. The same seed and view give the same move, unless the clock is short.
+    """
+
+    def __init__(self, seed: int | None = None, effort: float = 1.0) -> None:
+        if not 0 < effort < inf:
+            raise ValueError(f"effort must be a number above 0, not {effort}")
+        self._dice, self._effort = Dice(seed), effort
+
+    def choose(self, view: View) -> Move:
+        if len(view.legal_moves) == 1:
+            return view.legal_moves[0]
+        thought = Thought(view, self._dice.roll(view))
+        likely = [each.move for each in thought.glance(view.legal_moves)[:_MOST_MOVES]]
+        return thought.rank(likely, budget(view, self._effort))[0].move
+
+
+class Hard:
+    """The expert's judgement of a position, without its search."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._dice = Dice(seed)
+
+    def choose(self, view: View) -> Move:
+        if len(view.legal_moves) == 1:
+            return view.legal_moves[0]
+        return Thought(view, self._dice.roll(view)).glance(view.legal_moves)[0].move
+
+
+def warm_up() -> None:
+    """Compile the kernels, or load them from the cache, so that no clock runs meanwhile."""
+    for preset in "family", "trio":
+        match = Match.start(Rules.of(preset), seed=0)
+        Expert(0, effort=0.01).choose(match.view(match.to_move))

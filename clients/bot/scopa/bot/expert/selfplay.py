@@ -1,0 +1,124 @@
+"""The kernels of training: the network plays a deal against itself, and learns from how it went."""
+
+from typing import Any
+
+import numpy as np
+
+from scopa.bot.expert.board import Game, Position, add_moves, play, start
+from scopa.bot.expert.jit import entry, kernel, lowest
+from scopa.bot.expert.network import FIRST, OUTPUTS, SECOND, WORKINGS, expected_points, forward, lead
+from scopa.bot.expert.vectors import add_to_row, dot_row
+
+_CAPTURES_TRIED = 8  # for one card
+_TRACE = 0.6  # TD(λ), from one move of a seat to its next
+
+DIARY = np.dtype(
+    [
+        ("workings", WORKINGS),
+        ("choices", "i8", 10 * _CAPTURES_TRIED),
+        # By turn: the move, the hand that it left, whether it was a random one, and the best move's points.
+        ("moves", "i8", 40),
+        ("hands", "i8", 40),
+        ("explored", "i8", 40),
+        ("hopes", "f8", (40, 3)),
+        ("targets", "f8", (44, 3)),
+        ("first_errors", "f4", FIRST),
+        ("second_errors", "f4", SECOND),
+        ("third_errors", "f4", OUTPUTS),
+    ]
+)
+
+
+@kernel
+def _cards(deck: Any, first: int, size: int) -> int:
+    cards = 0
+    for index in range(first, first + size):
+        cards |= 1 << deck[index]
+    return cards
+
+
+@kernel
+def _play_deal(game: Game, deck: Any, dice: Any, exploration: float, network: Any, diary: Any) -> Position:
+    position = start(_cards(deck, game.turns, 40 - game.turns))
+    for turn in range(game.turns):
+        dealt = turn - turn % (game.seats * game.hand_size) + turn % game.seats * game.hand_size
+        hand = left = _cards(deck, dealt, game.hand_size) & position.unplayed
+        size = np.int64(0)
+        while left:
+            size = add_moves(game, position.table, lowest(left), diary.choices, size, _CAPTURES_TRIED)
+            left &= left - 1
+        best, chosen = -1e9, 0
+        for move in diary.choices[:size]:
+            after = play(game, position, move)
+            points = expected_points(game, after, hand & after.unplayed, network, diary.workings)
+            score = lead(game, points, turn % game.sides)
+            if score > best:
+                best, chosen = score, move
+                for side in range(3):
+                    diary.hopes[turn, side] = points[side]
+        move = diary.choices[int(dice[turn] / exploration * size)] if dice[turn] < exploration else chosen
+        position = play(game, position, move)
+        diary.moves[turn], diary.hands[turn] = move, hand & position.unplayed
+        diary.explored[turn] = move != chosen
+    return position
+
+
+@kernel
+def _pass_back(inputs: Any, weights: Any, gradient: Any, errors: Any, earlier: Any) -> None:
+    """Add a dense layer's share to `gradient`, and work out the errors of the layer before it."""
+    for unit in range(len(inputs)):
+        earlier[unit] = dot_row(weights, unit, errors) * np.float32(inputs[unit] > 0)
+        add_to_row(gradient, unit, max(inputs[unit], np.float32(0)), errors)
+
+
+@kernel
+def _add_gradient(diary: Any, network: Any, gradient: Any) -> None:
+    workings = diary.workings
+    _pass_back(workings.second, network.third, gradient.third, diary.third_errors, diary.second_errors)
+    _pass_back(workings.first, network.second, gradient.second, diary.second_errors, diary.first_errors)
+    for index in range(workings.size):
+        add_to_row(gradient.first, workings.rows[index], workings.scales[index], diary.first_errors)
+
+
+@entry
+def learn(
+    game: Game,
+    decks: Any,
+    dice: Any,
+    exploration: float,
+    network: Any,
+    gradient: Any,
+    diary: Any,
+    results: Any,
+) -> float:
+    """Play each deck, add to `gradient`, put each deal's points in `results`, and return the mean loss."""
+    loss, workings, targets, errors = 0.0, diary.workings, diary.targets, diary.third_errors
+    for deal in range(len(decks)):
+        end = _play_deal(game, decks[deal], dice[deal], exploration, network, diary)
+        points = expected_points(game, end, end.unplayed, network, workings)
+        for side in range(game.sides):
+            results[deal, side] = points[side]
+            # A seat learns from its own next move, since another seat's hopes rest on a different hand.
+            for turn in range(game.turns - 1, -1, -1):
+                later = turn + game.seats
+                if later >= game.turns:
+                    targets[turn, side] = points[side]
+                else:
+                    trace = 0.0 if diary.explored[later] else _TRACE
+                    targets[turn, side] = (
+                        trace * targets[later, side] + (1 - trace) * diary.hopes[later, side]
+                    )
+
+        position = start(_cards(decks[deal], game.turns, 40 - game.turns))
+        for turn in range(game.turns - 1):
+            position = play(game, position, diary.moves[turn])
+            # Sometimes without the hand: the search needs that to guess what another seat would play.
+            hand = diary.hands[turn] if (deal + turn // game.seats) % 3 else 0
+            forward(game, position, hand, network, workings)
+            errors[2] = 0
+            for other in range(game.sides):
+                side = (turn + other) % game.sides
+                errors[other] = workings.points[other] + position.sweeps[side] - targets[turn, side]
+                loss += errors[other] ** 2
+            _add_gradient(diary, network, gradient)
+    return loss / (len(decks) * game.turns * game.sides)

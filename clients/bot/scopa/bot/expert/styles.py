@@ -1,0 +1,88 @@
+"""How another seat may play: a mixture of styles, from pure greed through good play to pure chance.
+
+Under a style, a move's odds are `exp(a * greed + b * lead)`, where `lead` is what the network makes of the
+position after it. A seat picks among the moves of its cards in proportion to their odds. The odds depend only
+on what everyone can see, so they are worked out once for all the hands that the seat may hold.
+"""
+
+from math import exp
+from typing import Any
+
+import numpy as np
+
+from scopa.bot.expert.board import Game, Position, add_moves, greed, play, start
+from scopa.bot.expert.jit import entry, kernel, lowest
+from scopa.bot.expert.network import expected_points, lead
+
+_STYLES = (  # a, b, and the share of players thought to play so
+    (4.0, 0.0, 0.20),  # greedy
+    (0.5, 5.0, 0.30),  # greedy but careful, as rules of thumb are
+    (0.0, 14.0, 0.25),  # strong
+    (0.05, 4.0, 0.18),  # sensible but loose
+    (0.0, 0.0, 0.07),  # random
+)
+STYLES = len(_STYLES)
+_GREED, _LEAD, PRIOR = (np.array(column) for column in zip(*_STYLES, strict=True))
+
+CAPTURES_TRIED = 6  # for one card, below the root: a crowded table allows hundreds
+MOST_MOVES = 40 * CAPTURES_TRIED  # some are always on the table, which leaves room for an end mark
+
+# The moves of some cards in one position. Those of a card begin at `firsts[card]`.
+CHOICES = np.dtype(
+    [
+        ("moves", "i8", MOST_MOVES),
+        ("odds", "f8", (MOST_MOVES, STYLES)),
+        ("firsts", "i8", 40),
+        ("totals", "f8", (40, STYLES)),
+    ]
+)
+
+
+@kernel
+def _weigh_move(game: Game, position: Position, move: int, network: Any, workings: Any, odds: Any) -> None:
+    points = expected_points(game, play(game, position, move), np.int64(0), network, workings)
+    ahead = min(max(lead(game, points, position.turn % game.sides), -30.0), 30.0)
+    for style in range(STYLES):
+        odds[style] = exp(_GREED[style] * greed(position.table, move) + _LEAD[style] * ahead)
+
+
+@kernel
+def weigh(game: Game, position: Position, cards: int, network: Any, workings: Any, choices: Any) -> int:
+    """Fill `choices` with the moves of `cards` and their odds, and return how many there are."""
+    last_card = position.turn // game.seats % game.hand_size == game.hand_size - 1
+    size = np.int64(0)
+    while cards:
+        card, first = lowest(cards), size
+        cards &= cards - 1
+        size = add_moves(game, position.table, card, choices.moves, size, CAPTURES_TRIED)
+        choices.firsts[card] = first
+        forced = last_card and size == first + 1
+        for style in range(STYLES):
+            choices.totals[card, style] = choices.odds[first, style] = forced
+        for index in range(first + forced, size):
+            _weigh_move(game, position, choices.moves[index], network, workings, choices.odds[index])
+            for style in range(STYLES):
+                choices.totals[card, style] += choices.odds[index, style]
+    return size
+
+
+@entry
+def review(
+    game: Game, table: int, plays: Any, held: Any, network: Any, workings: Any, choices: Any, odds: Any
+) -> Position:
+    """Replay a deal from its opening `table`, and return the position after `plays`.
+
+    For each card of `held[turn]`, `odds[turn, card]` gets the odds of all its moves together.
+    `odds[turn, 40]` gets those of the move that was played.
+    """
+    position = start(table)
+    for turn, move in enumerate(plays):
+        cards = held[turn]
+        if cards:
+            weigh(game, position, cards, network, workings, choices)
+            _weigh_move(game, position, move, network, workings, odds[turn, 40])
+            for card in range(40):
+                for style in range(STYLES):
+                    odds[turn, card, style] = choices.totals[card, style] if cards >> card & 1 else 0.0
+        position = play(game, position, move)
+    return position

@@ -1,0 +1,105 @@
+"""Train the expert's networks from nothing, by self-play.
+
+python -m scopa.bot.expert.training duel
+python -m scopa.bot.expert.training variants
+"""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scopa.bot.expert.board import game_of
+from scopa.bot.expert.network import NETWORK, blank
+from scopa.bot.expert.selfplay import DIARY, learn
+from scopa.bot.expert.weights import DIRECTORY, MOST_POINTS, save
+from scopa.engine import PRESETS, Capture, Leftovers, Rules
+
+DEALS = {"duel": 4_000_000, "variants": 3_000_000}
+_DEALS_A_STEP = 32
+_DEALS_OF_A_KIND = 4
+_RATE = 2e-3
+_EXPLORATION = 0.04
+
+
+def _draw_rules(name: str, rng: np.random.Generator) -> Rules:
+    if name == "duel":
+        return PRESETS["family" if rng.random() < 0.6 else "classic"]
+    presets, captures, leftovers = list(PRESETS), list(Capture), list(Leftovers)
+    if rng.random() < 0.6:
+        return PRESETS[presets[rng.integers(2, len(presets))]]
+    return Rules.of(
+        presets[rng.integers(len(presets))],
+        capture=captures[rng.integers(len(captures))] if rng.random() < 0.3 else None,
+        leftovers=leftovers[rng.integers(len(leftovers))],
+        napola=bool(rng.integers(2)),
+        re_bello=bool(rng.integers(2)),
+    )
+
+
+def _play(rules: Rules, deals: int, exploration: float, rng: np.random.Generator, *records: Any) -> Any:
+    """The loss and the points of some deals. `records` are the network, its gradient and a diary."""
+    decks = rng.permuted(np.tile(np.arange(40), (deals, 1)), axis=1)
+    points = np.zeros((deals, 3), np.int64)
+    network, gradient, diary = records
+    loss = learn(
+        game_of(rules), decks, rng.random((deals, 40)), exploration, network, gradient, diary, points
+    )
+    return loss, points
+
+
+def _flat(record: Any) -> NDArray[np.float32]:
+    return np.asarray(record.base).view(np.float32)
+
+
+def train(name: str, deals: int, seed: int = 0) -> Any:
+    """A network after `deals` deals of TD(λ), stepped by Adam at a rate that falls to nothing."""
+    rng = np.random.default_rng(seed)
+    network, gradient, diary = blank(NETWORK), blank(NETWORK), blank(DIARY)
+    for layer, spread in ("first", 0.05), ("second", 0.12), ("third", 0.1):
+        network[layer] = rng.normal(0, spread, network[layer].shape)
+    weights, slope = _flat(network), _flat(gradient)
+    # Starting above zero spares Adam its warm-up; the floor keeps unused rows clear of slow subnormal numbers.
+    mean, square, floor = np.zeros_like(weights), np.full_like(weights, 1e3), 1e-12
+    steps, loss = deals // _DEALS_A_STEP, 0.0
+    for step in range(1, steps + 1):
+        slope[:] = floor
+        for _ in range(_DEALS_A_STEP // _DEALS_OF_A_KIND):
+            rules = _draw_rules(name, rng)
+            loss += _play(rules, _DEALS_OF_A_KIND, _EXPLORATION, rng, network, gradient, diary)[0]
+        mean += 0.1 * (slope - mean)
+        square += 0.002 * (slope * slope - square)
+        weights -= _RATE * (1 - step / steps) * mean / (np.sqrt(square) + 0.1)
+        if step % 2000 == 0:
+            loss /= 2000 * _DEALS_A_STEP // _DEALS_OF_A_KIND
+            print(f"{step * _DEALS_A_STEP:>9} deals, loss {loss:.4f}", file=sys.stderr)
+            loss = 0.0
+    return network
+
+
+def outcomes(network: Any, rules: Rules, deals: int = 20_000) -> NDArray[np.float64]:
+    """How often a deal gives so many points to the side that leads it, and so many to the next."""
+    _, points = _play(rules, deals, 0.0, np.random.default_rng(0), network, blank(NETWORK), blank(DIARY))
+    shares = np.zeros((MOST_POINTS + 1, MOST_POINTS + 1))
+    np.add.at(shares, tuple(points[:, :2].clip(max=MOST_POINTS).T), 1 / deals)
+    return shares
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Train one of the expert's networks by self-play.")
+    parser.add_argument("network", choices=DEALS)
+    parser.add_argument("--deals", type=int, help="how many deals to play")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--directory", type=Path, default=DIRECTORY, help="where to write NETWORK.npz")
+    options = parser.parse_args()
+    network = train(options.network, options.deals or DEALS[options.network], options.seed)
+    presets = ("family", "classic") if options.network == "duel" else PRESETS
+    shares = {preset: outcomes(network, PRESETS[preset]) for preset in presets}
+    save(options.directory / f"{options.network}.npz", network, shares)
+
+
+if __name__ == "__main__":
+    main()
