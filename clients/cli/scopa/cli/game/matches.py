@@ -1,0 +1,116 @@
+"""Looking at matches: `scopa matches`, `scopa watch` and `scopa export`."""
+
+import contextlib
+import json
+from datetime import datetime
+from typing import Any
+
+from rich.text import Text
+
+from scopa.cli.commands.options import Remote
+from scopa.cli.connection import as_player, as_spectator
+from scopa.cli.errors import CommandError
+from scopa.cli.game.saved import SavedMatch, find_saved, saved_matches
+from scopa.cli.game.spectator import Spectator
+from scopa.cli.game.terminal import Terminal, cell, printable, tell
+from scopa.client import Client, MatchInfo, MatchStatus
+from scopa.engine import RecordError, format_record, parse_records
+
+
+def _connected(
+    remote: Remote, name: str | None, **options: Any
+) -> contextlib.AbstractAsyncContextManager[Client]:
+    """As a player only when asked, since looking should register nobody."""
+    return as_player(remote, name, **options) if name else as_spectator(remote, **options)
+
+
+async def watch(remote: Remote, name: str | None, match_id: str | None, pace: float) -> None:
+    terminal = Terminal()
+    async with _connected(remote, name, on_outage=terminal.report_outage) as client:
+        if match_id is None:
+            newest = await anext(client.list_matches(statuses=[MatchStatus.PLAYING]), None)
+            if newest is None:
+                raise CommandError(f"no match is being played at {remote.address}")
+            match_id = newest.id
+        snapshot = await client.get_match(match_id.strip())
+        if snapshot.match.status is MatchStatus.WAITING:
+            tell("The match is waiting for its players.")
+        await Spectator(client, snapshot, terminal, pace).run()
+
+
+async def export_remote(remote: Remote, name: str | None, match_id: str) -> None:
+    async with _connected(remote, name) as client:
+        print(format_record(await client.export_record(match_id.strip())))
+
+
+def export_saved(match_id: str) -> None:
+    saved = find_saved(match_id)
+    if not saved.is_over:
+        raise CommandError(f"that match is not over: finish it with `scopa play --resume {saved.id}`")
+    print(saved.record_file.read_text(), end="")
+
+
+async def list_remote(remote: Remote, name: str | None, mine: bool, limit: int, as_json: bool) -> None:
+    rows = []
+    async with as_player(remote, name) if mine else _connected(remote, name) as client:
+        async for match in client.list_matches(mine=mine):
+            rows.append(_remote_row(match))
+            if len(rows) == limit:
+                break
+    _print(rows, as_json)
+
+
+def list_saved(limit: int, as_json: bool) -> None:
+    _print(list(map(_saved_row, saved_matches()[:limit])), as_json)
+    tell("These are the matches on this computer. For those of a server, add --server.")
+
+
+def _remote_row(match: MatchInfo) -> dict[str, Any]:
+    return {
+        "id": match.id,
+        "created": match.created.isoformat(),
+        "preset": match.rules.preset,
+        "players": match.players,
+        "status": match.status,
+        "totals": match.totals,
+        "winner": match.outcome.winner if match.outcome else None,
+        "termination": match.outcome.termination if match.outcome else None,
+    }
+
+
+def _saved_row(saved: SavedMatch) -> dict[str, Any]:
+    row: dict[str, Any] = {name: getattr(saved, name) for name in ("id", "created", "preset", "players")}
+    row |= {
+        "status": "finished" if saved.is_over else "playing",
+        "totals": (),
+        "winner": None,
+        "termination": None,
+    }
+    with contextlib.suppress(OSError, RecordError, StopIteration):
+        match = next(parse_records(saved.record_file.read_bytes())).referee()
+        if outcome := match.outcome:
+            row |= {"totals": match.totals, "winner": outcome.winner, "termination": outcome.termination}
+    return row
+
+
+def _print(rows: list[dict[str, Any]], as_json: bool) -> None:
+    if as_json:
+        for row in rows:
+            print(json.dumps(row))
+        return
+    if not rows:
+        tell("No matches yet.")
+        return
+    table = [("ID", "CREATED", "RULES", "STATE", "PLAYERS"), *map(_cells, rows)]
+    widths = [max(map(len, column)) + 2 for column in zip(*table, strict=True)]
+    lines = [Text.assemble(*map(cell, map(printable, row), widths)) for row in table]
+    lines[0].stylize("dim")
+    Terminal().print(lines)
+
+
+def _cells(row: dict[str, Any]) -> tuple[str, ...]:
+    created = datetime.fromisoformat(row["created"]).astimezone().strftime("%b %d %H:%M")
+    state = row["termination"] or row["status"]
+    if state == "score":
+        state = "-".join(map(str, row["totals"]))
+    return row["id"], created, row["preset"], state, ", ".join(name or "(open)" for name in row["players"])

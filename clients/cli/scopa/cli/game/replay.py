@@ -1,0 +1,178 @@
+"""`scopa replay`: referees records, and prints them or steps through them."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.text import Text
+
+from scopa.cli.errors import CommandError
+from scopa.cli.game import advice
+from scopa.cli.game.board import board
+from scopa.cli.game.cards import card_row, cards_text
+from scopa.cli.game.keyboard import read_line
+from scopa.cli.game.rulebook import title
+from scopa.cli.game.scene import Scene
+from scopa.cli.game.sheet import score_sheet
+from scopa.cli.game.terminal import Terminal, printable, tell, wrapped
+from scopa.cli.game.transcript import tell_event
+from scopa.engine import (
+    DealEnded,
+    Event,
+    Match,
+    MovePlayed,
+    Record,
+    RecordError,
+    TurnStarted,
+    events_between,
+    parse_records,
+)
+
+if TYPE_CHECKING:
+    from scopa.bot.analysis import Mistake
+
+_FOOTER = "Enter next · b back · d next deal · {}e end · n next match · q quit"
+_LARGEST_FILE = 1 << 30
+
+
+class _Step(NamedTuple):
+    event: Event
+    scene: Scene
+    match: Match
+
+
+def replay(source: str, as_json: bool, analyse: bool) -> None:
+    terminal = Terminal()
+    if analyse:
+        tell("Analysing. The first time, the search is compiled, which can take a minute.")
+    count = 0
+    try:
+        for count, record in enumerate(parse_records(_read(source)), 1):
+            match = record.referee()
+            found = advice.mistakes(record) if analyse else None
+            if as_json:
+                print(json.dumps(_verdict(record, match, found)), flush=True)
+            elif not terminal.in_place:
+                terminal.print([Text()] * (count > 1) + _transcript(record, found))
+            elif not _step_through(terminal, record, found):
+                return
+    except RecordError as error:
+        raise CommandError(printable(f"{source}: {error}")) from None
+    if not count:
+        raise CommandError(printable(f"{source} holds no record"))
+
+
+def _read(source: str) -> bytes:
+    """A file, standard input, or a match that was played on this computer."""
+    if source == "-":
+        return sys.stdin.buffer.read(_LARGEST_FILE)
+    try:
+        with Path(source).open("rb") as file:
+            return file.read(_LARGEST_FILE)
+    except OSError as error:
+        from scopa.cli.game.saved import saved_matches  # it brings in gRPC, which a file does not need
+
+        for saved in saved_matches():
+            if saved.id == source and saved.is_over:
+                return saved.record_file.read_bytes()
+        raise CommandError(printable(f"cannot read {source}: {error.strerror}")) from None
+
+
+def _verdict(record: Record, match: Match, found: "list[Mistake] | None") -> dict[str, object]:
+    verdict: dict[str, object] = {
+        "points": [deal.score().points for deal in match.deals if deal.is_over],
+        "totals": match.totals,
+        "winner": match.outcome.winner if match.outcome else None,
+        "termination": match.outcome.termination if match.outcome else None,
+        "players": record.players,
+        "match_id": record.match_id,
+        "seed_verified": bool(record.seed and record.seed_hash),
+    }
+    if found is not None:
+        verdict["mistakes"] = [
+            {
+                "deal": each.deal_number,
+                "turn": each.turn,
+                "seat": each.seat,
+                "played": str(each.played.move),
+                "best": str(each.best.move),
+                "cost": round(each.cost, 4),
+            }
+            for each in found
+        ]
+    return verdict
+
+
+def _steps(record: Record) -> Iterator[_Step]:
+    scene, before = Scene(record.rules, record.players), None
+    for match in record.replay():
+        for event in events_between(before, match):
+            scene = scene.after(event)
+            yield _Step(event, scene, match)
+        before = match
+
+
+def _conclusion(record: Record, scene: Scene, found: "list[Mistake] | None") -> list[Text]:
+    lines = wrapped(scene.result(), "bold")
+    if record.seed and record.seed_hash:
+        lines.append(Text("The seed matches its published hash, and gives every deck."))
+    elif record.seed_hash:
+        lines.append(Text("The record has no seed, so its hash could not be checked."))
+    return lines if found is None else [*lines, Text(), *advice.mistake_list(scene, found)]
+
+
+def _transcript(record: Record, found: "list[Mistake] | None") -> list[Text]:
+    marks = {each.view.turn: each for each in found or ()}
+    steps = list(_steps(record))
+    last = steps[-1].scene
+    lines = wrapped(f"{' against '.join(map(last.side_name, last.sides()))}: {title(record.rules)}", "bold")
+    for event, scene, _ in steps:
+        lines += tell_event(scene, event)
+        if isinstance(event, MovePlayed) and event.turn in marks:
+            lines.append(Text.assemble("      ", advice.mistake_text(marks[event.turn])))
+    return [*lines, Text(), *_conclusion(record, last, found)]
+
+
+def _step_through(terminal: Terminal, record: Record, found: "list[Mistake] | None") -> bool:
+    """Gives whether to go on to the next match."""
+    marks = {each.view.turn: each for each in found or ()}
+    steps = list(_steps(record))
+    frames: list[list[Text]] = []
+    stops: dict[str, list[int]] = {"d": [], "m": []}
+    for step, following in zip(steps, [*steps[1:], None], strict=True):
+        if isinstance(step.event, DealEnded):
+            stops["d"].append(len(frames))
+            frames.append(score_sheet(step.scene))
+        elif isinstance(step.event, TurnStarted):
+            frames.append(_open_hands(step))
+            if following and isinstance(played := following.event, MovePlayed):
+                frames[-1].append(Text.assemble(("Next: ", "dim"), step.scene.narrate(played)))
+                if played.turn in marks:
+                    stops["m"].append(len(frames) - 1)
+                    frames[-1].append(advice.mistake_text(marks[played.turn]))
+    frames.append(_conclusion(record, steps[-1].scene, found))
+    place, last = 0, len(frames) - 1
+    with terminal.drawing():
+        while place <= last:
+            terminal.draw(frames[place], _FOOTER.format("m next mistake · " if marks else ""))
+            key = "q" if (line := read_line()) is None else line.lower()[:1]
+            terminal.smudge()
+            if key in ("q", "n"):
+                return key == "n"
+            if key in stops:
+                place = next((stop for stop in stops[key] if stop > place), last)
+            else:
+                place = {"b": max(0, place - 1), "e": last}.get(key, place + 1)
+    return True
+
+
+def _open_hands(step: _Step) -> list[Text]:
+    """The board with every hand face up, the one that is to move drawn as cards."""
+    scene, deal = step.scene, step.match.deal
+    lines = board(scene) + card_row("To move", deal.hands[deal.to_move])
+    for seat, hand in enumerate(deal.hands):
+        if seat != deal.to_move:
+            lines.append(Text.assemble((f"{scene.name(seat)} holds ", "dim"), cards_text(hand) or "nothing"))
+    return lines
