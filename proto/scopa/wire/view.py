@@ -25,22 +25,28 @@ def encode_view(view: View) -> match_pb2.View:
     )
 
 
-def decode_view(message: match_pb2.View, rules: Rules) -> View:
+def decode_view(message: match_pb2.View, rules: Rules, earlier: View | None = None) -> View:
+    """An `earlier` view of the same match saves decoding the moves that it has.
+
+    Repeated fields are sliced first, because a list is much quicker to go through.
+    """
+    deal_number = message.deal_number
+    plays = earlier.plays if earlier and earlier.deal_number == deal_number else ()
     return View(
         rules,
         message.seat if message.HasField("seat") else None,
-        message.deal_number,
+        deal_number,
         message.turn,
         message.dealer,
         message.to_move if message.HasField("to_move") else None,
-        decode_cards(message.hand),
-        tuple(message.hand_sizes),
+        decode_cards(message.hand[:]),
+        tuple(message.hand_sizes[:]),
         message.stock_size,
-        decode_cards(message.table),
-        tuple([decode_cards(pile.cards) for pile in message.piles]),
-        tuple(message.sweeps),
-        tuple(message.totals),
-        tuple(map(decode_move, message.plays)),
-        tuple(map(decode_move, message.legal_moves)),
-        tuple([ms / 1000 for ms in message.clocks_ms]),
+        decode_cards(message.table[:]),
+        tuple([decode_cards(pile.cards[:]) for pile in message.piles[:]]),
+        tuple(message.sweeps[:]),
+        tuple(message.totals[:]),
+        plays + tuple(map(decode_move, message.plays[len(plays) :])),
+        tuple(map(decode_move, message.legal_moves[:])),
+        tuple([ms / 1000 for ms in message.clocks_ms[:]]),
     )

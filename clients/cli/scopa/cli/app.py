@@ -5,6 +5,12 @@ import sys
 
 import typer
 
+from scopa.cli.commands.admin import admin
+from scopa.cli.commands.bot import bot
+from scopa.cli.commands.matches import export, matches, watch
+from scopa.cli.commands.play import play
+from scopa.cli.commands.replay import replay
+from scopa.cli.commands.rules import rules
 from scopa.cli.commands.serve import serve
 from scopa.cli.errors import CommandError
 from scopa.cli.lifeline import end_with_parent
@@ -34,7 +40,15 @@ def _options(
     pass
 
 
+app.command()(play)
+app.command()(rules)
+app.command()(matches)
+app.command()(watch)
+app.command()(replay)
+app.command()(export)
 app.command()(serve)
+app.command()(bot)
+app.add_typer(admin, name="admin")
 
 
 def run() -> None:

@@ -1,0 +1,43 @@
+"""The typed, asynchronous client of a Scopa server. docs/python.md shows it by example.
+
+It retries, reconnects and resumes by itself, so code on top never sees a lost or doubled event.
+"""
+
+from scopa.client.admin import AdminClient
+from scopa.client.client import Client, connect
+from scopa.client.errors import ScopaError
+from scopa.client.play import Play
+from scopa.client.tls import Tls
+from scopa.client.values import (
+    Limits,
+    MatchInfo,
+    MatchLost,
+    MatchStatus,
+    PlayerJoined,
+    PlayerLeft,
+    Seat,
+    ServerInfo,
+    Snapshot,
+    TimeControl,
+    Update,
+)
+
+__all__ = [
+    "AdminClient",
+    "Client",
+    "Limits",
+    "MatchInfo",
+    "MatchLost",
+    "MatchStatus",
+    "Play",
+    "PlayerJoined",
+    "PlayerLeft",
+    "ScopaError",
+    "Seat",
+    "ServerInfo",
+    "Snapshot",
+    "TimeControl",
+    "Tls",
+    "Update",
+    "connect",
+]

@@ -1,0 +1,102 @@
+"""`scopa admin`."""
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scopa.cli.commands.options import Remote, Server, TlsCa, TlsCert, TlsKey, UseTls
+
+if TYPE_CHECKING:
+    from scopa.client import AdminClient
+
+admin = typer.Typer(
+    help="Manage a server's players and matches.", no_args_is_help=True, rich_markup_mode=None
+)
+
+_AdminToken = Annotated[
+    str,
+    typer.Option(
+        "--admin-token", envvar="SCOPA_ADMIN_TOKEN", metavar="TOKEN", help="As given to the server."
+    ),
+]
+_Player = Annotated[str, typer.Argument(metavar="NAME", help="The player.")]
+
+
+@admin.command()
+def create_player(
+    name: _Player,
+    token: _AdminToken,
+    server: Server = None,
+    tls: UseTls = False,
+    tls_ca: TlsCa = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
+) -> None:
+    """Create a player, and print their token."""
+    _call(
+        Remote(server, token, tls, tls_ca, tls_cert, tls_key), lambda calls: calls.create_player(name.strip())
+    )
+
+
+@admin.command()
+def create_token(
+    name: _Player,
+    token: _AdminToken,
+    server: Server = None,
+    tls: UseTls = False,
+    tls_ca: TlsCa = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
+) -> None:
+    """Print a further token for a player."""
+    _call(
+        Remote(server, token, tls, tls_ca, tls_cert, tls_key), lambda calls: calls.create_token(name.strip())
+    )
+
+
+@admin.command()
+def revoke_tokens(
+    name: _Player,
+    token: _AdminToken,
+    server: Server = None,
+    tls: UseTls = False,
+    tls_ca: TlsCa = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
+) -> None:
+    """Revoke every token of a player, and end their streams."""
+    _call(
+        Remote(server, token, tls, tls_ca, tls_cert, tls_key), lambda calls: calls.revoke_tokens(name.strip())
+    )
+    typer.echo(f"Revoked the tokens of {name.strip()}.", err=True)
+
+
+@admin.command()
+def abort_match(
+    match_id: Annotated[str, typer.Argument(metavar="MATCH", help="The match's id.")],
+    token: _AdminToken,
+    detail: Annotated[str, typer.Option(metavar="TEXT", help="Why, for its players.")] = "",
+    server: Server = None,
+    tls: UseTls = False,
+    tls_ca: TlsCa = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
+) -> None:
+    """End a match with no winner."""
+    _call(
+        Remote(server, token, tls, tls_ca, tls_cert, tls_key),
+        lambda calls: calls.abort_match(match_id.strip(), detail),
+    )
+    typer.echo(f"Aborted {match_id.strip()}.", err=True)
+
+
+def _call(remote: Remote, call: Callable[["AdminClient"], Awaitable[str | None]]) -> None:
+    from scopa.cli.connection import as_spectator, run
+
+    async def main() -> str | None:
+        async with as_spectator(remote, patience=10) as client:
+            return await call(client.admin)
+
+    if token := run(main()):
+        print(token)

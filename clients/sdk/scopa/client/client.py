@@ -1,0 +1,209 @@
+"""The calls of the game service."""
+
+import contextlib
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
+
+from scopa.client.admin import AdminClient
+from scopa.client.connection import Connection, new_request_id
+from scopa.client.errors import ScopaError
+from scopa.client.ladders import LadderClient
+from scopa.client.messages import (
+    STATUS,
+    decode_match,
+    decode_server_info,
+    decode_snapshot,
+    encode_time_control,
+)
+from scopa.client.play import MAX_DETAIL, Play
+from scopa.client.tls import Tls
+from scopa.client.tracker import Place, Tracker
+from scopa.client.values import MatchInfo, MatchStatus, ServerInfo, Snapshot, TimeControl, Update
+from scopa.engine import PRESETS, Move, Record, Rules, parse_records
+from scopa.engine.shuffle import new_seed
+from scopa.v1 import game_service_pb2 as pb
+from scopa.wire.cards import encode_move
+from scopa.wire.rules import encode_rule_options
+
+
+@contextlib.asynccontextmanager
+async def connect(
+    address: str,
+    *,
+    token: str | None = None,
+    tls: Tls | None = None,
+    patience: float | None = 60,
+    on_outage: Callable[[ScopaError | None], None] | None = None,
+) -> AsyncIterator["Client"]:
+    """A client of the server at HOST:PORT, for the length of an `async with`.
+
+    A server that is not there is an error at once. One that goes away later is waited for, for
+    `patience` seconds or with None for ever; `on_outage` is told the error, and None when it is back.
+    Raises ValueError for a malformed address, token or TLS file.
+    """
+    connection = Connection(address, tls, patience, on_outage)
+    try:
+        request = pb.GetServerInfoRequest()
+        info = await connection.call("GameService/GetServerInfo", request, pb.GetServerInfoResponse)
+        connection.use_token(token)
+        yield Client(connection, decode_server_info(info))
+    finally:
+        await connection.close()
+
+
+class Client:
+    """Get one from `connect`. Every call is retried safely, and raises ScopaError when it is refused."""
+
+    def __init__(self, connection: Connection, info: ServerInfo) -> None:
+        self.info = info
+        self.admin = AdminClient(connection)
+        self.ladders = LadderClient(connection, info.limits.max_page_size)
+        self._connection = connection
+        self._call = connection.call
+        self._name: str | None = None
+
+    async def register(self, name: str, *, request_id: str | None = None) -> str:
+        """Create a player and act as them from now on. Gives the token to connect with next time.
+
+        The same secret `request_id` gets the same token again.
+        """
+        request = pb.RegisterRequest(name=name, request_id=request_id or new_request_id())
+        token = (await self._call("GameService/Register", request, pb.RegisterResponse)).token
+        self.use_token(token)
+        return token
+
+    def use_token(self, token: str | None) -> None:
+        """Act as another player from now on, or with None as a spectator."""
+        self._connection.use_token(token)
+        self._name = None
+
+    async def whoami(self) -> str:
+        """The name of the player whose token this client has."""
+        if self._name is None:
+            request = pb.GetCallerRequest()
+            self._name = (await self._call("GameService/GetCaller", request, pb.GetCallerResponse)).name
+        return self._name
+
+    async def create_match(
+        self,
+        *invitees: str,
+        rules: Rules = PRESETS["family"],
+        time_control: TimeControl | None = None,
+        private: bool = False,
+        seed: bytes | int | None = None,
+    ) -> Snapshot:
+        """Sit in seat 0 of a new match, and invite players to the next seats. Other seats are open.
+
+        A `seed` gives the cards that `Match.start` gives for it.
+        """
+        request = pb.CreateMatchRequest(
+            request_id=new_request_id(),
+            rules=encode_rule_options(rules),
+            time_control=encode_time_control(time_control),
+            invitees=invitees,
+            private=private,
+            seed="" if seed is None else new_seed(seed).hex(),
+        )
+        return decode_snapshot(
+            (await self._call("GameService/CreateMatch", request, pb.CreateMatchResponse)).snapshot
+        )
+
+    async def find_match(
+        self, *, rules: Rules = PRESETS["family"], time_control: TimeControl | None = None
+    ) -> Snapshot:
+        """Queue for opponents who want the same rules and clock. The match may still be waiting."""
+        request = pb.FindMatchRequest(
+            request_id=new_request_id(),
+            rules=encode_rule_options(rules),
+            time_control=encode_time_control(time_control),
+        )
+        return decode_snapshot(
+            (await self._call("GameService/FindMatch", request, pb.FindMatchResponse)).snapshot
+        )
+
+    async def join_match(self, match_id: str) -> Snapshot:
+        """Accept an invitation, or take the first open seat."""
+        request = pb.JoinMatchRequest(match_id=match_id)
+        return decode_snapshot(
+            (await self._call("GameService/JoinMatch", request, pb.JoinMatchResponse)).snapshot
+        )
+
+    async def leave_match(self, match_id: str) -> None:
+        """Leave a match that has not started, or decline an invitation."""
+        await self._call(
+            "GameService/LeaveMatch", pb.LeaveMatchRequest(match_id=match_id), pb.LeaveMatchResponse
+        )
+
+    async def list_matches(
+        self, *, mine: bool = False, statuses: Iterable[MatchStatus] = ()
+    ) -> AsyncGenerator[MatchInfo, None]:
+        """Matches, newest first. Pages are fetched as they are needed."""
+        request = pb.ListMatchesRequest(mine=mine, statuses=[STATUS.encode(status) for status in statuses])
+        while True:
+            page = await self._call("GameService/ListMatches", request, pb.ListMatchesResponse)
+            for match in page.matches:
+                yield decode_match(match)
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def get_match(self, match_id: str) -> Snapshot:
+        request = pb.GetMatchRequest(match_id=match_id)
+        return decode_snapshot(
+            (await self._call("GameService/GetMatch", request, pb.GetMatchResponse)).snapshot
+        )
+
+    async def make_move(self, match_id: str, turn: int, move: Move) -> int:
+        """Answer the view whose `turn` this is. Gives the sequence number of the MovePlayed event."""
+        request = pb.MakeMoveRequest(match_id=match_id, turn=turn, move=encode_move(move))
+        return (await self._call("GameService/MakeMove", request, pb.MakeMoveResponse)).sequence
+
+    async def resign(self, match_id: str, detail: str = "", *, seat: int | None = None) -> int:
+        """Give the match up. Gives the sequence number of the MatchEnded event."""
+        request = pb.ResignRequest(match_id=match_id, detail=detail[:MAX_DETAIL], seat=seat)
+        return (await self._call("GameService/Resign", request, pb.ResignResponse)).sequence
+
+    async def export_record(self, match_id: str) -> Record:
+        """The record of a finished match."""
+        request = pb.ExportRecordRequest(match_id=match_id)
+        response = await self._call("GameService/ExportRecord", request, pb.ExportRecordResponse)
+        return next(parse_records(response.record))
+
+    async def watch(
+        self, match_id: str, *, after_sequence: int | None = None
+    ) -> AsyncGenerator[Update, None]:
+        """One match to its end, as a player or a spectator: a snapshot, and then each event.
+
+        With `after_sequence` there is no snapshot, and 0 gives every event. The `match` of an event that
+        is already past may then be ahead of it.
+        """
+        tracker = Tracker()
+        if after_sequence is not None:
+            match = (await self.get_match(match_id)).match
+            if match.outcome:
+                match = match._replace(status=MatchStatus.WAITING, outcome=None, totals=())
+            tracker.places[match.id] = Place(match, after_sequence)
+
+        def request() -> pb.WatchMatchRequest:
+            place = next(iter(tracker.places.values()), None)
+            return pb.WatchMatchRequest(match_id=match_id, after_sequence=place.sequence if place else None)
+
+        stream = self._connection.stream("GameService/WatchMatch", request, pb.WatchMatchResponse)
+        async with contextlib.aclosing(stream):
+            async for response in stream:
+                for update in tracker.read(response.updates):
+                    yield update
+                    if update.match.outcome:
+                        return
+
+    @contextlib.asynccontextmanager
+    async def play(self, *, turns_only: bool = False) -> AsyncIterator[Play]:
+        """A session that carries all of this player's matches, for the length of an `async with`.
+
+        `turns_only` is cheaper, and enough for a bot: it leaves out moves, deals and other players' turns.
+        """
+        session = Play(self._connection, await self.whoami(), turns_only)
+        try:
+            await session._open()
+            yield session
+        finally:
+            await session._close()

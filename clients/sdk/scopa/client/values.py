@@ -1,0 +1,108 @@
+"""What a server tells a client, beyond the engine's own values. Times are in seconds."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from scopa.client.errors import ScopaError
+from scopa.engine import DealEnded, Event, Outcome, Rules, View
+
+
+class MatchStatus(StrEnum):
+    WAITING = "waiting"
+    PLAYING = "playing"
+    FINISHED = "finished"
+
+
+class TimeControl(NamedTuple):
+    reserve: float
+    increment: float = 0.0
+
+
+class Seat(NamedTuple):
+    player: str  # who sits here or is invited to; empty while the seat is open
+    side: int
+    joined: bool
+
+
+class MatchInfo(NamedTuple):
+    """What a match is and how it stands, without its cards."""
+
+    id: str
+    status: MatchStatus
+    rules: Rules
+    time_control: TimeControl | None
+    seats: tuple[Seat, ...]
+    outcome: Outcome | None  # None until it is over
+    totals: tuple[int, ...]  # by side; empty until it is over
+    created: datetime
+    private: bool
+    seed_hash: str
+    seed_chosen: bool  # its creator can know every card
+    illegal_move_forfeits: bool
+    ladder_id: str
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The names, by seat."""
+        return tuple(seat.player for seat in self.seats)
+
+
+class Snapshot(NamedTuple):
+    """A whole match as one viewer sees it. It replaces whatever was known of that match."""
+
+    match: MatchInfo
+    sequence: int  # of the last event that it includes
+    view: View | None  # None until the match starts
+    deals: tuple[DealEnded, ...]
+    invited: bool  # the viewer has an invitation to answer
+    turn_elapsed: float  # take it off the clock of the seat to move
+    seed: bytes | None  # None until it is revealed
+
+
+class PlayerJoined(NamedTuple):
+    seat: int
+    player: str
+
+
+class PlayerLeft(NamedTuple):
+    seat: int
+    player: str
+
+
+class MatchLost(NamedTuple):
+    """The server no longer has this match as the client knew it: it was pruned, or a backup was restored.
+
+    A snapshot follows if the match is still to be played.
+    """
+
+    error: ScopaError
+
+
+class Update(NamedTuple):
+    """One piece of news of one match."""
+
+    match: MatchInfo  # as it stands after this
+    sequence: int
+    event: Snapshot | Event | PlayerJoined | PlayerLeft | MatchLost
+
+
+class Limits(NamedTuple):
+    max_request_bytes: int
+    max_name_length: int
+    max_matches_per_player: int
+    max_streams_per_player: int
+    max_requests_per_second: int
+    max_registrations_per_minute: int
+    max_page_size: int
+    max_stream_backlog_bytes: int
+    wait_timeout: float
+    idle_timeout: float
+
+
+class ServerInfo(NamedTuple):
+    version: str
+    presets: tuple[Rules, ...]  # the first is the default
+    limits: Limits
+    open_registration: bool
+    house_bots: tuple[str, ...]
