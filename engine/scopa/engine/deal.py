@@ -65,14 +65,19 @@ class Deal(NamedTuple):
             moves += moves_of(card, table)
         return moves
 
+    def check(self, move: Move) -> None:
+        """Raise IllegalMoveError unless `move` is legal."""
+        hand = self.hands[self.to_move]
+        if not hand:
+            raise IllegalMoveError("the deal is over", Violation.MATCH_OVER)
+        if move.card not in hand or move not in MOVES_OF[self.rules.capture](move.card, self.table_mask):
+            raise refusal(self.rules, hand, self.table_mask, move)
+
     def play(self, move: Move) -> Deal:
         """The deal after `move`. Raises IllegalMoveError."""
         rules, deck, dealer, seat, hands, table, piles, sweeps, plays, leftovers, taker = self
         card, hand = move.card, hands[seat]
-        if card not in hand or move not in MOVES_OF[rules.capture](card, table):
-            if not hand:
-                raise IllegalMoveError("the deal is over", Violation.MATCH_OVER)
-            raise refusal(rules, hand, table, move)
+        self.check(move)
 
         plays += (move,)
         last_turn = False

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from scopa.engine.cards import Card
+from scopa.engine.deal import Deal
 from scopa.engine.match import Match, Outcome
 from scopa.engine.moves import Move
 from scopa.engine.scoring import DealScore
@@ -39,6 +40,14 @@ class DealEnded(NamedTuple):
     score: DealScore
     totals: tuple[int, ...]
 
+    @staticmethod
+    def of(deal: Deal, deal_number: int, earlier_totals: tuple[int, ...]) -> "DealEnded":
+        score = deal.score()
+        totals = tuple(map(sum, zip(earlier_totals, score.points, strict=True)))
+        return DealEnded(
+            deal_number, deal.leftovers, deal.leftovers_side if deal.leftovers else None, score, totals
+        )
+
 
 class MatchEnded(NamedTuple):
     outcome: Outcome
@@ -60,8 +69,7 @@ def events_between(before: Match | None, after: Match, seat: int | None = None) 
             MovePlayed(turn, before.deal.to_move, deal.plays[-1], deal.sweeps != before.deal.sweeps)
         )
         if deal.is_over:
-            side = deal.leftovers_side if deal.leftovers else None
-            events.append(DealEnded(before.deal_number, deal.leftovers, side, deal.score(), after.totals))
+            events.append(DealEnded.of(deal, before.deal_number, before.totals))
     if before is None or after.deal_number != before.deal_number:
         events.append(DealStarted(after.deal_number, after.deal.dealer, after.deal.table))
     if after.outcome:

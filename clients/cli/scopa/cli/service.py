@@ -1,0 +1,69 @@
+"""The server process: the service itself, and its house bots as children."""
+
+import asyncio
+import gc
+from asyncio.subprocess import PIPE
+
+from scopa.bot.loading import StrategyError, strategy_name
+from scopa.cli.connection import run
+from scopa.cli.errors import CommandError
+from scopa.cli.processes import READY, child
+from scopa.server.api.server import serve
+from scopa.server.errors import StartupError
+from scopa.server.logs import configure_logs, log
+from scopa.server.players import Credentials
+from scopa.server.settings import Settings
+
+
+def run_service(settings: Settings, log_level: str) -> None:
+    if settings.admin_token and (len(settings.admin_token) < 16 or not settings.admin_token.isascii()):
+        raise CommandError("the admin token must have 16 or more ASCII characters", 2)
+    if not settings.open_registration and not settings.admin_token:
+        raise CommandError("--registration admin needs --admin-token, or nobody could create a player", 2)
+    try:
+        for name in settings.house_bots:
+            if ":" in name or "." in name:
+                raise StrategyError("house bots are the built-in ones; run your own with `scopa bot`")
+            strategy_name(name)
+    except StrategyError as error:
+        raise CommandError(f"--bots: {error}", 2) from None
+    configure_logs(log_level)
+    _raise_file_limit()
+    try:
+        run(_serve(settings), until_stopped=True)
+    except StartupError as error:
+        raise CommandError(str(error)) from None
+
+
+async def _serve(settings: Settings) -> None:
+    async with serve(settings) as running, asyncio.TaskGroup() as bots:
+        # Matches hold few cycles, so looking through all of them for some is time taken from moves.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 100)
+        for credentials in running.house_bots:
+            bots.create_task(_keep_running(credentials, running.bot_address))
+        print(READY + running.address, flush=True)
+        await asyncio.Event().wait()
+
+
+async def _keep_running(bot: Credentials, address: str) -> None:
+    args = ("bot", f"--strategy={bot.name}", f"--server={address}")
+    while True:
+        async with child(*args, env={"SCOPA_TOKEN": bot.token}, stderr=PIPE) as process:
+            log.info("house bot started", player=bot.name, pid=process.pid)
+            assert process.stderr
+            while await process.stderr.read(1 << 16):  # not for our log: it can show the bot's hand
+                pass
+            log.error("house bot ended", player=bot.name, exit_code=await process.wait())
+        await asyncio.sleep(2)
+
+
+def _raise_file_limit() -> None:
+    """Each connected player is a socket, and the usual soft limit is 1,024."""
+    try:
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    except (ImportError, ValueError, OSError):
+        pass

@@ -1,0 +1,135 @@
+"""The receiving half of a Play stream."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+import grpc
+
+from scopa.server.api import requests
+from scopa.server.api.callers import Context
+from scopa.server.api.moves import observe_move
+from scopa.server.api.rates import RateLimit
+from scopa.server.api.service import decode, uninterrupted
+from scopa.server.api.status import encode_error
+from scopa.server.api.streams import Stream
+from scopa.server.core import Core
+from scopa.server.errors import Refusal
+from scopa.server.matches.committer import Done, Proposal
+from scopa.server.store import StoreError
+from scopa.v1 import game_service_pb2 as pb
+
+_FIRST_REQUEST_TIMEOUT = 10  # seconds
+_MAX_UNANSWERED = 2048  # past this, reading waits, and flow control holds the client back
+
+
+class PlaySession:
+    def __init__(self, core: Core, player: str, stream: Stream, rate: RateLimit) -> None:
+        self._core, self._player, self._stream, self._rate = core, player, stream, rate
+        self._unanswered = 0
+        self._caught_up: asyncio.Event | None = None
+
+    async def run(self, context: Context) -> None:
+        first = await self._first_request(context)
+        feed = self._core.feeds.open(self._player, self._stream)
+        for cursor in first.resume:
+            feed.add(cursor.match_id, cursor.after_sequence, partial(self._reply, 0, cursor.match_id))
+        reader = asyncio.create_task(self._read(context, first))
+        try:
+            await self._stream.write_to(context, self._core.settings.heartbeat)
+        finally:
+            reader.cancel()
+            self._core.feeds.close(feed)
+
+    async def _first_request(self, context: Context) -> pb.PlayRequest:
+        try:
+            async with asyncio.timeout(_FIRST_REQUEST_TIMEOUT):
+                data = await context.read()
+        except TimeoutError:
+            raise requests.invalid(
+                "on Play the client speaks first: send a request, even an empty one"
+            ) from None
+        request = pb.PlayRequest() if data is grpc.aio.EOF else decode(pb.PlayRequest, data)
+        if len(request.resume) > (limit := 2 * self._core.settings.limits.max_matches_per_player):
+            raise requests.invalid(f"resume has {len(request.resume)} cursors, and the limit is {limit}")
+        return request
+
+    async def _read(self, context: Context, request: pb.PlayRequest) -> None:
+        try:
+            await self._core.feeds.discover([self._player])
+            while True:
+                await self._carry_out(request.commands)
+                data = await context.read()
+                if data is grpc.aio.EOF:
+                    return
+                request = decode(pb.PlayRequest, data)
+                if request.resume:
+                    raise requests.invalid("resume belongs in the first request of a stream")
+        except grpc.aio.BaseError:
+            pass  # the client has gone, which also ends the writer
+        except Exception as error:
+            self._stream.close(error)
+
+    async def _carry_out(self, commands: Sequence[pb.Command]) -> None:
+        received = time.perf_counter()
+        for kind, group in groupby(commands, lambda command: command.WhichOneof("kind")):
+            if kind == "join_match":
+                await self._join(list(group))
+                continue
+            for command in group:
+                self._propose(command, kind, received)
+                if self._unanswered >= _MAX_UNANSWERED:
+                    self._caught_up = asyncio.Event()
+                    await self._caught_up.wait()
+
+    def _propose(self, command: pb.Command, kind: str | None, received: float) -> None:
+        request = command.resign if kind == "resign" else command.make_move
+        match_id = request.match_id
+        answer = partial(self._answer, command.id, match_id, received if kind == "make_move" else None)
+        self._unanswered += 1
+        try:
+            self._rate.check(self._player)
+            if kind is None:
+                raise requests.invalid("the command is of no kind that this server knows")
+            if isinstance(request, pb.MakeMoveRequest):
+                decide = requests.move_decision(self._player, request)
+            else:
+                decide = requests.resign_decision(self._player, request)
+        except Refusal as refusal:
+            answer(refusal)
+        else:
+            self._core.committer.propose(Proposal(match_id, decide, answer))
+
+    @uninterrupted
+    async def _join(self, commands: list[pb.Command]) -> None:
+        match_ids = [command.join_match.match_id for command in commands]
+        try:
+            self._rate.check(self._player)
+            results = await self._core.lobby.join(self._player, match_ids)
+        except Refusal as refusal:
+            results = [refusal] * len(commands)
+        for command, match_id, result in zip(commands, match_ids, results, strict=True):
+            self._reply(command.id, match_id, result)
+
+    def _answer(
+        self, command_id: int, match_id: str, move_received: float | None, result: Done | Exception
+    ) -> None:
+        if move_received is not None:
+            observe_move(self._player, match_id, move_received, result)
+        self._reply(command_id, match_id, result)
+        self._unanswered -= 1
+        if self._caught_up and not self._unanswered:
+            self._caught_up.set()
+
+    def _reply(self, command_id: int, match_id: str, result: Done | BaseException) -> None:
+        response = pb.PlayResponse()
+        if isinstance(result, Done):
+            response.replies.add(command_id=command_id, match_id=match_id, sequence=result.sequence)
+        elif isinstance(result, Refusal) and not isinstance(result, StoreError):
+            self._rate.charge(self._player)
+            response.replies.add(command_id=command_id, match_id=match_id[:64], error=encode_error(result))
+        else:
+            self._stream.close(result if isinstance(result, Exception) else None)
+        self._stream.send(response.SerializeToString())

@@ -1,0 +1,69 @@
+"""The fields of requests, checked and turned into the server's own values."""
+
+import re
+from functools import partial
+from typing import Any
+
+from scopa.engine import NotationError, Rules
+from scopa.server.errors import Reason, Refusal
+from scopa.server.matches import decisions
+from scopa.server.matches.committer import Decision
+from scopa.server.store.requests import Request
+from scopa.server.store.rows import TimeControl
+from scopa.server.text import one_line
+from scopa.v1 import game_service_pb2 as pb
+from scopa.v1 import rules_pb2
+from scopa.wire.cards import decode_move
+from scopa.wire.rules import decode_rule_options
+
+
+def invalid(message: str) -> Refusal:
+    return Refusal(Reason.INVALID_REQUEST, message)
+
+
+def rules_of(options: rules_pb2.RuleOptions) -> Rules:
+    try:
+        return decode_rule_options(options)
+    except ValueError as error:
+        raise Refusal(Reason.INVALID_RULES, str(error)) from None
+
+
+def time_control_of(request: Any) -> TimeControl | None:
+    if not request.HasField("time_control"):
+        return None
+    if not request.time_control.reserve_ms:
+        raise invalid("time_control needs a reserve_ms of at least 1; leave it unset for no clock")
+    return TimeControl(request.time_control.reserve_ms, request.time_control.increment_ms)
+
+
+def seed_of(text: str) -> bytes | None:
+    if text and not re.fullmatch("[0-9a-fA-F]{64}", text):
+        raise invalid("a seed is 64 hexadecimal digits")
+    return bytes.fromhex(text) or None
+
+
+def identity_of(player: str, request: Any) -> Request | None:
+    """What tells a retry of a request that has a `request_id`."""
+    content = request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)
+    return Request.of(player, request.request_id, content)
+
+
+def page_size_of(requested: int, limit: int) -> int:
+    if requested > limit:
+        raise invalid(f"page_size is {requested}, and the limit is {limit}")
+    return requested or min(50, limit)
+
+
+def move_decision(player: str, request: pb.MakeMoveRequest) -> Decision:
+    turn = request.turn
+    if not turn:
+        raise invalid("turn is missing: send the turn of the view that the move answers")
+    try:
+        return partial(decisions.move, player, turn, decode_move(request.move))
+    except NotationError as error:
+        raise invalid(str(error) if request.move.card else "the move has no card") from None
+
+
+def resign_decision(player: str, request: pb.ResignRequest) -> Decision:
+    seat = request.seat if request.HasField("seat") else None
+    return partial(decisions.resign, player, seat, one_line(request.detail))

@@ -1,0 +1,100 @@
+"""The service without its network: the parts, wired together, and the tasks that keep them going."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from scopa.engine import Termination
+from scopa.server import metrics
+from scopa.server.logs import log
+from scopa.server.matches.clock import TICK, ServiceClock
+from scopa.server.matches.committer import Committer
+from scopa.server.matches.feeds import Feeds
+from scopa.server.matches.lobby import Lobby
+from scopa.server.matches.state import State
+from scopa.server.matches.upkeep import Upkeep
+from scopa.server.players import Players
+from scopa.server.settings import Settings
+from scopa.server.store import Database, StoreError
+from scopa.server.store.rows import Command
+
+Chore = Callable[[], Awaitable[object]]
+
+
+class Core:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.settings, self.database = settings, database
+        self.players = Players(database, settings.limits.max_name_length)
+        self.clock = ServiceClock(database)
+        self.committer = Committer(database, self.clock)
+        self.feeds = Feeds(database, self.committer, self.clock)
+        self.lobby = Lobby(database, self.committer, self.feeds, self.clock, settings.limits)
+        self.committer.on_committed.append(self._on_committed)
+        upkeep = Upkeep(database, self.committer, self.feeds, self.clock)
+        # (seconds between runs, chore)
+        self.chores: list[tuple[float, Chore]] = [
+            (TICK, upkeep.expire),
+            (2, upkeep.poll),
+            (min(settings.retention or 10, 10), partial(upkeep.prune, settings.retention)),
+        ]
+        metrics.LIVE_MATCHES.set_function(lambda: len(self.committer.rooms))
+        for termination in Termination:
+            metrics.MATCHES_ENDED.labels(termination)
+
+    async def run(self, on_readiness: Callable[[bool], Awaitable[None]]) -> None:
+        """Until cancelled."""
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self.committer.run())
+            tasks.create_task(self.database.listen(self.feeds.take_hints))
+            tasks.create_task(self._tick(on_readiness))
+            for seconds, chore in self.chores:
+                tasks.create_task(_repeat(seconds, chore))
+
+    async def _tick(self, on_readiness: Callable[[bool], Awaitable[None]]) -> None:
+        """Keep service time, which also shows whether the database takes writes."""
+        was_ready = True
+        metrics.STORE_UP.set(1)
+        while True:
+            await asyncio.sleep(TICK)
+            try:
+                await self.clock.tick()
+                cause = None
+            except StoreError as error:
+                cause = error.cause
+            if (ready := cause is None) != was_ready:
+                was_ready = ready
+                metrics.STORE_UP.set(ready)
+                await on_readiness(ready)
+                if ready:
+                    log.info("database available again")
+                else:
+                    log.error("database unavailable", cause=cause)
+
+    def _on_committed(self, command: Command, state: State) -> None:
+        match_id = state.spec.id
+        if state.outcome:
+            termination, winner, seat, _ = state.outcome
+            metrics.MATCHES_ENDED.labels(termination).inc()
+            log.info(
+                "match ended",
+                match=match_id,
+                players=state.players,
+                termination=termination.value,
+                winner=winner,
+                totals=state.summary.totals,
+                player=None if seat is None else state.players[seat],
+            )
+        elif command.kind == "join":
+            log.info("player joined", match=match_id, player=command.data, started=state.game is not None)
+            self.feeds.announce(match_id, [command.data])
+
+
+async def _repeat(seconds: float, chore: Chore) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        try:
+            await chore()
+        except StoreError:
+            pass  # the tick reports an outage, once
+        except Exception:
+            log.exception("a chore failed")

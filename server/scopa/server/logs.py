@@ -1,0 +1,47 @@
+"""Structured logs on stderr: JSON lines, or readable ones on a terminal.
+
+Nothing may log a token, a seed or a hand. Refusal messages and outcome details can name cards in a hand,
+so they are not logged either, and tracebacks are rendered without local variables.
+"""
+
+import contextlib
+import logging
+import os
+import sys
+
+import structlog
+from structlog.typing import Processor
+
+log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
+
+
+class _Stderr:
+    """Drops a line that cannot be written: a full disk under the logs must not stop the game."""
+
+    def msg(self, line: str) -> None:
+        with contextlib.suppress(OSError):
+            os.write(2, f"{line}\n".encode(errors="backslashreplace"))
+
+    debug = info = warning = error = critical = msg
+
+
+class _Libraries(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        level = logging.ERROR if record.levelno >= logging.ERROR else logging.WARNING
+        log.log(level, record.getMessage(), logger=record.name, exc_info=record.exc_info)
+
+
+def configure_logs(level: str) -> None:
+    render: list[Processor] = [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]
+    if sys.stderr.isatty():
+        colors = not os.environ.get("NO_COLOR")
+        render = [
+            structlog.dev.ConsoleRenderer(colors=colors, exception_formatter=structlog.dev.plain_traceback)
+        ]
+    structlog.configure(
+        processors=[structlog.processors.add_log_level, structlog.processors.TimeStamper("iso"), *render],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=lambda *_: _Stderr(),
+        cache_logger_on_first_use=True,
+    )
+    logging.basicConfig(level=logging.WARNING, handlers=[_Libraries()], force=True)

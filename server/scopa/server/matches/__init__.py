@@ -1,0 +1,1 @@
+"""Matches: a log of commands each, and everything that follows from it."""

@@ -1,0 +1,122 @@
+"""A player's feed of all their matches, which is what a Play stream carries."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Protocol
+
+from scopa.server.errors import Reason, Refusal
+from scopa.server.matches import decisions
+from scopa.server.matches.clock import ServiceClock
+from scopa.server.matches.committer import Committer, Done, Proposal
+from scopa.server.matches.room import Follower, Room
+from scopa.server.store import Database, StoreError
+from scopa.server.store import matches as stored
+
+_REMEMBER_ENDED = 30  # seconds; longer than any hint or poll that names a match can be under way
+
+
+class Sink(Protocol):
+    def send(self, frame: bytes) -> None: ...
+
+    def close(self, error: Exception | None = None) -> None: ...
+
+
+class Feed:
+    def __init__(self, player: str, sink: Sink, committer: Committer, clock: ServiceClock) -> None:
+        self.player, self._sink, self._committer, self._clock = player, sink, committer, clock
+        self._follower = Follower(player, sink.send, self._on_change)
+        self._rooms: dict[str, Room | None] = {}  # None while it loads
+        self._ended: dict[str, float] = {}  # so that a late hint does not send a match twice
+
+    def add(
+        self, match_id: str, after: int | None = None, refused: Callable[[Refusal], None] | None = None
+    ) -> None:
+        """Follow a match, unless this feed does already."""
+        if match_id not in self._rooms and match_id not in self._ended:
+            self._rooms[match_id] = None
+            self._committer.propose(
+                Proposal(match_id, decisions.look, partial(self._loaded, match_id, after, refused))
+            )
+
+    def _loaded(
+        self,
+        match_id: str,
+        after: int | None,
+        refused: Callable[[Refusal], None] | None,
+        result: Done | Exception,
+    ) -> None:
+        if match_id not in self._rooms:  # the feed has closed
+            return
+        try:
+            if isinstance(result, Exception):
+                raise result
+            room = self._rooms[match_id] = result.room
+            decisions.require_seated(self.player, room.state)
+            room.follow(self._follower, after, self._clock.now())
+        except Exception as error:
+            if isinstance(error, StoreError) or not isinstance(error, Refusal):
+                self._sink.close(error)
+                return
+            if refused:
+                refused(error)
+            if error.reason is Reason.CURSOR_AHEAD:
+                self._loaded(match_id, None, None, result)
+            else:
+                del self._rooms[match_id]
+
+    def _on_change(self, room: Room) -> None:
+        state = room.state
+        if state.outcome or self.player not in state.players:
+            room.followers.discard(self._follower)
+            del self._rooms[state.spec.id]
+        if state.outcome:
+            now = self._ended[state.spec.id] = time.monotonic()
+            while self._ended[oldest := next(iter(self._ended))] < now - _REMEMBER_ENDED:
+                del self._ended[oldest]
+
+    def close(self) -> None:
+        for room in filter(None, self._rooms.values()):
+            room.followers.discard(self._follower)
+        self._rooms.clear()
+
+
+class Feeds:
+    """The feeds open on this replica, and how they learn of new matches."""
+
+    def __init__(self, database: Database, committer: Committer, clock: ServiceClock) -> None:
+        self._database, self._committer, self._clock = database, committer, clock
+        self._by_player: dict[str, list[Feed]] = {}
+
+    @property
+    def connected(self) -> Mapping[str, object]:
+        """The players with a feed on this replica."""
+        return self._by_player
+
+    def open(self, player: str, sink: Sink) -> Feed:
+        feed = Feed(player, sink, self._committer, self._clock)
+        self._by_player.setdefault(player, []).append(feed)
+        return feed
+
+    def close(self, feed: Feed) -> None:
+        feed.close()
+        self._by_player[feed.player].remove(feed)
+        if not self._by_player[feed.player]:
+            del self._by_player[feed.player]
+
+    def announce(self, match_id: str, players: Iterable[str]) -> None:
+        for player in players:
+            for feed in self._by_player.get(player, ()):
+                feed.add(match_id)
+
+    async def discover(self, players: Iterable[str]) -> None:
+        """Add the unfinished matches that the store has for these players."""
+        for player, match_id in await self._database.read(stored.unfinished, list(players)):
+            self.announce(match_id, [player])
+
+    def take_hints(self, lines: list[str]) -> None:
+        """Each is a match that has changed, followed by any players who are new to it."""
+        hints = [line.split() for line in lines if line.strip()]
+        self._committer.refresh([match_id for match_id, *_ in hints])
+        for match_id, *players in hints:
+            self.announce(match_id, players)

@@ -1,0 +1,162 @@
+"""How matches come to be: created, joined, or found in a queue."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+from weakref import WeakValueDictionary
+
+from scopa.engine import Rules
+from scopa.engine.shuffle import new_seed
+from scopa.server.errors import Reason, Refusal
+from scopa.server.logs import log
+from scopa.server.matches import decisions
+from scopa.server.matches.clock import ServiceClock
+from scopa.server.matches.committer import Committer, Done
+from scopa.server.matches.feeds import Feeds
+from scopa.server.matches.ids import new_id
+from scopa.server.matches.room import Room
+from scopa.server.matches.state import State
+from scopa.server.settings import Limits
+from scopa.server.store import Database, Transaction, requests
+from scopa.server.store import matches as stored
+from scopa.server.store.requests import Request
+from scopa.server.store.rows import Command, Spec, TimeControl
+
+
+class _QueueTaken(Exception):
+    """Another replica has just started a match in this queue."""
+
+
+class Lobby:
+    def __init__(
+        self, database: Database, committer: Committer, feeds: Feeds, clock: ServiceClock, limits: Limits
+    ) -> None:
+        self._database, self._committer, self._feeds = database, committer, feeds
+        self._clock, self._limits = clock, limits
+        # One request at a time for each player, so that their limit holds, and for each queue.
+        self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+
+    def new_spec(
+        self,
+        rules: Rules,
+        reserved: Sequence[str],
+        time_control: TimeControl | None,
+        seed: bytes | None = None,
+        **options: Any,
+    ) -> Spec:
+        """A spec with a new id and this server's time-outs. Seats past `reserved` are open."""
+        now_ms = time.time_ns() // 1_000_000
+        return Spec(
+            id=new_id(now_ms),
+            created_ms=now_ms,
+            rules=rules,
+            seed=new_seed(seed),
+            reserved=(*reserved, *[""] * (rules.seats - len(reserved))),
+            time_control=time_control,
+            wait_timeout_ms=round(self._limits.wait_timeout * 1000),
+            idle_timeout_ms=round(self._limits.idle_timeout * 1000),
+            **options,
+        )
+
+    def insert(self, tx: Transaction, specs: Sequence[Spec], joiner: str | None = None) -> list[State]:
+        """Store matches that `joiner` has joined or, with None, everyone named in them.
+
+        Gives those whose queue or ladder slot was free. Pass them to `announce` after the commit.
+        """
+        now, rooms = self._clock.now(), []
+        for spec in specs:
+            players = [joiner] if joiner else dict.fromkeys(spec.reserved)
+            seats = {name: spec.reserved.index(name) if name in spec.reserved else 0 for name in players}
+            rooms.append(Room(spec, [Command(now, "join", seat, name) for name, seat in seats.items()]))
+        added = stored.insert(tx, [(room.state.standing, room.log) for room in rooms])
+        states = [room.state for room in rooms if room.state.spec.id in added]
+        tx.hint([" ".join((state.spec.id, *state.players)) for state in states])
+        return states
+
+    def announce(self, states: Sequence[State]) -> None:
+        for state in states:
+            spec = state.spec
+            log.info("match created", match=spec.id, rules=spec.rules.preset, players=state.players)
+            self._feeds.announce(spec.id, state.players)
+
+    async def create(self, player: str, request: Request | None, spec: Spec) -> Room:
+        async with self._lock(player):
+            return await self._create(player, request, spec)
+
+    async def find(
+        self, player: str, request: Request | None, rules: Rules, clock: TimeControl | None
+    ) -> Room:
+        queue = hashlib.sha256(repr((rules, clock)).encode()).hexdigest()[:32]
+        async with self._lock(player), self._lock(("queue", queue)):
+            while True:
+                # In this order, a twin of this request that has filled an earlier match is sure to be seen.
+                waiting, earlier = await self._database.read(
+                    lambda tx: (stored.queued(tx, queue), requests.recall(tx, request))
+                )
+                if earlier:
+                    return await self._open(earlier)
+                try:
+                    if waiting is None:
+                        return await self._create(
+                            player, request, self.new_spec(rules, (), clock, queue=queue)
+                        )
+                    return await self._join_queued(player, request, waiting)
+                except _QueueTaken:
+                    continue
+
+    async def join(self, player: str, match_ids: Sequence[str]) -> list[Done | BaseException]:
+        """Join several matches in one commit. Gives each one's result."""
+        async with self._lock(player):
+            decide = await self._limited_join(player)
+            joins = (self._committer.submit(match_id, decide) for match_id in match_ids)
+            return await asyncio.gather(*joins, return_exceptions=True)
+
+    async def _create(self, player: str, request: Request | None, spec: Spec) -> Room:
+        def add(tx: Transaction) -> tuple[str, list[State]]:
+            if not requests.remember(tx, request, spec.id):
+                return requests.recall(tx, request) or spec.id, []
+            self._require_room(stored.count_joined(tx, player))
+            if states := self.insert(tx, [spec], player):
+                return spec.id, states
+            raise _QueueTaken
+
+        match_id, states = await self._database.write(add)
+        self.announce(states)
+        return await self._open(match_id)
+
+    async def _join_queued(self, player: str, request: Request | None, match_id: str) -> Room:
+        remember = partial(requests.remember, request=request, result=match_id)
+        try:
+            done = await self._committer.submit(match_id, await self._limited_join(player), along=remember)
+        except Refusal as refusal:
+            if refusal.reason in (Reason.MATCH_FULL, Reason.MATCH_OVER):
+                raise _QueueTaken from None
+            raise
+        if request:  # a player who was waiting already caused no commit to go along with
+            await self._database.write(remember)
+        return done.room
+
+    async def _limited_join(self, player: str) -> partial[Command | int]:
+        return partial(self._join, player, await self._database.read(stored.count_joined, player), set())
+
+    def _join(self, player: str, joined: int, admitted: set[str], state: State, now: int) -> Command | int:
+        result = decisions.join(player, state, now)
+        if isinstance(result, Command) and state.spec.id not in admitted:
+            self._require_room(joined + len(admitted))
+            admitted.add(state.spec.id)
+        return result
+
+    def _require_room(self, joined: int) -> None:
+        if joined >= (limit := self._limits.max_matches_per_player):
+            raise Refusal(
+                Reason.TOO_MANY_MATCHES, f"you are in {limit} unfinished matches, which is the limit"
+            )
+
+    async def _open(self, match_id: str) -> Room:
+        return (await self._committer.submit(match_id, decisions.look)).room
+
+    def _lock(self, key: object) -> asyncio.Lock:
+        return self._locks.setdefault(key, asyncio.Lock())

@@ -1,0 +1,83 @@
+"""A match's state and events as messages, for one viewer."""
+
+from scopa.engine import DealEnded, MatchEnded, TurnStarted
+from scopa.engine.shuffle import hash_seed
+from scopa.server.matches.state import Events, PlayerJoined, PlayerLeft, State
+from scopa.server.store.rows import Spec, Summary
+from scopa.v1 import events_pb2, match_pb2, rules_pb2
+from scopa.v1.game_service_pb2 import WatchMatchResponse
+from scopa.wire.events import encode_deal_ended, encode_event, encode_outcome
+from scopa.wire.rules import encode_rules
+from scopa.wire.view import encode_view
+
+
+def encode_match(spec: Spec, summary: Summary) -> match_pb2.Match:
+    message = match_pb2.Match(
+        id=spec.id,
+        status=match_pb2.MatchStatus.ValueType(summary.status),
+        rules=encode_rules(spec.rules),
+        time_control=spec.time_control and rules_pb2.TimeControl(**spec.time_control._asdict()),
+        seats=[
+            match_pb2.Seat(player=player, side=spec.rules.side_of(seat), joined=summary.joined[seat])
+            for seat, player in enumerate(summary.players)
+        ],
+        outcome=summary.outcome and encode_outcome(summary.outcome, summary.totals),
+        private=spec.private,
+        seed_hash=hash_seed(spec.seed),
+        seed_chosen=spec.seed_chosen,
+        illegal_move_forfeits=spec.illegal_move_forfeits,
+        ladder_id=spec.ladder_id or "",
+    )
+    message.create_time.FromMilliseconds(spec.created_ms)
+    return message
+
+
+def encode_snapshot(state: State, player: str | None, now: int) -> events_pb2.Snapshot:
+    seat = state.seat_of(player)
+    view = state.view(seat)
+    message = events_pb2.Snapshot(
+        match=encode_match(state.spec, state.summary),
+        sequence=state.sequence,
+        view=view and encode_view(view),
+        invited=seat is not None and not state.joined[seat] and not state.outcome,
+        seed=_revealed_seed(state),
+    )
+    if state.game:
+        totals = (0,) * state.spec.rules.sides
+        for number, deal in enumerate(state.game.deals, 1):
+            if deal.is_over:
+                ended = DealEnded.of(deal, number, totals)
+                message.deals.append(encode_deal_ended(ended))
+                totals = ended.totals
+        if not state.outcome and state.since is not None:
+            message.turn_elapsed_ms = min(max(now - state.since, 0), state.spec.idle_timeout_ms)
+    return message
+
+
+def snapshot_frame(snapshot: events_pb2.Snapshot) -> bytes:
+    return WatchMatchResponse(updates=[events_pb2.Update(snapshot=snapshot)]).SerializeToString()
+
+
+def events_frame(state: State, events: Events, seat: int | None, after: int = 0) -> bytes:
+    """The events that led to `state`, as `seat` may see them, from the one after sequence `after`."""
+    response = WatchMatchResponse()
+    for sequence, event in enumerate(events, state.sequence - len(events) + 1):
+        if sequence <= after:
+            continue
+        message = response.updates.add().event
+        if isinstance(event, PlayerJoined):
+            message.player_joined.CopyFrom(events_pb2.PlayerJoined(**event._asdict()))
+        elif isinstance(event, PlayerLeft):
+            message.player_left.CopyFrom(events_pb2.PlayerLeft(**event._asdict()))
+        elif isinstance(event, TurnStarted):
+            message.CopyFrom(encode_event(TurnStarted(state.view(seat) or event.view)))
+        else:
+            message.CopyFrom(encode_event(event))
+            if isinstance(event, MatchEnded):
+                message.match_ended.seed = _revealed_seed(state)
+        message.match_id, message.sequence = state.spec.id, sequence
+    return response.SerializeToString()
+
+
+def _revealed_seed(state: State) -> str:
+    return state.spec.seed.hex() if state.outcome and not state.spec.sealed else ""

@@ -1,0 +1,61 @@
+"""A match in memory, and those who follow it."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from scopa.server.errors import Reason, Refusal
+from scopa.server.matches.messages import encode_snapshot, events_frame, snapshot_frame
+from scopa.server.matches.state import Events, State, replay
+from scopa.server.store.rows import Command, Spec
+
+
+class Follower(NamedTuple):
+    player: str | None
+    # Takes serialized updates. Such frames join up into a WatchMatchResponse or a PlayResponse, so one
+    # is encoded once however many follow it.
+    send: Callable[[bytes], None]
+    # Called after a player leaves and when the match ends.
+    on_change: Callable[["Room"], None]
+
+
+class Room:
+    __slots__ = ("followers", "log", "state", "used")
+
+    def __init__(self, spec: Spec, log: list[Command]) -> None:
+        self.log = log
+        self.state = State.initial(spec)
+        for command in log:
+            self.state, _ = self.state.apply(command)
+        self.followers: set[Follower] = set()
+        self.used = time.monotonic()
+
+    def advance(self, command: Command, state: State, events: Events) -> None:
+        """Take in a committed command, and tell the followers."""
+        self.log.append(command)
+        self.state = state
+        frames: dict[int | None, bytes] = {}
+        for player, send, _ in self.followers:
+            seat = state.seat_of(player)
+            if seat not in frames:
+                frames[seat] = events_frame(state, events, seat)
+            send(frames[seat])
+        if state.outcome or command.kind == "leave":
+            for follower in list(self.followers):
+                follower.on_change(self)
+
+    def follow(self, follower: Follower, after: int | None, now: int) -> None:
+        """Send a snapshot, or the events after a sequence, and from then on each event."""
+        state = self.state
+        if after is None:
+            follower.send(snapshot_frame(encode_snapshot(state, follower.player, now)))
+        elif after > state.sequence:
+            message = f"after_sequence is {after}, but the match's last event is {state.sequence}"
+            raise Refusal(Reason.CURSOR_AHEAD, message)
+        elif after < state.sequence:
+            for earlier, events in replay(state.spec, self.log):
+                if earlier.sequence > after:
+                    follower.send(events_frame(earlier, events, earlier.seat_of(follower.player), after))
+        self.followers.add(follower)
+        if state.outcome:
+            follower.on_change(self)

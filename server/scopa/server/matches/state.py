@@ -1,0 +1,137 @@
+"""The state and the events of a match, as a pure function of its log."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from scopa.engine import Event, Match, MatchEnded, Move, Outcome, Termination, View, events_between
+from scopa.server.store.matches import Standing
+from scopa.server.store.rows import Command, Spec, Summary
+
+_T = TypeVar("_T")
+_MAX_CLOCK_MS = 2**32 - 1  # what a view can carry
+_parse_move = lru_cache(maxsize=1 << 14)(Move.parse)
+
+
+class PlayerJoined(NamedTuple):
+    seat: int
+    player: str
+
+
+class PlayerLeft(NamedTuple):
+    seat: int
+    player: str
+
+
+# Those of a step are a spectator's. A player's differ only in the view.
+Events = Sequence[Event | PlayerJoined | PlayerLeft]
+
+
+class State(NamedTuple):
+    spec: Spec
+    players: tuple[str, ...]  # by seat; "" while it is open
+    joined: tuple[bool, ...]
+    game: Match | None  # None until it starts
+    outcome: Outcome | None
+    clocks: tuple[int, ...]  # by seat: milliseconds left at `since`
+    since: int | None  # when this turn, or the wait for players, began
+    sequence: int  # of the last event
+    move_sequences: tuple[int, ...]  # by turn, from 0: the sequence of its MovePlayed
+
+    @staticmethod
+    def initial(spec: Spec) -> State:
+        seats = spec.rules.seats
+        clocks = (spec.time_control.reserve_ms,) * seats if spec.time_control else ()
+        return State(spec, spec.reserved, (False,) * seats, None, None, clocks, None, 0, ())
+
+    @property
+    def summary(self) -> Summary:
+        totals = self.game.totals if self.game and self.outcome else ()
+        return Summary(self.players, self.joined, self.outcome, totals)
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.spec, self.summary, self.check_at)
+
+    @property
+    def check_at(self) -> int | None:
+        """The earliest time-out that any further play could lead to, so that moves need not move it."""
+        if self.outcome or self.since is None:
+            return None
+        if self.game is None:
+            return self.since + self.spec.wait_timeout_ms
+        return self.since + min((*self.clocks, self.spec.idle_timeout_ms))
+
+    def seat_of(self, player: str | None) -> int | None:
+        """The seat whose view `player` gets: the one to move if it is theirs, or else their first."""
+        if self.game and self.players[seat := self.game.deal.to_move] == player and not self.outcome:
+            return seat
+        return self.players.index(player) if player in self.players else None
+
+    def view(self, seat: int | None) -> View | None:
+        return self.game and self.game.view(seat)._replace(clocks=tuple(ms / 1000 for ms in self.clocks))
+
+    def apply(self, command: Command) -> tuple[State, Events]:
+        """The next state, and the events on the way. The command has been checked already."""
+        at, kind, seat, data = command
+        if kind == "move":
+            return self._move(at, _parse_move(data))
+        if kind == "join":
+            assert seat is not None
+            state, events = self._join(at, seat, data)
+        elif kind == "leave":
+            assert seat is not None
+            state = self._replace(
+                players=_with(self.players, seat, ""), joined=_with(self.joined, seat, False)
+            )
+            events = [PlayerLeft(seat, self.players[seat])]
+        else:
+            state, events = self._end(Termination(kind), seat, data)
+        return state._replace(sequence=self.sequence + len(events)), events
+
+    def _move(self, at: int, move: Move) -> tuple[State, Events]:
+        spec, players, joined, before, _, clocks, since, sequence, move_sequences = self
+        assert before and since is not None
+        game = before.play(move)
+        events = events_between(before, game)
+        if spec.time_control:
+            seat = before.deal.to_move
+            left = clocks[seat] - (at - since) + spec.time_control.increment_ms
+            clocks = _with(clocks, seat, min(left, _MAX_CLOCK_MS))
+        move_sequences += (sequence + 1,)
+        sequence += len(events)
+        return State(spec, players, joined, game, game.outcome, clocks, at, sequence, move_sequences), events
+
+    def _join(self, at: int, seat: int, player: str) -> tuple[State, Events]:
+        players = _with(self.players, seat, player)
+        joined = tuple(done or name == player for name, done in zip(players, self.joined, strict=True))
+        events: list[Event | PlayerJoined | PlayerLeft] = [
+            PlayerJoined(each, player) for each, name in enumerate(players) if name == player
+        ]
+        if not all(joined):
+            since = at if self.since is None else self.since
+            return self._replace(players=players, joined=joined, since=since), events
+        game = Match.start(self.spec.rules, self.spec.seed)
+        events += events_between(None, game)
+        return self._replace(players=players, joined=joined, game=game, since=at), events
+
+    def _end(self, termination: Termination, seat: int | None, detail: str) -> tuple[State, Events]:
+        if self.game is None:
+            outcome = Outcome(termination, None, seat, detail)
+            return self._replace(outcome=outcome), [MatchEnded(outcome, ())]
+        game = self.game.abort(detail) if seat is None else self.game.forfeit(seat, termination, detail)
+        return self._replace(game=game, outcome=game.outcome), events_between(self.game, game)
+
+
+def _with(values: tuple[_T, ...], index: int, value: _T) -> tuple[_T, ...]:
+    return (*values[:index], value, *values[index + 1 :])
+
+
+def replay(spec: Spec, log: Iterable[Command]) -> Iterator[tuple[State, Events]]:
+    """The state and the events after each command."""
+    state = State.initial(spec)
+    for command in log:
+        state, events = state.apply(command)
+        yield state, events

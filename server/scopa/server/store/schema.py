@@ -1,0 +1,101 @@
+"""The tables, as a list of migrations. A released migration never changes: add another.
+
+Columns that end in `_at` hold service time (see store/clock.py); those in `_ms`, Unix time.
+"""
+
+from collections.abc import Mapping
+
+from scopa.server.errors import StartupError
+from scopa.server.store.database import Transaction
+
+MIGRATIONS = [
+    """
+    CREATE TABLE scopa_schema (version INTEGER NOT NULL);
+    INSERT INTO scopa_schema VALUES (0);
+
+    CREATE TABLE clock (service_at BIGINT NOT NULL, wall_ms BIGINT NOT NULL);
+    INSERT INTO clock VALUES (0, 0);
+
+    CREATE TABLE players (
+        name_key {key} PRIMARY KEY,
+        name TEXT NOT NULL,
+        salt TEXT NOT NULL,
+        house INTEGER NOT NULL
+    ) {clustered};
+
+    CREATE TABLE tokens (hash {key} PRIMARY KEY, player {key} NOT NULL, revoked_at BIGINT) {clustered};
+    CREATE INDEX tokens_by_player ON tokens (player);
+    CREATE INDEX tokens_revoked ON tokens (revoked_at) WHERE revoked_at IS NOT NULL;
+
+    CREATE TABLE requests (
+        request_key {key} PRIMARY KEY,
+        fingerprint TEXT NOT NULL,
+        result TEXT NOT NULL,
+        created_ms BIGINT NOT NULL
+    ) {clustered};
+    CREATE INDEX requests_by_age ON requests (created_ms);
+
+    CREATE TABLE matches (
+        id {key} PRIMARY KEY,
+        spec TEXT NOT NULL,
+        private INTEGER NOT NULL,
+        sealed INTEGER NOT NULL,
+        queue {key},
+        ladder_id {key},
+        ladder_slot BIGINT,
+        status INTEGER NOT NULL,
+        summary TEXT NOT NULL,
+        check_at BIGINT,
+        ended_ms BIGINT
+    );
+    CREATE INDEX matches_listed ON matches (status, id) WHERE private = 0;
+    CREATE INDEX matches_due ON matches (check_at) WHERE check_at IS NOT NULL;
+    CREATE INDEX matches_ended ON matches (ended_ms) WHERE ended_ms IS NOT NULL;
+    CREATE UNIQUE INDEX matches_queued ON matches (queue) WHERE queue IS NOT NULL;
+    CREATE UNIQUE INDEX matches_in_ladder ON matches (ladder_id, ladder_slot) WHERE ladder_id IS NOT NULL;
+
+    CREATE TABLE seats (
+        match_id {key} NOT NULL,
+        player {key} NOT NULL,
+        joined INTEGER NOT NULL,
+        status INTEGER NOT NULL,
+        PRIMARY KEY (match_id, player)
+    ) {clustered};
+    CREATE INDEX seats_by_player ON seats (player, status, match_id, joined);
+
+    CREATE TABLE commands (
+        match_id {key} NOT NULL,
+        position INTEGER NOT NULL,
+        issued_at BIGINT NOT NULL,
+        kind TEXT NOT NULL,
+        seat INTEGER,
+        data TEXT NOT NULL,
+        PRIMARY KEY (match_id, position)
+    ) {clustered};
+    """,
+]
+
+
+def version(tx: Transaction, tables_query: str) -> int:
+    """0 for an empty database. Raises StartupError for a foreign or newer one."""
+    tables = {name for (name,) in tx.execute(tables_query)}
+    if not tables:
+        return 0
+    rows = tx.execute("SELECT version FROM scopa_schema") if "scopa_schema" in tables else []
+    if not rows:
+        raise StartupError(f"it is not Scopa's: it has other tables, such as {min(tables)!r}")
+    found: int = rows[0][0]
+    if found > len(MIGRATIONS):
+        raise StartupError(
+            f"a newer Scopa wrote it: its schema is version {found}, and this one knows {len(MIGRATIONS)}"
+        )
+    return found
+
+
+def migrate(tx: Transaction, tables_query: str, dialect: Mapping[str, str]) -> None:
+    """Apply the missing migrations, all in the caller's one transaction."""
+    found = version(tx, tables_query)
+    for number, migration in enumerate(MIGRATIONS[found:], found + 1):
+        for statement in filter(str.strip, migration.format_map(dialect).split(";")):
+            tx.execute(statement)
+        tx.execute("UPDATE scopa_schema SET version = ?", number)

@@ -1,0 +1,94 @@
+"""SQLite: the embedded default, for one server."""
+
+import contextlib
+import sqlite3
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from scopa.server.errors import StartupError
+from scopa.server.store import schema
+from scopa.server.store.database import Database, StoreError, Transaction
+
+_T = TypeVar("_T")
+_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+_DIALECT = {"key": "TEXT", "clustered": "WITHOUT ROWID"}
+
+
+class SQLite(Database):
+    shared = False
+
+    def __init__(self, location: str) -> None:
+        if sqlite3.sqlite_version_info < (3, 35):
+            raise StartupError(f"SQLite 3.35 or later is needed; this Python has {sqlite3.sqlite_version}")
+        if location.strip() in ("", ":memory:"):
+            raise StartupError("the database must be a file, because every move is committed to it")
+        path = Path(location).expanduser().resolve()
+        try:
+            if path.exists():  # look before anything is written, so that another's file stays as it is
+                with contextlib.closing(_Connection(path, "ro")) as look:
+                    look.transact(lambda tx: schema.version(tx, _TABLES), write=False)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists():
+                path.touch(0o600)  # it holds the seeds of running matches
+            self._lock = _lock(path)
+            writer = _Connection(path, "rw")
+            writer.execute("PRAGMA journal_mode = WAL")
+            writer.execute("PRAGMA synchronous = FULL")
+            writer.transact(lambda tx: schema.migrate(tx, _TABLES, _DIALECT), write=True)
+            super().__init__([writer], [_Connection(path, "ro")])
+        except (OSError, sqlite3.Error, StoreError, StartupError) as error:
+            cause = error.cause if isinstance(error, StoreError) else error
+            raise StartupError(f"cannot use the database {path}: {cause}") from None
+
+    async def listen(self, on_hints: Callable[[list[str]], None]) -> None:
+        """There are no other replicas."""
+
+    def close(self) -> None:
+        super().close()
+        self._lock.close()
+
+
+def _lock(path: Path) -> sqlite3.Connection:
+    """Hold a lock that the system drops however this process ends, on a file beside the database."""
+    lock = sqlite3.connect(f"{path}-lock", timeout=0, isolation_level=None)
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        lock.close()
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        raise StartupError("another server is using it; only PostgreSQL can be shared") from None
+    return lock
+
+
+class _Connection(Transaction):
+    now_ms = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)"
+
+    def __init__(self, path: Path, mode: str) -> None:
+        uri = f"{path.as_uri()}?mode={mode}"
+        self._sqlite = sqlite3.connect(
+            uri, uri=True, timeout=2, isolation_level=None, check_same_thread=False
+        )
+
+    def execute(self, sql: str, *params: object) -> list[Any]:
+        return self._sqlite.execute(sql, params).fetchall()
+
+    def rows(self, *columns: str) -> str:
+        fields = (f"json_extract(value, '$[{n}]') AS {each.split()[0]}" for n, each in enumerate(columns))
+        return f"(SELECT {', '.join(fields)} FROM json_each(?)) AS given"
+
+    def hint(self, lines: Sequence[str]) -> None:
+        """There are no other replicas."""
+
+    def transact(self, work: Callable[[Transaction], _T], write: bool) -> _T:
+        try:
+            with self._sqlite:  # commits, or rolls back
+                self._sqlite.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                return work(self)
+        except sqlite3.DatabaseError as error:
+            raise StoreError(str(error)) from error
+
+    def close(self) -> None:
+        self._sqlite.close()
