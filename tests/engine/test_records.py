@@ -33,6 +33,8 @@ SAVED = {
     "loose spacing": with_deals(lambda text: text.replace(" ", "  ").replace("x", " x ").replace("+", " + ")),
     "commas": with_deals(lambda text: text.replace(" ", ", ")),
     "suit symbols": with_deals(lambda text: text.translate(str.maketrans("DHSC", "♦♥♠♣"))),
+    "comments and a Markdown fence": f"# Friday\n```json\n{LINES[0]}\n// again\n{LINES[1]}\n```",
+    "whole numbers with a point": edited(lambda r: r | {"first_dealer": float(r["first_dealer"])}),
     "more fields": edited(lambda record: record | {"event": {"club": "Bari"}}),
 }
 

@@ -17,8 +17,9 @@ from scopa.engine.shuffle import SEED_BYTES
 FORMAT = "scopa-record/1"
 
 _T = TypeVar("_T")
-# Between records: white space, byte order marks of joined files, and the punctuation of a JSON array.
-_GAP = re.compile(r"[\s\ufeff\x1a,\[\]]*")
+# Between records: white space, byte order marks of joined files, the punctuation of a JSON array, comment
+# lines, and the fences of a record that was copied from Markdown.
+_GAP = re.compile(r"(?:[\s\ufeff\x1a,\[\]]+|(?:#|//|```).*)*+")
 _JOINERS = re.compile(r" ?([xX×+]) ?")
 _KINDS = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
 
@@ -49,7 +50,7 @@ def parse_records(data: str | bytes) -> Iterator[Record]:
     This reads them; `Record.referee` checks the play.
     """
     text = (data if isinstance(data, str) else _decode(data)).replace("\r\n", "\n").replace("\r", "\n")
-    decoder = json.JSONDecoder()
+    decoder = json.JSONDecoder(parse_float=_number)
     line, start, end = 1, 0, 0
     while (gap := _GAP.match(text, end)) and gap.end() < len(text):
         line += text.count("\n", start, gap.end())
@@ -68,6 +69,12 @@ def parse_records(data: str | bytes) -> Iterator[Record]:
         except ValueError as error:
             raise RecordError(str(error), line) from None
         yield record
+
+
+def _number(text: str) -> float:
+    """Tools that have one kind of number write 11 as 11.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _decode(data: bytes) -> str:
