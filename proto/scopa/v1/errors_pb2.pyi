@@ -90,6 +90,18 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """
     ERROR_REASON_SLOW_READER: _ErrorReason.ValueType  # 52
     """UNAVAILABLE. The client fell too far behind its stream. Reconnect and resume."""
+    ERROR_REASON_LADDER_NOT_FOUND: _ErrorReason.ValueType  # 60
+    """NOT_FOUND. There is no such ladder."""
+    ERROR_REASON_NOT_ENTERED: _ErrorReason.ValueType  # 61
+    """PERMISSION_DENIED. The ladder does not name the caller as an entrant."""
+    ERROR_REASON_NOT_LADDER_CREATOR: _ErrorReason.ValueType  # 62
+    """PERMISSION_DENIED. The call is for the ladder's creator, in their latest run."""
+    ERROR_REASON_LADDER_OVER: _ErrorReason.ValueType  # 63
+    """FAILED_PRECONDITION. The ladder is over, or the caller has withdrawn from it for good."""
+    ERROR_REASON_LADDER_FULL: _ErrorReason.ValueType  # 64
+    """RESOURCE_EXHAUSTED. A standing ladder has 100 entrants, and all are connected. Try again later."""
+    ERROR_REASON_TOO_MANY_LADDERS: _ErrorReason.ValueType  # 65
+    """RESOURCE_EXHAUSTED. The caller has created 8 ladders that are not over. StopLadder ends one."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call or a command was refused. Each is listed with its gRPC status code.
@@ -167,6 +179,18 @@ send the same one again.
 """
 ERROR_REASON_SLOW_READER: ErrorReason.ValueType  # 52
 """UNAVAILABLE. The client fell too far behind its stream. Reconnect and resume."""
+ERROR_REASON_LADDER_NOT_FOUND: ErrorReason.ValueType  # 60
+"""NOT_FOUND. There is no such ladder."""
+ERROR_REASON_NOT_ENTERED: ErrorReason.ValueType  # 61
+"""PERMISSION_DENIED. The ladder does not name the caller as an entrant."""
+ERROR_REASON_NOT_LADDER_CREATOR: ErrorReason.ValueType  # 62
+"""PERMISSION_DENIED. The call is for the ladder's creator, in their latest run."""
+ERROR_REASON_LADDER_OVER: ErrorReason.ValueType  # 63
+"""FAILED_PRECONDITION. The ladder is over, or the caller has withdrawn from it for good."""
+ERROR_REASON_LADDER_FULL: ErrorReason.ValueType  # 64
+"""RESOURCE_EXHAUSTED. A standing ladder has 100 entrants, and all are connected. Try again later."""
+ERROR_REASON_TOO_MANY_LADDERS: ErrorReason.ValueType  # 65
+"""RESOURCE_EXHAUSTED. The caller has created 8 ladders that are not over. StopLadder ends one."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

@@ -6,6 +6,8 @@ from functools import partial
 
 from scopa.engine import Termination
 from scopa.server import metrics
+from scopa.server.ladders import director
+from scopa.server.ladders.desk import Desk
 from scopa.server.logs import log
 from scopa.server.matches.clock import TICK, ServiceClock
 from scopa.server.matches.committer import Committer
@@ -31,11 +33,18 @@ class Core:
         self.lobby = Lobby(database, self.committer, self.feeds, self.clock, settings.limits)
         self.committer.on_committed.append(self._on_committed)
         upkeep = Upkeep(database, self.committer, self.feeds, self.clock)
+        ladders = director.Director(
+            database, self.committer, self.feeds, self.lobby, self.clock, settings.limits
+        )
+        self.ladders = Desk(database, ladders, self.clock, settings.house_bots)
         # (seconds between runs, chore)
         self.chores: list[tuple[float, Chore]] = [
             (TICK, upkeep.expire),
             (2, upkeep.poll),
             (min(settings.retention or 10, 10), partial(upkeep.prune, settings.retention)),
+            (director.TICK, ladders.tick),
+            (director.BATCH, ladders.step),
+            (min(settings.retention or 60, 60), partial(ladders.prune, settings.retention)),
         ]
         metrics.LIVE_MATCHES.set_function(lambda: len(self.committer.rooms))
         for termination in Termination:

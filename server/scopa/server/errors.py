@@ -42,6 +42,12 @@ class Reason(Enum):
     DRAINING = auto()
     STORE_UNAVAILABLE = auto()
     SLOW_READER = auto()
+    LADDER_NOT_FOUND = auto()
+    NOT_ENTERED = auto()
+    NOT_LADDER_CREATOR = auto()
+    LADDER_OVER = auto()
+    LADDER_FULL = auto()
+    TOO_MANY_LADDERS = auto()
 
 
 class Refusal(Exception):

@@ -7,6 +7,7 @@ import typer
 
 from scopa.cli.commands.admin import admin
 from scopa.cli.commands.bot import bot
+from scopa.cli.commands.ladder import ladder, leaderboard
 from scopa.cli.commands.matches import export, matches, watch
 from scopa.cli.commands.play import play
 from scopa.cli.commands.replay import replay
@@ -48,6 +49,8 @@ app.command()(replay)
 app.command()(export)
 app.command()(serve)
 app.command()(bot)
+app.command()(ladder)
+app.command()(leaderboard)
 app.add_typer(admin, name="admin")
 
 

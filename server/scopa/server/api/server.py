@@ -16,6 +16,7 @@ from scopa.server.api import ports
 from scopa.server.api.admin import AdminService
 from scopa.server.api.callers import Gate
 from scopa.server.api.game import GameService
+from scopa.server.api.ladders import LadderService
 from scopa.server.api.service import add_service
 from scopa.server.api.streams import Streams
 from scopa.server.core import Core
@@ -24,7 +25,7 @@ from scopa.server.logs import log
 from scopa.server.players import Credentials
 from scopa.server.settings import Settings
 from scopa.server.store import StoreError, open_database
-from scopa.v1 import admin_service_pb2, game_service_pb2
+from scopa.v1 import admin_service_pb2, game_service_pb2, ladder_service_pb2
 
 LIVENESS = "liveness"  # the health service that ignores the database, which a restart would not mend
 
@@ -115,6 +116,7 @@ def _add_services(server: grpc.aio.Server, core: Core, streams: Streams) -> list
     core.chores.append((1, admin.enforce_revocations))
     services = [
         (game_service_pb2, GameService(core, gate, streams, version("scopa"))),
+        (ladder_service_pb2, LadderService(core)),
         (admin_service_pb2, admin),
     ]
     names = []

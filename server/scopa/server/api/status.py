@@ -20,9 +20,15 @@ _REASONS_BY_CODE = {
     ),
     grpc.StatusCode.OUT_OF_RANGE: (Reason.CURSOR_AHEAD,),
     grpc.StatusCode.UNAUTHENTICATED: (Reason.TOKEN_MISSING, Reason.TOKEN_INVALID),
-    grpc.StatusCode.PERMISSION_DENIED: (Reason.ADMIN_ONLY, Reason.REGISTRATION_CLOSED, Reason.NOT_SEATED),
+    grpc.StatusCode.PERMISSION_DENIED: (
+        Reason.ADMIN_ONLY,
+        Reason.REGISTRATION_CLOSED,
+        Reason.NOT_SEATED,
+        Reason.NOT_ENTERED,
+        Reason.NOT_LADDER_CREATOR,
+    ),
     grpc.StatusCode.ALREADY_EXISTS: (Reason.NAME_TAKEN,),
-    grpc.StatusCode.NOT_FOUND: (Reason.PLAYER_NOT_FOUND, Reason.MATCH_NOT_FOUND),
+    grpc.StatusCode.NOT_FOUND: (Reason.PLAYER_NOT_FOUND, Reason.MATCH_NOT_FOUND, Reason.LADDER_NOT_FOUND),
     grpc.StatusCode.FAILED_PRECONDITION: (
         Reason.MATCH_FULL,
         Reason.MATCH_NOT_STARTED,
@@ -32,11 +38,14 @@ _REASONS_BY_CODE = {
         Reason.NOT_YOUR_TURN,
         Reason.TURN_ALREADY_PLAYED,
         Reason.TURN_NOT_REACHED,
+        Reason.LADDER_OVER,
     ),
     grpc.StatusCode.RESOURCE_EXHAUSTED: (
         Reason.RATE_LIMITED,
         Reason.TOO_MANY_MATCHES,
         Reason.TOO_MANY_STREAMS,
+        Reason.LADDER_FULL,
+        Reason.TOO_MANY_LADDERS,
     ),
     grpc.StatusCode.UNAVAILABLE: (Reason.DRAINING, Reason.STORE_UNAVAILABLE, Reason.SLOW_READER),
 }

@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
@@ -61,16 +61,17 @@ class Lobby:
             **options,
         )
 
-    def insert(self, tx: Transaction, specs: Sequence[Spec], joiner: str | None = None) -> list[State]:
-        """Store matches that `joiner` has joined or, with None, everyone named in them.
+    def insert(self, tx: Transaction, specs: Sequence[Spec], joiners: Collection[str]) -> list[State]:
+        """Store matches with those of `joiners` seated whom they name or, in a queue, with the one.
 
         Gives those whose queue or ladder slot was free. Pass them to `announce` after the commit.
         """
         now, rooms = self._clock.now(), []
         for spec in specs:
-            players = [joiner] if joiner else dict.fromkeys(spec.reserved)
+            players = [name for name in joiners if spec.queue or name in spec.reserved]
             seats = {name: spec.reserved.index(name) if name in spec.reserved else 0 for name in players}
-            rooms.append(Room(spec, [Command(now, "join", seat, name) for name, seat in seats.items()]))
+            joins = [Command(now, "join", seat, name) for name, seat in seats.items()]
+            rooms.append(Room(spec, joins or [Command(now, "open", None)]))
         added = stored.insert(tx, [(room.state.standing, room.log) for room in rooms])
         states = [room.state for room in rooms if room.state.spec.id in added]
         tx.hint([" ".join((state.spec.id, *state.players)) for state in states])
@@ -119,7 +120,7 @@ class Lobby:
             if not requests.remember(tx, request, spec.id):
                 return requests.recall(tx, request) or spec.id, []
             self._require_room(stored.count_joined(tx, player))
-            if states := self.insert(tx, [spec], player):
+            if states := self.insert(tx, [spec], [player]):
                 return spec.id, states
             raise _QueueTaken
 

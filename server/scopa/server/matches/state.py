@@ -78,6 +78,8 @@ class State(NamedTuple):
         at, kind, seat, data = command
         if kind == "move":
             return self._move(at, _parse_move(data))
+        if kind == "open":
+            return self._replace(since=at), ()
         if kind == "join":
             assert seat is not None
             state, events = self._join(at, seat, data)

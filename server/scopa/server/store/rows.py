@@ -39,7 +39,7 @@ class Command(NamedTuple):
     """An entry of a match's log.
 
     `kind` is "join" (`data` is the player), "leave", "move" (`data` is the move), or the Termination
-    with which it ends the match (`data` is the detail).
+    with which it ends the match (`data` is the detail). "open" begins a log in which nobody has joined yet.
     """
 
     at: int  # service time

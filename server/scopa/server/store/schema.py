@@ -72,6 +72,36 @@ MIGRATIONS = [
         data TEXT NOT NULL,
         PRIMARY KEY (match_id, position)
     ) {clustered};
+
+    CREATE TABLE ladders (
+        id {key} PRIMARY KEY,
+        state TEXT NOT NULL,
+        open_for {key},
+        idle_at BIGINT NOT NULL,
+        ended_ms BIGINT
+    );
+    CREATE INDEX ladders_active ON ladders (idle_at);
+    CREATE INDEX ladders_open ON ladders (open_for) WHERE open_for IS NOT NULL;
+    CREATE INDEX ladders_ended ON ladders (ended_ms) WHERE ended_ms IS NOT NULL;
+
+    CREATE TABLE ladder_tallies (
+        ladder_id {key} NOT NULL,
+        player {key} NOT NULL,
+        opponent {key} NOT NULL,
+        pairs_won BIGINT NOT NULL,
+        pairs_split BIGINT NOT NULL,
+        pairs_lost BIGINT NOT NULL,
+        singles_won BIGINT NOT NULL,
+        singles_lost BIGINT NOT NULL,
+        PRIMARY KEY (ladder_id, player, opponent)
+    ) {clustered};
+
+    CREATE TABLE ladder_results (
+        ladder_id {key} NOT NULL,
+        number INTEGER NOT NULL,
+        result TEXT NOT NULL,
+        PRIMARY KEY (ladder_id, number)
+    ) {clustered};
     """,
 ]
 

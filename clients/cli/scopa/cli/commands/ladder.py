@@ -1,0 +1,187 @@
+"""`scopa ladder` and `scopa leaderboard`."""
+
+import re
+import secrets
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from scopa.cli.commands import rule_options as rule
+from scopa.cli.commands.options import Remote, Server, TlsCa, TlsCert, TlsKey, Token, UseTls
+from scopa.cli.errors import CommandError
+
+_PAIRS, _SPRT_PAIRS = 100, 50_000
+_PATIENCE, _COMPILING_PATIENCE = 30, 600
+_NOT_WHEN_STANDING = (
+    *("pairs", "gauntlet", "sprt", "seed", "clock", "concurrency", "patience", "resume"),
+    *("csv", "matches_csv", "records", "report", "show"),
+    *("target", "capture", "leftovers", "kings_redeal", "napola", "re_bello"),
+)
+
+Json = Annotated[bool, Option("--json", help="Print JSON in place of the table.")]
+Preset = Annotated[
+    str | None,
+    Option("--rules", metavar="PRESET", help="family (the default), or any other preset but trio."),
+]
+
+
+def ladder(
+    context: typer.Context,
+    bots: Annotated[list[str] | None, typer.Argument(metavar="BOT...", show_default=False)] = None,
+    pairs: Annotated[
+        int | None,
+        Option(
+            min=1,
+            max=500_000,
+            metavar="N",
+            help=f"Duplicate pairs (2N matches) for each two bots; {_PAIRS} by default.",
+        ),
+    ] = None,
+    gauntlet: Annotated[
+        bool, Option("--gauntlet", help="Play only the first bot against each other.")
+    ] = False,
+    sprt: Annotated[
+        tuple[float, float] | None,
+        Option(
+            metavar="ELO0 ELO1",
+            help="Stop once it is known whether the first bot leads the second by ELO0 (exit code 3) or by "
+            "ELO1 (0). If --pairs runs out first, the code is 4.",
+        ),
+    ] = None,
+    standing: Annotated[
+        bool, Option("--standing", help="Keep the bots in a server's standing ladder, until Ctrl-C.")
+    ] = False,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="Fixes the decks and the built-in bots' choices.")
+    ] = None,
+    clock: Annotated[
+        str | None,
+        Option(metavar="S+S", help="Seconds to start with and for each move, or none; 10+0.5 by default."),
+    ] = None,
+    concurrency: Annotated[
+        int | None, Option(min=1, max=256, metavar="N", help="The most matches at once; 128 by default.")
+    ] = None,
+    patience: Annotated[
+        float | None,
+        Option(metavar="S", help=f"Seconds that a bot may take to connect; {_PATIENCE} by default."),
+    ] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Take up the ladder that was last interrupted here.")
+    ] = False,
+    as_json: Json = False,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Write the standings as CSV.")] = None,
+    matches_csv: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a row of CSV for each match.")
+    ] = None,
+    records: Annotated[
+        Path | None, Option(metavar="FILE", help="Write each match's record, for scopa replay.")
+    ] = None,
+    report: Annotated[Path | None, Option(metavar="FILE.html", help="Write a report for a browser.")] = None,
+    show: Annotated[
+        str | None, Option(metavar="N,N", help="The matches that the report steps through.")
+    ] = None,
+    logs: Annotated[Path | None, Option(metavar="DIR", help="Keep what each bot prints.")] = None,
+    preset: Preset = None,
+    target: rule.Target = None,
+    capture: rule.Capture = None,
+    leftovers: rule.Leftovers = None,
+    kings_redeal: rule.KingsRedeal = None,
+    napola: rule.Napola = None,
+    re_bello: rule.ReBello = None,
+    server: Server = None,
+    token: Token = None,
+    admin_token: Annotated[
+        str | None,
+        Option(
+            envvar="SCOPA_ADMIN_TOKEN",
+            metavar="TOKEN",
+            help="To create the bots' players where registration is closed.",
+        ),
+    ] = None,
+    tls: UseTls = False,
+    tls_ca: TlsCa = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
+) -> None:
+    """Play bots against each other, and rate them.
+
+    A BOT is random, greedy, hard or expert; file.py:Class; "exec:COMMAND", which gets SCOPA_SERVER and
+    SCOPA_TOKEN; or player:NAME, who is connected to --server. Write NAME=BOT to name one. Without --server,
+    the ladder runs on a server of its own.
+    """
+    from scopa.cli.connection import run
+    from scopa.cli.ladder import plan as planning
+    from scopa.cli.ladder.outputs import Outputs
+    from scopa.cli.ladder.runner import run_ladder
+    from scopa.cli.ladder.saved import interrupted_run, new_run
+    from scopa.cli.ladder.standing import keep_in
+    from scopa.client.ladders import Sprt
+
+    remote = Remote(server, token, tls, tls_ca, tls_cert, tls_key)
+    entrants = planning.parse_bots(bots or [], shared=bool(server))
+    changes = {"kings_redeal": kings_redeal, "napola": napola, "re_bello": re_bello}
+    rules = planning.two_sided(
+        rule.resolve_rules(preset, target=target, capture=capture, leftovers=leftovers, **changes)
+    )
+    outputs = Outputs(as_json, csv, matches_csv, records, report, _numbers(show or ""), logs)
+    outputs.check()
+
+    if standing:
+        for name in _NOT_WHEN_STANDING:
+            if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE":
+                raise CommandError(f"--{name.replace('_', '-')} does not apply to a standing ladder", 2)
+        if not entrants:
+            raise CommandError("name the bot to enter, as in: scopa ladder --standing mybot.py:MyBot", 2)
+        run(keep_in(remote, entrants, rules.preset, logs, as_json), until_stopped=True)
+        return
+
+    compiles = any(bot.kind == "strategy" and bot.spec.lower() in ("hard", "expert") for bot in entrants)
+    plan = planning.Plan(
+        bots=entrants,
+        rules=rules,
+        clock=planning.parse_clock("10+0.5" if clock is None else clock),
+        pairs=pairs or (_SPRT_PAIRS if sprt else _PAIRS),
+        gauntlet=gauntlet,
+        sprt=Sprt(*sprt) if sprt else None,
+        seed=secrets.randbits(53) if seed is None else seed,  # which any reader of JSON holds exactly
+        concurrency=concurrency or 0,
+        patience=(_COMPILING_PATIENCE if compiles else _PATIENCE) if patience is None else patience,
+    )
+    # The terms that were given must be those of the ladder to resume. The rest are as they were.
+    given = {"bots": bots, "rules": preset, "clock": clock, "pairs": pairs, "sprt": sprt, "seed": seed}
+    terms = {name: getattr(plan, name) for name, value in given.items() if value not in (None, [], ())}
+    with interrupted_run(terms, server) if resume else new_run(planning.check(plan), server) as saved:
+        code = run(run_ladder(saved, remote, admin_token, outputs))
+    raise typer.Exit(code)
+
+
+def leaderboard(
+    preset: Preset = None,
+    join: Annotated[
+        str | None, Option(metavar="NAME", help="Enter a player, who plays whenever connected.")
+    ] = None,
+    leave: Annotated[str | None, Option(metavar="NAME", help="Take a player out. The rating stays.")] = None,
+    as_json: Json = False,
+    server: Server = None,
+    token: Token = None,
+    tls: UseTls = False,
+    tls_ca: TlsCa = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
+) -> None:
+    """Show a server's standing ladder for a preset."""
+    from scopa.cli.connection import run
+    from scopa.cli.ladder import standing
+
+    if join and leave:
+        raise CommandError("give --join or --leave, not both", 2)
+    remote = Remote(server, token, tls, tls_ca, tls_cert, tls_key)
+    run(standing.leaderboard(remote, preset or "", join, leave, as_json))
+
+
+def _numbers(text: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"[\s,]*([0-9]{1,9}([\s,]+|$))*", text):
+        raise CommandError(f"--show takes the numbers of matches, as 3,17, not {text!r}", 2)
+    return tuple(map(int, re.findall("[0-9]+", text)))

@@ -1,0 +1,86 @@
+"""Gives each bot a player on the server, and creates the ladder. Every step is safe to repeat."""
+
+import hashlib
+import unicodedata
+
+from scopa.cli.errors import CommandError
+from scopa.cli.ladder.plan import Bot
+from scopa.cli.ladder.saved import Saved
+from scopa.client import Client
+from scopa.client.ladders import Ladder, LadderFormat
+
+
+async def enter(
+    client: Client, saved: Saved, token: str | None, admin_token: str | None
+) -> tuple[Ladder, dict[str, Bot]]:
+    """Gives the ladder and each player's bot, and leaves `client` acting as the creator."""
+    plan, limit = saved.plan, client.info.limits.max_name_length
+    tag = _derive(saved, "tag")[:6]
+
+    def player_of(bot: Bot) -> str:
+        # On a shared server a hosted bot gets a new player, so that no other process plays its matches.
+        if bot.kind == "player":
+            return bot.spec
+        return f"{bot.name[: max(1, limit - len(tag) - 1)]}.{tag}" if saved.server else bot.name
+
+    saved.write()
+    players = [player_of(bot) for bot in plan.bots]
+    hosted = [player for player, bot in zip(players, plan.bots, strict=True) if bot.kind != "player"]
+    creator = f"ladder-{tag}"
+    if token and creator not in saved.tokens:
+        saved.tokens[creator] = token
+    for player in (creator, *hosted):
+        if player not in saved.tokens:
+            saved.tokens[player] = await _register(
+                client, player, _derive(saved, f"token/{player}"), admin_token
+            )
+            saved.write()
+
+    client.use_token(saved.tokens[creator])
+    if saved.ladder_id:
+        ladder = await client.ladders.get(saved.ladder_id)
+    else:
+        ladder = await client.ladders.create(
+            *players,
+            pairs=plan.pairs,
+            format=LadderFormat.GAUNTLET if plan.gauntlet else LadderFormat.ROUND_ROBIN,
+            rules=plan.rules,
+            time_control=plan.clock,
+            seed=plan.seed,
+            concurrency=plan.concurrency,
+            sprt=plan.sprt,
+            patience=plan.patience,
+            supervised=True,
+            request_id=_derive(saved, "ladder"),
+        )
+        saved.ladder_id = ladder.id
+        saved.write()
+    for entrant in ladder.entrants:
+        if entrant.player in hosted and not (entrant.joined or entrant.withdrawal or ladder.is_over):
+            client.use_token(saved.tokens[entrant.player])
+            await client.ladders.join(ladder.id)
+    client.use_token(saved.tokens[creator])
+
+    bots = {_key(player): bot for player, bot in zip(players, plan.bots, strict=True)}
+    return ladder, {entrant.player: bots[_key(entrant.player)] for entrant in ladder.entrants}
+
+
+async def _register(client: Client, name: str, request_id: str, admin_token: str | None) -> str:
+    if client.info.open_registration:
+        return await client.register(name, request_id=request_id)
+    if not admin_token:
+        raise CommandError(
+            "this server does not register new players: give --admin-token, "
+            "or your own --token and bots that are connected already, as player:NAME"
+        )
+    client.use_token(admin_token)
+    return await client.admin.create_player(name)
+
+
+def _derive(saved: Saved, purpose: str) -> str:
+    return hashlib.sha256(f"{saved.secret}/{purpose}".encode()).hexdigest()
+
+
+def _key(name: str) -> str:
+    """The server answers with a name as it was registered, which may not be as it was typed."""
+    return unicodedata.normalize("NFKC", name).casefold()

@@ -1,0 +1,63 @@
+"""Runs a bot's command, and ends it and all that it started when the command or this one's input ends.
+
+The runner holds that input open, so even after its `kill -9` nothing is left. A bot cannot be trusted to
+do this for itself: it may be hung, or not ours. This file is run as a script, and imports nothing of Scopa.
+"""
+
+import contextlib
+import ctypes
+import os
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+_PR_SET_CHILD_SUBREAPER = 36
+_GRACE = 0.5  # seconds between SIGTERM and SIGKILL
+
+
+def main(command: list[str]) -> int:
+    if sys.platform == "linux":  # adopt orphans, so as to find those that left the process group too
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    over = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda *_: over.set())
+    bot = subprocess.Popen(command, stdin=subprocess.DEVNULL, process_group=0)
+
+    def wait_for_runner() -> None:
+        os.read(0, 1)
+        over.set()
+
+    def wait_for_bot() -> None:
+        bot.wait()
+        over.set()
+
+    for wait in (wait_for_runner, wait_for_bot):
+        threading.Thread(target=wait, daemon=True).start()
+    over.wait()
+
+    with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+        os.killpg(bot.pid, signal.SIGTERM)
+        bot.wait(_GRACE)
+    with contextlib.suppress(OSError):
+        os.killpg(bot.pid, signal.SIGKILL)
+    code = bot.wait()
+    while orphans := _children():  # each that dies hands its own children to us
+        for pid in orphans:
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+    return code if code >= 0 else 128 - code
+
+
+def _children() -> list[int]:
+    found = []
+    for stat in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError, IndexError):
+            if int((stat / "stat").read_bytes().rpartition(b")")[2].split()[1]) == os.getpid():
+                found.append(int(stat.name))
+    return found
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,113 @@
+"""The files that a finished ladder is written to."""
+
+import asyncio
+import contextlib
+import dataclasses
+import os
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from scopa.cli.errors import CommandError
+from scopa.cli.ladder import exports, report, screen, viewer
+from scopa.cli.ladder.plan import Plan
+from scopa.client import Client, ScopaError
+from scopa.client.ladders import Ladder, LadderResult
+from scopa.engine import Record, format_record
+
+_AT_ONCE = 32  # records being fetched
+
+
+class Outputs(NamedTuple):
+    json: bool
+    csv: Path | None
+    matches_csv: Path | None
+    records: Path | None
+    report: Path | None
+    show: tuple[int, ...]  # the matches for the report's viewer
+    logs: Path | None
+
+    def check(self) -> None:
+        """Fail now, not after an hour of play."""
+        try:
+            if self.logs:
+                self.logs.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise CommandError(f"cannot keep logs in {self.logs}: {error.strerror}", 2) from None
+        paths = [path for path in (self.csv, self.matches_csv, self.records, self.report) if path]
+        for path in paths:
+            if path.is_dir():
+                raise CommandError(f"cannot write {path}: it is a directory", 2)
+            if not path.parent.is_dir():
+                raise CommandError(f"cannot write {path}: there is no directory {path.parent}", 2)
+            if not os.access(path if path.exists() else path.parent, os.W_OK):
+                raise CommandError(f"cannot write {path}: permission denied", 2)
+        if len({path.resolve() for path in paths}) < len(paths):
+            raise CommandError("two outputs name the same file", 2)
+
+
+async def write(
+    outputs: Outputs, client: Client, ladder: Ladder, plan: Plan, names: Mapping[str, str]
+) -> None:
+    """`ladder` has the bots' own names already, and `names` gives them for the server's players."""
+    results = [
+        each._replace(players=tuple(names[player] for player in each.players))
+        async for each in client.ladders.results(ladder.id)
+    ]
+    candidate = plan.bots[0].name
+    if outputs.json:
+        print(exports.as_json(ladder, results, plan.seed), flush=True)
+    else:
+        screen.show(screen.final(ladder, results, plan.seed, candidate))
+    if outputs.csv:
+        with _opened(outputs.csv) as file:
+            file.write(exports.standings_csv(ladder))
+    if outputs.matches_csv:
+        with _opened(outputs.matches_csv) as file:
+            file.write(exports.matches_csv(results))
+    if outputs.records:
+        with _opened(outputs.records) as file:
+            async for _, record in _records(client, results, names):
+                file.write(format_record(record) + "\n")
+    if outputs.report:
+        chosen = viewer.choose(results, outputs.show)
+        if missing := sorted(set(outputs.show) - {result.number for result in chosen}):
+            screen.note(f"--show: no match was played with the number {', '.join(map(str, missing))}")
+        shown = [viewer.film(*each) async for each in _records(client, chosen, names)]
+        with _opened(outputs.report) as file:
+            file.write(report.page(ladder, results, shown, plan.seed, candidate))
+
+
+async def _records(
+    client: Client, results: Sequence[LadderResult], names: Mapping[str, str]
+) -> AsyncIterator[tuple[LadderResult, Record]]:
+    async def fetch(result: LadderResult) -> Record | None:
+        try:
+            return await client.export_record(result.match_id)
+        except ScopaError as error:
+            if error.reason != "MATCH_NOT_FOUND":
+                raise
+            return None
+
+    pruned = 0
+    for start in range(0, len(results), _AT_ONCE):
+        batch = results[start : start + _AT_ONCE]
+        for result, record in zip(batch, await asyncio.gather(*map(fetch, batch)), strict=True):
+            if record:
+                yield (
+                    result,
+                    dataclasses.replace(record, players=tuple(names[each] for each in record.players)),
+                )
+            else:
+                pruned += 1
+    if pruned:
+        screen.note(f"the server has pruned the records of {pruned:,} matches")
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[TextIO]:
+    try:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            yield file
+    except OSError as error:
+        raise CommandError(f"cannot write {path}: {error.strerror}") from None

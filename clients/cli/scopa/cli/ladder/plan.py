@@ -1,0 +1,141 @@
+"""What the command line asks for, checked before anything starts."""
+
+import hashlib
+import math
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from scopa.bot import BUILT_IN, StrategyError, strategy_name
+from scopa.cli.connection import as_name
+from scopa.cli.errors import CommandError
+from scopa.client import TimeControl
+from scopa.client.ladders import Sprt
+from scopa.engine import PRESETS, Rules
+
+_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,23}", re.ASCII)
+_KINDS = "a built-in bot, file.py:Class, exec:COMMAND or, with --server, player:NAME"
+_MAX_BOTS = 32
+
+
+class Bot(NamedTuple):
+    name: str  # in the results
+    kind: str  # "strategy", "exec" or "player"
+    spec: str  # the strategy, the command or the player's name
+
+    def command(self, seed: int | None) -> list[str]:
+        if self.kind == "exec":
+            return ["/bin/sh", "-c", self.spec]
+        seeded = [] if seed is None else [f"--seed={seed}"]
+        return [sys.executable, "-P", "-m", "scopa.cli", "bot", f"--strategy={self.spec}", *seeded]
+
+
+class Plan(NamedTuple):
+    bots: tuple[Bot, ...]
+    rules: Rules
+    clock: TimeControl | None
+    pairs: int
+    gauntlet: bool
+    sprt: Sprt | None
+    seed: int
+    concurrency: int
+    patience: float
+
+    def seed_for(self, bot: Bot) -> int:
+        """A bot's own seed: different for each, and no clue to the ladder's, which fixes the decks."""
+        digest = hashlib.sha256(f"bot/{self.bots.index(bot)}/{self.seed}".encode()).digest()
+        return int.from_bytes(digest[:4]) >> 1
+
+
+def parse_bots(words: Sequence[str], shared: bool) -> tuple[Bot, ...]:
+    """Names that would be the same get a number."""
+    if len(words) > _MAX_BOTS:
+        raise CommandError(f"a ladder takes at most {_MAX_BOTS} bots, not {len(words)}", 2)
+    bots: dict[str, Bot] = {}
+    for word in words:
+        bot = _parse_bot(word.strip(), shared)
+        name, copy = bot.name, 1
+        while name.lower() in bots:
+            copy += 1
+            name = f"{bot.name}-{copy}"
+        bots[name.lower()] = bot._replace(name=name)
+    return tuple(bots.values())
+
+
+def _parse_bot(word: str, shared: bool) -> Bot:
+    name, named, rest = word.partition("=")
+    if not named or ":" in name or "/" in name:
+        return _unnamed_bot(word, shared)
+    if not _NAME.fullmatch(name := name.strip()):
+        rule = "up to 24 letters, digits, '_', '-' and '.', starting with a letter or digit"
+        raise CommandError(f"{word!r} does not start with a bot's name: that is {rule}", 2)
+    return _unnamed_bot(rest.strip(), shared)._replace(name=name)
+
+
+def _unnamed_bot(word: str, shared: bool) -> Bot:
+    prefix, _, rest = word.partition(":")
+    kind, rest = prefix.strip().lower(), rest.strip()
+    if kind in ("exec", "player") and not rest:
+        raise CommandError(f"{word!r} is incomplete: a bot is {_KINDS}", 2)
+    if kind == "exec":
+        return Bot(_name_of_command(rest), kind, rest)
+    if kind == "player":
+        if not shared:
+            raise CommandError(f"{word!r} needs --server, to say where that player is connected", 2)
+        return Bot(rest, kind, rest)
+    try:
+        return Bot(as_name(strategy_name(word)), "strategy", word)
+    except StrategyError as error:
+        if ":" in word or word.lower().endswith(".py") or word.lower() in BUILT_IN:
+            raise CommandError(str(error), 2) from None
+        if not shared:
+            raise CommandError(
+                f"unknown bot {word!r}: give {_KINDS}. Built in: {', '.join(BUILT_IN)}", 2
+            ) from None
+        return Bot(word, "player", word)
+
+
+def _name_of_command(command: str) -> str:
+    """Its first script, as "bot" for `node bot.js`, or else its program."""
+    paths = [PurePath(word.strip("'\"")) for word in command.split() if not word.startswith("-")]
+    scripts = [path for path in paths if path.suffix[1:].isalpha()]
+    return as_name((scripts or paths or [PurePath("bot")])[0].stem)
+
+
+def parse_clock(text: str) -> TimeControl | None:
+    if text.strip().lower() in ("none", "off"):
+        return None
+    try:
+        clock = TimeControl(*(float(part.strip().removesuffix("s")) for part in text.split("+", 1)))
+    except ValueError:
+        clock = TimeControl(0)
+    if not (0.001 <= clock.reserve <= 86400 and 0 <= clock.increment <= 86400):
+        raise CommandError(
+            f"--clock is seconds to start with and seconds a move, as 10+0.5, or none; not {text!r}", 2
+        )
+    return clock
+
+
+def check(plan: Plan) -> Plan:
+    if len(plan.bots) < 2:
+        raise CommandError("a ladder needs two bots or more, as in: scopa ladder greedy random", 2)
+    if plan.sprt and len(plan.bots) != 2:
+        raise CommandError("--sprt compares two bots: name the new one first, and then the baseline", 2)
+    if plan.sprt and not -1000 <= plan.sprt.elo0 < plan.sprt.elo1 <= 1000:
+        raise CommandError(
+            "--sprt takes two leads from -1000 to 1000 Elo, the lower first, as: --sprt 0 20", 2
+        )
+    if not (math.isfinite(plan.patience) and 1 <= plan.patience <= 86400):
+        raise CommandError("--patience is from 1 to 86400 seconds", 2)
+    return plan
+
+
+def two_sided(rules: Rules) -> Rules:
+    if rules.sides != 2:
+        choices = ", ".join(name for name, preset in PRESETS.items() if preset.sides == 2)
+        raise CommandError(
+            f"a ladder needs two sides, and {rules.preset} has {rules.sides}: choose from {choices}", 2
+        )
+    return rules

@@ -1,0 +1,111 @@
+"""Standings and progress in a terminal, or in a log."""
+
+import contextlib
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
+from rich.text import Text
+
+from scopa.cli.ladder import summary
+from scopa.client.ladders import Ladder, LadderResult
+
+_LOG_EVERY = 10  # seconds between lines, where stderr is no terminal
+_FORFEITS_SHOWN = 3  # for each bot
+
+
+def table(ladder: Ladder) -> list[str]:
+    rows: list[tuple[str, ...]] = [("#", *summary.HEADINGS)]
+    rows += [(str(rank), *summary.row(entrant)) for rank, entrant in enumerate(ladder.entrants, 1)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            cell.ljust(width) if column == 1 else cell.rjust(width)
+            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
+    ]
+
+
+def final(ladder: Ladder, results: list[LadderResult], seed: int, candidate: str) -> list[str]:
+    lines = [
+        f"{ladder.matches_settled:,} matches: {summary.terms(ladder)}, seed {seed}",
+        "",
+        *table(ladder),
+        "",
+    ]
+    lines += summary.conclusions(ladder)
+    if ladder.sprt:
+        lines.append(summary.sprt_line(ladder.sprt, candidate))
+    counts: Counter[str] = Counter()
+    faults = []
+    for forfeit in summary.forfeits(results):
+        counts[forfeit.bot] += 1
+        if counts[forfeit.bot] <= _FORFEITS_SHOWN:
+            faults.append(f"{forfeit.bot} forfeited match {forfeit.number}: {forfeit.reason}")
+    faults += [
+        f"{bot} forfeited {count - _FORFEITS_SHOWN:,} more; --json and --matches-csv list them all."
+        for bot, count in counts.items()
+        if count > _FORFEITS_SHOWN
+    ]
+    faults += summary.withdrawals(ladder)
+    return [*lines, "", *faults] if faults else lines
+
+
+def show(lines: Sequence[str]) -> None:
+    print("\n".join(map(summary.printable, lines)).rstrip(), flush=True)
+
+
+def note(text: str) -> None:
+    print(summary.printable(text), file=sys.stderr, flush=True)
+
+
+@contextlib.contextmanager
+def progress(candidate: str) -> Iterator[Callable[[Ladder], None]]:
+    """Gives what to call with each state of the ladder."""
+    if not sys.stderr.isatty():
+        yield _logger()
+        return
+    console = Console(stderr=True)
+    columns = BarColumn(), MofNCompleteColumn(), "matches", TimeElapsedColumn(), TimeRemainingColumn()
+    bar = Progress(*columns, console=console)
+    task = bar.add_task("", total=None)
+
+    def draw(ladder: Ladder) -> None:
+        bar.update(task, total=ladder.matches_planned or None, completed=ladder.matches_settled)
+        lines = [*table(ladder)[: max(3, console.height - 5)], _waiting(ladder)]
+        if ladder.sprt:
+            lines.append(summary.sprt_line(ladder.sprt, candidate))
+        text = Text("\n".join(summary.printable(line) for line in lines if line), no_wrap=True)
+        live.update(Group(bar, text), refresh=True)
+
+    with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False) as live:
+        yield draw
+
+
+def _logger() -> Callable[[Ladder], None]:
+    last = time.monotonic()
+
+    def log(ladder: Ladder) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _LOG_EVERY:
+            last = time.monotonic()
+            planned = f" of {ladder.matches_planned:,}" if ladder.matches_planned else ""
+            rated = [
+                f"{each.player} {summary.signed(each.rating.value)}"
+                for each in ladder.entrants
+                if each.rating
+            ]
+            parts = f"{ladder.matches_settled:,}{planned} matches", ", ".join(rated[:8]), _waiting(ladder)
+            note("; ".join(filter(None, parts)))
+
+    return log
+
+
+def _waiting(ladder: Ladder) -> str:
+    absent = [each.player for each in ladder.entrants if not (each.connected or each.withdrawal)]
+    return f"waiting for {', '.join(absent)} to connect" if absent and ladder.matches_planned else ""

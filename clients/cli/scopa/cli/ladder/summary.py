@@ -1,0 +1,101 @@
+"""A ladder in words and figures, the same for the terminal and the report."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from scopa.client.ladders import Entrant, Estimate, Ladder, LadderResult, SprtProgress, SprtVerdict
+from scopa.engine import Termination
+
+HEADINGS = ("bot", "rating", "95% interval", "wins", "matches", "won", "forfeits")
+
+
+class Forfeit(NamedTuple):
+    number: int
+    match_id: str
+    bot: str
+    opponent: str
+    termination: str
+    reason: str
+
+
+def relabel(ladder: Ladder, names: Mapping[str, str]) -> Ladder:
+    """With the bots' own names for those of their players on the server."""
+    return ladder._replace(
+        entrants=tuple(each._replace(player=names[each.player]) for each in ladder.entrants),
+        pairings=tuple(
+            each._replace(player=names[each.player], opponent=names[each.opponent])
+            for each in ladder.pairings
+        ),
+    )
+
+
+def terms(ladder: Ladder) -> str:
+    rules, clock = ladder.rules, ladder.time_control
+    changes = [f"{name.replace('_', ' ')} {str(value).lower()}" for name, value in rules.overrides.items()]
+    timing = f"clock {clock.reserve:g}+{clock.increment:g}" if clock else "no clock"
+    return ", ".join([ladder.format.replace("_", " "), f"{rules.preset} rules", *changes, timing])
+
+
+def row(entrant: Entrant) -> tuple[str, ...]:
+    rating = entrant.rating
+    return (
+        entrant.player,
+        signed(rating.value) if rating else "-",
+        interval(rating) if rating else "-",
+        f"{entrant.wins:,}",
+        f"{entrant.matches:,}",
+        f"{entrant.wins / entrant.matches:.1%}" if entrant.matches else "-",
+        f"{entrant.forfeits + entrant.walkovers:,}",
+    )
+
+
+def signed(elo: float) -> str:
+    return f"{round(elo):+}" if round(elo) else "0"
+
+
+def interval(estimate: Estimate) -> str:
+    return f"{signed(estimate.low)} to {signed(estimate.high)}"
+
+
+def conclusions(ladder: Ladder) -> list[str]:
+    """Which bot is better than the next, and how surely."""
+    sentences = []
+    for entrant, below in zip(ladder.entrants, ladder.entrants[1:], strict=False):
+        if lead := entrant.lead:
+            figures = f"{signed(lead.value)} Elo ({interval(lead)})"
+            sure = f"{entrant.player} is better than {below.player}"
+            unsure = f"{entrant.player} and {below.player} cannot be told apart yet"
+            sentences.append(f"{sure if lead.low > 0 else unsure}: {figures}.")
+    return sentences
+
+
+def sprt_line(progress: SprtProgress, candidate: str) -> str:
+    elo0, elo1 = f"{progress.test.elo0:g}", f"{progress.test.elo1:g}"
+    verdict = {
+        SprtVerdict.H1: f"H1 accepted: {candidate} leads by {elo1} Elo rather than {elo0}",
+        SprtVerdict.H0: f"H0 accepted: {candidate} leads by {elo0} Elo rather than {elo1}",
+        SprtVerdict.UNDECIDED: f"undecided between {elo0} and {elo1} Elo",
+    }[progress.verdict]
+    bounds = f"{progress.lower_bound:.2f} and {progress.upper_bound:.2f}"
+    return f"SPRT: {verdict} (LLR {progress.llr:.2f}, bounds {bounds})."
+
+
+def withdrawals(ladder: Ladder) -> list[str]:
+    return [
+        f"{each.player} withdrew, and lost {each.walkovers:,} by walkover: {each.withdrawal}"
+        for each in ladder.entrants
+        if each.withdrawal
+    ]
+
+
+def forfeits(results: list[LadderResult]) -> list[Forfeit]:
+    return [
+        Forfeit(number, match_id, players[1 - winner], players[winner], termination, detail or termination)
+        for number, match_id, players, (termination, winner, _, detail), _ in results
+        if termination is not Termination.SCORE and winner is not None
+    ]
+
+
+def printable(text: str) -> str:
+    """A server's text, made safe for a terminal."""
+    return "".join(each if each.isprintable() else " " for each in text)

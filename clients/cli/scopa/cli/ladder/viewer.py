@@ -1,0 +1,87 @@
+"""Matches as frames for the report to step through. The engine works them out: the page knows no rules."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from scopa.client.ladders import LadderResult
+from scopa.engine import Card, Match, Record, Termination
+
+_SHOWN = 24
+_FORFEITS_SHOWN = 8
+
+
+def choose(results: list[LadderResult], numbers: Collection[int]) -> list[LadderResult]:
+    """Those asked for, or else the first forfeits, the closest and the widest win, and the first pairs."""
+    if numbers:
+        return [result for result in results if result.number in numbers]
+    forfeits = [result for result in results if result.outcome.termination is not Termination.SCORE]
+    scored = [result for result in results if result.outcome.termination is Termination.SCORE]
+    by_margin = sorted(
+        scored, key=lambda result: (max(result.totals) - min(result.totals), -sum(result.totals))
+    )
+    wanted = [*forfeits[:_FORFEITS_SHOWN], *by_margin[:1], *by_margin[-1:], *scored[:_SHOWN]]
+    return sorted(list(dict.fromkeys(wanted))[:_SHOWN])
+
+
+def film(result: LadderResult, record: Record) -> dict[str, Any]:
+    states = list(record.replay())
+    (first, second), totals, termination = result.players, result.totals, result.outcome.termination
+    ending = "" if termination is Termination.SCORE else f" ({termination.replace('_', ' ')})"
+    return {
+        "number": result.number,
+        "title": f"Match {result.number}: {first} {totals[0]}–{totals[1]} {second}{ending}",
+        "seats": record.players,
+        "frames": [
+            _frame(record, before, after) for before, after in zip([None, *states], states, strict=False)
+        ],
+    }
+
+
+def _frame(record: Record, before: Match | None, match: Match) -> dict[str, Any]:
+    deal, players = match.deal, record.players
+    played, notes = None, []
+    if before is None or before.deal_number != match.deal_number:
+        notes.append(f"{players[deal.dealer]} deals.")
+    elif before.turn != match.turn:
+        played = deal.plays[-1]
+        action = f"takes {_cards(played.captures)} with" if played.captures else "lays down"
+        sweep = " Scopa!" if deal.sweeps != before.deal.sweeps else ""
+        notes.append(f"{players[before.deal.to_move]} {action} {_cards([played.card])}.{sweep}")
+        if deal.is_over:
+            notes += _reckoning(match, players)
+    if match.outcome and match.outcome.winner is not None:
+        if match.outcome.seat is not None:
+            reason = match.outcome.detail or match.outcome.termination
+            notes.append(f"{players[match.outcome.seat]} forfeits: {reason}.")
+        notes.append(f"{players[match.outcome.winner]} wins the match.")
+    return {
+        "deal": match.deal_number,
+        "toMove": match.to_move,
+        "hands": [_cards(hand) for hand in deal.hands],
+        "table": _cards(deal.table),
+        "played": _cards([played.card]) if played else "",
+        "status": [
+            f"points {match.totals[side]} · cards {len(deal.piles[side])} · sweeps {deal.sweeps[side]}"
+            for side in map(match.rules.side_of, range(len(players)))
+        ],
+        "notes": notes,
+    }
+
+
+def _reckoning(match: Match, players: tuple[str, ...]) -> list[str]:
+    deal, score = match.deal, match.deal.score()
+    notes = []
+    if deal.leftovers and deal.leftovers_side is not None:
+        notes.append(f"{players[deal.leftovers_side]} gets the leftovers, {_cards(deal.leftovers)}.")
+    for side, points in enumerate(score.points):
+        parts = [
+            f"{line.category.replace('_', ' ')} {line.points[side]}"
+            for line in score.categories
+            if line.points[side]
+        ]
+        notes.append(f"{players[side]} scores {points}" + (f": {', '.join(parts)}." if parts else "."))
+    return notes
+
+
+def _cards(cards: Iterable[Card]) -> str:
+    return " ".join(card.rank + card.suit.symbol for card in cards)

@@ -1,0 +1,107 @@
+"""Ladders as messages."""
+
+from scopa.engine import Category, Outcome, Termination
+from scopa.server.ladders import schedule
+from scopa.server.ladders.desk import Standings
+from scopa.server.ladders.ledger import Played
+from scopa.server.ladders.ratings import Estimate, Rating, Tally
+from scopa.server.ladders.sprt import Sprt, Verdict
+from scopa.server.ladders.state import Entrant, Format, Status, Thinking
+from scopa.v1 import ladder_pb2 as pb
+from scopa.v1 import rules_pb2
+from scopa.wire.enums import CATEGORY, EnumCodec
+from scopa.wire.events import encode_outcome
+from scopa.wire.rules import encode_rules
+
+FORMAT = EnumCodec(Format, pb.LadderFormat)
+_STATUS = EnumCodec(Status, pb.LadderStatus)
+_VERDICT = EnumCodec(Verdict, pb.SprtVerdict)
+
+
+def encode_ladder(standings: Standings) -> pb.Ladder:
+    ladder, tallies, ratings, now = standings
+    terms = ladder.terms
+    ranking = [player for player in dict.fromkeys([*ratings, *ladder.entrants]) if player in ladder.entrants]
+    pairings = [] if terms.format is Format.STANDING else schedule.pairings(ladder)
+    return pb.Ladder(
+        id=ladder.id,
+        format=FORMAT.encode(terms.format),
+        status=_STATUS.encode(ladder.status(now)),
+        rules=encode_rules(terms.rules),
+        time_control=rules_pb2.TimeControl(**terms.clock._asdict()) if terms.clock else None,
+        creator=ladder.creator,
+        matches_planned=2 * terms.pairs * len(pairings),
+        matches_settled=ladder.settled,
+        entrants=[_entrant(player, ladder.entrants[player], ratings.get(player), now) for player in ranking],
+        pairings=[_pairing(*pair, tallies[pair]) for pair in pairings if pair in tallies],
+        sprt=_progress(terms.sprt, ladder.evidence) if terms.sprt else None,
+        run=ladder.run,
+    )
+
+
+def encode_result(played: Played) -> pb.LadderResult:
+    number, players, result = played
+    outcome = Outcome(Termination(result.termination), result.winner, result.seat, result.detail)
+    return pb.LadderResult(
+        number=number,
+        match_id=result.match_id,
+        players=players,
+        outcome=encode_outcome(outcome, result.totals),
+    )
+
+
+def _entrant(player: str, entrant: Entrant, rating: Rating | None, now: float) -> pb.Entrant:
+    return pb.Entrant(
+        player=player,
+        rating=_estimate(rating.elo if rating else None),
+        lead=_estimate(rating.lead if rating else None),
+        matches=entrant.matches,
+        wins=entrant.wins,
+        forfeits=entrant.forfeits,
+        walkovers=entrant.walkovers,
+        last_forfeit=entrant.last_forfeit,
+        joined=entrant.joined,
+        connected=entrant.is_connected(now),
+        withdrawal=entrant.withdrawal,
+        faults=entrant.faults,
+        deals=entrant.deals,
+        points=[
+            pb.CategoryPoints(category=CATEGORY.encode(category), points=entrant.points[category])
+            for category in Category
+            if category in entrant.points
+        ],
+        thinking=_thinking(entrant.thinking),
+        thinking_alone=_thinking(entrant.thinking_alone),
+    )
+
+
+def _estimate(estimate: Estimate | None) -> pb.Estimate | None:
+    return pb.Estimate(**estimate._asdict()) if estimate else None
+
+
+def _thinking(thinking: Thinking) -> pb.Thinking:
+    moves, seconds, longest = thinking
+    return pb.Thinking(moves=moves, mean_ms=1000 * seconds / (moves or 1), longest_ms=1000 * longest)
+
+
+def _pairing(player: str, opponent: str, tally: Tally) -> pb.Pairing:
+    return pb.Pairing(
+        player=player,
+        opponent=opponent,
+        wins=tally.wins,
+        losses=tally.losses,
+        pairs_won=tally.pairs_won,
+        pairs_split=tally.pairs_split,
+        pairs_lost=tally.pairs_lost,
+    )
+
+
+def _progress(test: Sprt, evidence: Tally) -> pb.SprtProgress:
+    lower, upper = test.bounds
+    return pb.SprtProgress(
+        test=pb.Sprt(**test._asdict()),
+        llr=test.llr(evidence),
+        lower_bound=lower,
+        upper_bound=upper,
+        verdict=_VERDICT.encode(test.verdict(evidence)),
+    )

@@ -1,0 +1,1 @@
+"""Ladders: who plays whom, what counts, and what the results say."""

@@ -1,0 +1,166 @@
+"""What callers ask of ladders: who may do it, and what it changes."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from scopa.server.errors import Reason, Refusal
+from scopa.server.ladders import faults, ledger, standing
+from scopa.server.ladders.director import Director
+from scopa.server.ladders.ratings import Rating, rate
+from scopa.server.ladders.state import Entrant, Format, Ladder, Status, Terms
+from scopa.server.logs import log
+from scopa.server.matches.clock import ServiceClock
+from scopa.server.matches.ids import new_id
+from scopa.server.store import Database, Transaction, requests
+from scopa.server.store import ladders as stored
+from scopa.server.store.requests import Request
+from scopa.server.text import name_key
+
+MAX_OPEN_LADDERS = 8  # for each creator
+_CACHED_RATINGS = 64
+
+
+class Crash(NamedTuple):
+    player: str
+    faults: int  # that the entrant had when the process started
+    detail: str
+
+
+class Standings(NamedTuple):
+    ladder: Ladder
+    tallies: ledger.Tallies
+    ratings: dict[str, Rating]  # best first
+    now: float
+
+
+class _Rated(NamedTuple):
+    ratings: dict[str, Rating]
+    settled: int
+    fresh_until: float
+
+
+class Desk:
+    def __init__(
+        self, database: Database, director: Director, clock: ServiceClock, house_bots: Sequence[str]
+    ) -> None:
+        self._database, self._director, self._clock, self._house_bots = database, director, clock, house_bots
+        self._rated: dict[str, _Rated] = {}
+        self._rating = asyncio.Lock()
+
+    async def create(
+        self, creator: str, request: Request | None, terms: Terms, players: Sequence[str]
+    ) -> str:
+        ladder_id = new_id(time.time_ns() // 1_000_000)
+        ladder = Ladder(ladder_id, creator, terms, {player: Entrant() for player in players}, self._now())
+
+        def add(tx: Transaction) -> str:
+            if not requests.remember(tx, request, ladder_id):
+                return requests.recall(tx, request) or ladder_id
+            if stored.count_open(tx, creator, name_key(creator)) >= MAX_OPEN_LADDERS:
+                raise Refusal(
+                    Reason.TOO_MANY_LADDERS, f"you have {MAX_OPEN_LADDERS} ladders that are not over"
+                )
+            ledger.add(tx, ladder)
+            return ladder_id
+
+        created = await self._database.write(add)
+        if created == ladder_id:
+            log.info("ladder created", ladder=created, player=creator, players=players, pairs=terms.pairs)
+        self._director.wake(created)
+        return created
+
+    async def join(self, ladder_id: str, player: str) -> None:
+        def enter(tx: Transaction, ladder: Ladder) -> None:
+            if ladder.terms.format is Format.STANDING:
+                for dropped in standing.admit(ladder, player, self._house_bots, self._now()):
+                    stored.forget(tx, ladder_id, dropped)
+            elif (entrant := ladder.entrants.get(player)) is None:
+                raise Refusal(Reason.NOT_ENTERED, "this ladder does not name you as an entrant")
+            elif entrant.withdrawal or (ladder.end and not entrant.joined):
+                raise Refusal(
+                    Reason.LADDER_OVER, "the ladder is over" if ladder.end else "you have withdrawn"
+                )
+            else:
+                entrant.joined = True
+
+        await self._change(ladder_id, enter)
+
+    async def leave(self, ladder_id: str, player: str, detail: str) -> None:
+        def withdraw(tx: Transaction, ladder: Ladder) -> None:
+            if player in ladder.entrants and not ladder.end:
+                faults.withdraw(ladder, player, detail or "left the ladder")
+
+        await self._change(ladder_id, withdraw)
+
+    async def stop(self, ladder_id: str, player: str | None) -> None:
+        """`player` is None for the administrator."""
+
+        def end(tx: Transaction, ladder: Ladder) -> None:
+            _require_creator(ladder, player or ladder.creator)
+            ladder.end = ladder.end or Status.STOPPED
+
+        await self._change(ladder_id, end)
+
+    async def supervise(self, ladder_id: str, player: str, run: int, crashes: Sequence[Crash]) -> None:
+        def hear(tx: Transaction, ladder: Ladder) -> None:
+            _require_creator(ladder, player)
+            if not ladder.terms.supervised:
+                raise Refusal(Reason.INVALID_REQUEST, "this ladder was not created as a supervised one")
+            if run < ladder.run:
+                raise Refusal(Reason.NOT_LADDER_CREATOR, f"run {ladder.run} has taken this ladder over")
+            if ladder.end:
+                return
+            now = self._now()
+            faults.supervise(ladder, run, now)
+            for name, earlier, detail in crashes:
+                entrant = ladder.entrants.get(name)
+                if entrant and entrant.faults == earlier and not entrant.withdrawal:
+                    faults.record_fault(ladder, name, detail, now)
+            faults.judge_time_outs(ladder, now)
+
+        await self._change(ladder_id, hear)
+
+    async def standings(self, ladder_id: str) -> Standings:
+        ladder, tallies = await self._database.read(ledger.read_with_tallies, ladder_id)
+        async with self._rating:
+            rated = self._rated.pop(ladder_id, None)
+            if not rated or (
+                rated.settled != ladder.settled and (ladder.end or time.monotonic() > rated.fresh_until)
+            ):
+                rated = await asyncio.to_thread(_rate, tallies, ladder.settled)
+            self._rated[ladder_id] = rated
+            if len(self._rated) > _CACHED_RATINGS:
+                del self._rated[next(iter(self._rated))]
+        return Standings(ladder, tallies, rated.ratings, self._now())
+
+    async def results(self, ladder_id: str, after: int, size: int) -> list[ledger.Played]:
+        return await self._database.read(ledger.read_results, ladder_id, after, size)
+
+    async def _change(self, ladder_id: str, change: Callable[[Transaction, Ladder], None]) -> None:
+        def apply(tx: Transaction) -> Ladder:
+            with ledger.changing(tx, ladder_id) as ladder:
+                change(tx, ladder)
+            return ladder
+
+        if (await self._database.write(apply)).terms.format is not Format.STANDING:
+            self._director.wake(ladder_id)
+
+    def _now(self) -> float:
+        return self._clock.now() / 1000
+
+
+def _rate(tallies: ledger.Tallies, settled: int) -> _Rated:
+    """The result is kept for twenty times what it cost, so that a busy leaderboard cannot hog the server."""
+    started = time.thread_time()
+    ratings = rate(tallies)
+    return _Rated(ratings, settled, time.monotonic() + 20 * (time.thread_time() - started))
+
+
+def _require_creator(ladder: Ladder, player: str) -> None:
+    if not player or player != ladder.creator:
+        why = (
+            "only the ladder's creator may do this" if ladder.creator else "a standing ladder runs by itself"
+        )
+        raise Refusal(Reason.NOT_LADDER_CREATOR, why)

@@ -1,0 +1,106 @@
+"""Queries on ladders. A ladder's row is its lock: every change begins with `lock`."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+
+from scopa.server.store.database import Transaction
+from scopa.server.store.rows import Status
+
+FOREVER = 2**62
+_COUNTS = ("pairs_won", "pairs_split", "pairs_lost", "singles_won", "singles_lost")
+_PRUNED_AT_ONCE = 1000
+
+
+def insert(tx: Transaction, ladder_id: str, state: str) -> None:
+    """Unless it is there already."""
+    tx.execute("INSERT INTO ladders VALUES (?, ?, NULL, 0, NULL) ON CONFLICT DO NOTHING", ladder_id, state)
+
+
+def read(tx: Transaction, ladder_id: str) -> str | None:
+    return next((state for (state,) in tx.execute("SELECT state FROM ladders WHERE id = ?", ladder_id)), None)
+
+
+def lock(tx: Transaction, ladder_id: str) -> str | None:
+    """Read it, and keep other replicas from changing it until the commit."""
+    rows = tx.execute("UPDATE ladders SET ended_ms = ended_ms WHERE id = ? RETURNING state", ladder_id)
+    return next((state for (state,) in rows), None)
+
+
+def save(tx: Transaction, ladder_id: str, state: str, open_for: str | None, idle_at: int, over: bool) -> None:
+    """`open_for` is the creator whose limit it counts against. From `idle_at` it needs no attention."""
+    ended = f"COALESCE(ended_ms, {tx.now_ms})" if over else "NULL"
+    sql = f"UPDATE ladders SET state = ?, open_for = ?, idle_at = ?, ended_ms = {ended} WHERE id = ?"
+    tx.execute(sql, state, open_for, idle_at, ladder_id)
+
+
+def active(tx: Transaction, service_at: int) -> list[str]:
+    return [each for (each,) in tx.execute("SELECT id FROM ladders WHERE idle_at > ?", service_at)]
+
+
+def abandoned(tx: Transaction, idle_before: int) -> list[str]:
+    sql = "SELECT id FROM ladders WHERE open_for IS NOT NULL AND idle_at < ? LIMIT 100"
+    return [each for (each,) in tx.execute(sql, idle_before)]
+
+
+def count_open(tx: Transaction, creator: str, creator_key: str) -> int:
+    """It locks the creator, so that two requests at once cannot both take the last place."""
+    tx.execute("UPDATE players SET house = house WHERE name_key = ?", creator_key)
+    return int(tx.execute("SELECT count(*) FROM ladders WHERE open_for = ?", creator)[0][0])
+
+
+def count_matches(tx: Transaction, players: Iterable[str]) -> dict[str, int]:
+    """The unfinished matches that each has joined, in any ladder or none."""
+    sql = f"""SELECT player, count(*) FROM seats WHERE player IN (SELECT name FROM {tx.rows("name TEXT")})
+        AND status IN ({Status.WAITING:d}, {Status.PLAYING:d}) AND joined = 1 GROUP BY player"""
+    return dict(tx.execute(sql, json.dumps([(player,) for player in players])))
+
+
+def unseal(tx: Transaction, match_ids: Sequence[str]) -> None:
+    sql = f"UPDATE matches SET sealed = 0 WHERE id IN (SELECT id FROM {tx.rows('id TEXT')})"
+    tx.execute(sql, json.dumps([(match_id,) for match_id in match_ids]))
+
+
+def add_tallies(tx: Transaction, ladder_id: str, added: Mapping[tuple[str, str], Sequence[int]]) -> None:
+    given = tx.rows("ladder_id TEXT", "player TEXT", "opponent TEXT", *(f"{name} BIGINT" for name in _COUNTS))
+    sums = ", ".join(f"{name} = ladder_tallies.{name} + excluded.{name}" for name in _COUNTS)
+    tx.execute(
+        f"""INSERT INTO ladder_tallies SELECT * FROM {given} WHERE true
+        ON CONFLICT (ladder_id, player, opponent) DO UPDATE SET {sums}""",
+        json.dumps([(ladder_id, *players, *counts) for players, counts in added.items()]),
+    )
+
+
+def tallies(tx: Transaction, ladder_id: str) -> dict[tuple[str, str], Sequence[int]]:
+    sql = f"SELECT player, opponent, {', '.join(_COUNTS)} FROM ladder_tallies WHERE ladder_id = ?"
+    return {(row[0], row[1]): row[2:] for row in tx.execute(sql, ladder_id)}
+
+
+def forget(tx: Transaction, ladder_id: str, player: str) -> None:
+    tx.execute(
+        "DELETE FROM ladder_tallies WHERE ladder_id = ? AND ? IN (player, opponent)", ladder_id, player
+    )
+
+
+def add_results(tx: Transaction, ladder_id: str, results: Mapping[int, str]) -> None:
+    """By number. The primary key refuses a result that would count twice."""
+    given = tx.rows("ladder_id TEXT", "number INTEGER", "result TEXT")
+    rows = [(ladder_id, number, result) for number, result in results.items()]
+    tx.execute(f"INSERT INTO ladder_results SELECT * FROM {given}", json.dumps(rows))
+
+
+def results(tx: Transaction, ladder_id: str, after: int, size: int) -> list[tuple[int, str]]:
+    sql = (
+        "SELECT number, result FROM ladder_results WHERE ladder_id = ? AND number > ? ORDER BY number LIMIT ?"
+    )
+    return tx.execute(sql, ladder_id, after, size)
+
+
+def prune(tx: Transaction, ended_before_ms: int) -> bool:
+    """Delete some results of a ladder that ended long ago. Its standings stay. False when none is left."""
+    for (ladder_id,) in tx.execute("SELECT id FROM ladders WHERE ended_ms < ? LIMIT 1", ended_before_ms):
+        some = f"SELECT number FROM ladder_results WHERE ladder_id = ? LIMIT {_PRUNED_AT_ONCE}"
+        sql = f"DELETE FROM ladder_results WHERE ladder_id = ? AND number IN ({some}) RETURNING 1"
+        if not tx.execute(sql, ladder_id, ladder_id):
+            tx.execute("UPDATE ladders SET ended_ms = NULL WHERE id = ?", ladder_id)
+        return True
+    return False
