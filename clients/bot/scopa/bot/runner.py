@@ -16,8 +16,6 @@ from scopa.bot.thinking import Thinkers
 from scopa.client import Client, MatchLost, Play, ScopaError, Snapshot, Update
 from scopa.engine import IllegalMoveError, MatchEnded, MatchStarted, Move, Rules, TurnStarted, View
 
-log = structlog.get_logger()
-
 # The clock, an opponent's resignation or another process of the same player got there first.
 _OVERTAKEN = ("TURN_ALREADY_PLAYED", "MATCH_OVER")
 _FULL_PAUSE = 1.0  # seconds before a player who is in too many matches tries again
@@ -31,8 +29,7 @@ async def run_bot(
     `new_strategy` is called once for each match and seat. A strategy that fails resigns its match.
     """
     async with client.play(turns_only=True) as session:
-        log.info("ready")
-        bot = _Bot(session, new_strategy)
+        bot = _Bot(await client.whoami(), session, new_strategy)
         tasks = [
             asyncio.create_task(each) for each in (bot.play(), *(_queue(client, rules) for rules in queues))
         ]
@@ -72,12 +69,14 @@ class _Fault(NamedTuple):
 
 
 class _Bot:
-    def __init__(self, session: Play, new_strategy: Callable[[], Strategy]) -> None:
+    def __init__(self, player: str, session: Play, new_strategy: Callable[[], Strategy]) -> None:
         self._session, self._new_strategy = session, new_strategy
+        self._log = structlog.get_logger().bind(player=player)
         self._tables: dict[str, _Table] = {}
         self._thinkers = Thinkers(self._think, self._act)
 
     async def play(self) -> None:
+        self._log.info("bot ready")
         try:
             while True:
                 for update in await self._session.receive():
@@ -97,12 +96,12 @@ class _Bot:
             if event.view and event.view.legal_moves:
                 self._take_turn(match.id, event.view)
         elif isinstance(event, MatchStarted):
-            log.info("match started", match=match.id, players=", ".join(match.players))
+            self._log.info("match started", match=match.id, players=", ".join(match.players))
         elif isinstance(event, MatchEnded | MatchLost | Snapshot):
             if table := self._tables.pop(match.id, None):
                 table.view = None
             if outcome := match.outcome:
-                log.info(
+                self._log.info(
                     "match ended",
                     match=match.id,
                     by=str(outcome.termination),
@@ -135,11 +134,21 @@ class _Bot:
         if isinstance(choice, Move):
             reply = self._session.make_move(table.match_id, view.turn, choice)
         else:
-            _report(table.match_id, view, choice)
+            self._report(table.match_id, view, choice)
             reply = self._session.resign(
                 table.match_id, _one_line(f"{choice.summary}; {view}"), seat=view.seat
             )
         reply.add_done_callback(functools.partial(self._answered, table.match_id))
+
+    def _report(self, match_id: str, view: View, fault: _Fault) -> None:
+        self._log.error(
+            "strategy failed",
+            match=match_id,
+            cause=fault.summary,
+            position=str(view),
+            legal_moves=" ".join(map(str, view.legal_moves[:20])),
+            **({"exception": fault.trace} if fault.trace else {}),
+        )
 
     def _join(self, match_id: str) -> None:
         if match_id in self._tables:
@@ -152,7 +161,7 @@ class _Bot:
         if error.reason == "TOO_MANY_MATCHES":
             asyncio.get_running_loop().call_later(_FULL_PAUSE, self._join, match_id)
         else:
-            log.warning("refused", match=match_id, reason=error.reason, cause=error.message)
+            self._log.warning("refused", match=match_id, reason=error.reason, cause=error.message)
 
 
 def _checked(view: View, choice: object) -> Move | _Fault:
@@ -162,17 +171,6 @@ def _checked(view: View, choice: object) -> Move | _Fault:
         return view.check(choice)
     except IllegalMoveError as error:
         return _Fault(f"the strategy chose the illegal move {choice} ({error})")
-
-
-def _report(match_id: str, view: View, fault: _Fault) -> None:
-    log.error(
-        "strategy failed",
-        match=match_id,
-        cause=fault.summary,
-        position=str(view),
-        legal_moves=" ".join(map(str, view.legal_moves[:20])),
-        **({"exception": fault.trace} if fault.trace else {}),
-    )
 
 
 def _one_line(text: str) -> str:

@@ -11,13 +11,19 @@ import time
 from collections import deque
 from collections.abc import Callable
 from queue import SimpleQueue
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
 _HOLD = 0.003  # seconds for which results are gathered, to be sent together
 _CHECK = 0.05  # seconds between looks at busy threads
+_LONG_THOUGHT = 0.25  # seconds
+
+
+class _Look(NamedTuple):
+    last_start: float  # when a thread last took a job
+    cpu: float  # what the process has used
 
 
 class Thinkers(Generic[_Job, _Result]):
@@ -37,7 +43,7 @@ class Thinkers(Generic[_Job, _Result]):
     def submit(self, job: _Job) -> None:
         self._jobs.put(job)
         if self._timer is None:
-            self._timer = self._loop.call_later(_CHECK, self._check, self._last_start)
+            self._timer = self._loop.call_later(_CHECK, self._check, self._look())
 
     def close(self) -> None:
         self._closed = True
@@ -66,12 +72,19 @@ class Thinkers(Generic[_Job, _Result]):
         while self._results and not self._closed:
             self._act(*self._results.popleft())
 
-    def _check(self, last_start: float) -> None:
+    def _check(self, before: _Look) -> None:
         """Runs for as long as jobs wait, and once more for results held behind the last of them."""
         self._timer = None
-        waiting = not self._jobs.empty()
-        if waiting and last_start == self._last_start:
-            self._add_thread()
-        if waiting or last_start != self._last_start:
-            self._timer = self._loop.call_later(_CHECK, self._check, self._last_start)
+        now, waiting = self._look(), not self._jobs.empty()
+        moving = now.last_start != before.last_start
+        if waiting and not moving:
+            # Threads that compute only slow one another and the event loop, so those are added sparingly.
+            asleep = now.cpu - before.cpu < _CHECK / 20
+            if asleep or time.monotonic() - now.last_start > _LONG_THOUGHT * self._threads:
+                self._add_thread()
+        if waiting or moving:
+            self._timer = self._loop.call_later(_CHECK, self._check, now)
         self._hand_over()
+
+    def _look(self) -> _Look:
+        return _Look(self._last_start, time.process_time())

@@ -1,10 +1,6 @@
 """Runs a bot as a process of its own."""
 
 import gc
-import logging
-import sys
-
-import structlog
 
 from scopa.bot import StrategyError, load_strategy, run_bot, strategy_name
 from scopa.cli.commands.options import Remote
@@ -12,8 +8,7 @@ from scopa.cli.connection import as_name, as_player, run
 from scopa.cli.errors import CommandError
 from scopa.client import ScopaError
 from scopa.engine import Rules, RulesError
-
-log = structlog.get_logger()
+from scopa.server.logs import log
 
 
 def serve_bot(remote: Remote, name: str | None, spec: str, seed: int | None, queues: list[str]) -> None:
@@ -24,12 +19,10 @@ def serve_bot(remote: Remote, name: str | None, spec: str, seed: int | None, que
         raise CommandError(str(error), 2) from None
     if not (name or remote.token):
         name = as_name(strategy_name(spec))
-    _configure_logs()
     gc.freeze()  # what is loaded by now stays, so collections need not go through it
 
     async def main() -> None:
         async with as_player(remote, name, patience=None, on_outage=_log_outage) as client:
-            structlog.contextvars.bind_contextvars(player=await client.whoami())
             await run_bot(client, new_strategy, queues=rules)
 
     run(main(), until_stopped=True)
@@ -40,18 +33,3 @@ def _log_outage(error: ScopaError | None) -> None:
         log.warning("reconnecting", cause=str(error))
     else:
         log.info("reconnected")
-
-
-def _configure_logs() -> None:
-    """As the server's, since a house bot writes to the same place."""
-    terminal = sys.stderr.isatty()
-    structlog.configure(
-        processors=[
-            structlog.contextvars.merge_contextvars,
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper("%H:%M:%S" if terminal else "iso", utc=not terminal),
-            structlog.dev.ConsoleRenderer(colors=False) if terminal else structlog.processors.JSONRenderer(),
-        ],
-        wrapper_class=structlog.make_filtering_bound_logger(logging.INFO if terminal else logging.WARNING),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
-    )

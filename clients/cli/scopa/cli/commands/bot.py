@@ -1,10 +1,12 @@
 """`scopa bot`."""
 
+import sys
 from typing import Annotated
 
 import typer
 
 from scopa.cli.commands.options import Name, Remote, Server, TlsCa, TlsCert, TlsKey, Token, UseTls
+from scopa.cli.commands.serve import LogLevel
 
 
 def bot(
@@ -20,6 +22,10 @@ def bot(
         list[str] | None,
         typer.Option(metavar="PRESET", help="Also queue for opponents under these rules, match after match."),
     ] = None,
+    log_level: Annotated[
+        LogLevel | None,
+        typer.Option(case_sensitive=False, help="By default info on a terminal, and otherwise warning."),
+    ] = None,
     token: Token = None,
     tls: UseTls = False,
     tls_ca: TlsCa = None,
@@ -31,5 +37,7 @@ def bot(
     Without --name or a token, it is named after its strategy.
     """
     from scopa.cli.bot import serve_bot
+    from scopa.server.logs import configure_logs
 
+    configure_logs(log_level or (LogLevel.INFO if sys.stderr.isatty() else LogLevel.WARNING))
     serve_bot(Remote(server, token, tls, tls_ca, tls_cert, tls_key), name, strategy, seed, queue or [])
