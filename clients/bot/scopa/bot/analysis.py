@@ -35,7 +35,7 @@ def rank_moves(view: View, seed: int = 0) -> list[RankedMove]:
 
 
 def find_mistakes(record: Record, limit: int = 5) -> list[Mistake]:
-    """The costliest moves of a match, worst first, judged on what each player could see. Raises RecordError."""
+    """The costliest moves of a match, worst first, by what each player could see. Raises RecordError."""
     mistakes = []
     for match in list(record.replay()):
         seat, turn = match.to_move, len(match.deal.plays)

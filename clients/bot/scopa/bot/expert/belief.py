@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scopa.bot.expert.board import Position, code_of, game_of, mask_of
+from scopa.bot.expert.board import code_of, game_of, mask_of
 from scopa.bot.expert.styles import PRIOR, STYLES, review
 from scopa.engine import View
 
 _SLIP = 0.04  # the chance, under any style, of a move at random: no hand is ever ruled out
-_DRAWN = 2048  # ways to share out the cards, when there are too many to list
-_ROUNDS = 3  # how far back moves speak of a hand: more would leave few of those ways any weight
+_ROUNDS = 3  # how far back moves speak of a hand: more would leave few random guesses any weight
 
 
 @cache
@@ -23,15 +22,18 @@ def _subsets(size: int, chosen: int) -> NDArray[np.int64]:
 
 
 class Belief:
-    """Weighted guesses at the hidden hands. Seats are counted from the one that led the deal."""
+    """Weighted guesses at the hidden hands. Seats are counted from the one that led the deal.
 
-    def __init__(self, view: View, rng: np.random.Generator, network: Any, search: Any) -> None:
+    One hidden hand is guessed in every way. Several are guessed `guesses` times, at random.
+    """
+
+    def __init__(self, view: View, guesses: int, rng: np.random.Generator, network: Any, search: Any) -> None:
         rules, turn = view.rules, len(view.plays)
         self._rng = rng
         unseen = np.array(view.unseen, np.int64) - 1
         dealt = turn - turn % (rules.seats * rules.hand_size)
         recent = max(dealt, turn - _ROUNDS * rules.seats)
-        self.position, odds = _review(view, dealt, recent, network, search)
+        odds = _review(view, dealt, recent, network, search)
 
         sizes = {
             seat: view.hand_sizes[view.seat_of_play(seat)]
@@ -41,7 +43,7 @@ class Belief:
         if rules.seats == 2:
             hidden = unseen[_subsets(len(unseen), sum(sizes.values()))]
         else:
-            hidden = rng.permuted(np.tile(unseen, (_DRAWN, 1)), axis=1)
+            hidden = rng.permuted(np.tile(unseen, (guesses, 1)), axis=1)
 
         seen = np.ones(41, bool)
         seen[unseen] = seen[40] = False
@@ -75,8 +77,8 @@ class Belief:
             worlds["styles"][:, seat] = (self._styles[seat][drawn, :-1] < rng.random((size, 1))).sum(axis=1)
 
 
-def _review(view: View, dealt: int, recent: int, network: Any, search: Any) -> tuple[Position, Any]:
-    """The position now, and for each move of another seat the odds of every card that it may have held."""
+def _review(view: View, dealt: int, recent: int, network: Any, search: Any) -> Any:
+    """For each move of another seat, the odds of every card that it may have held."""
     rules, turn = view.rules, len(view.plays)
     played, unseen = [1 << (move.card - 1) for move in view.plays], mask_of(view.unseen)
     round_of_hands = rules.seats * rules.hand_size
@@ -88,6 +90,5 @@ def _review(view: View, dealt: int, recent: int, network: Any, search: Any) -> t
     opening_table = (mask_of(view.table) | sum(map(mask_of, view.piles))) & ~sum(played)
     plays = np.array([code_of(move) for move in view.plays], np.int64)
     odds, choices = np.zeros((turn, 41, STYLES)), search["plies"][0]["choices"]
-    return review(
-        game_of(rules), opening_table, plays, held, network, search["workings"], choices, odds
-    ), odds
+    review(game_of(rules), opening_table, plays, held, network, search["workings"], choices, odds)
+    return odds

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scopa.bot.expert.jit import count, highest, kernel, lowest
-from scopa.engine import DECK, Capture, Card, Leftovers, Move, Rules, primiera_value
+from scopa.engine import DECK, Capture, Card, Leftovers, Move, Rules, View, primiera_value
 
 ALL = (1 << 40) - 1
 DIAMONDS = ALL // 15
@@ -59,6 +59,23 @@ def game_of(rules: Rules) -> Game:
         int(rules.leftovers is Leftovers.LAST_PLAYER),
         int(rules.napola),
         int(rules.re_bello),
+    )
+
+
+def position_of(view: View) -> Position:
+    rules = view.rules
+    sides = [rules.side_of(view.seat_of_play(side)) for side in range(rules.sides)]
+    piles = [mask_of(view.piles[side]) for side in sides] + [0]
+    sweeps = [view.sweeps[side] for side in sides] + [0]
+    takers = [turn % rules.sides for turn, move in enumerate(view.plays) if move.captures]
+    table = mask_of(view.table)
+    return Position(
+        len(view.plays),
+        table,
+        ALL ^ table ^ sum(piles),
+        (piles[0], piles[1], piles[2]),
+        (sweeps[0], sweeps[1], sweeps[2]),
+        takers[-1] if takers else NOBODY,
     )
 
 

@@ -1,4 +1,4 @@
-"""The last hand of two players, where the unseen cards are the other hand: alpha-beta on the engine itself."""
+"""The last hand of two players, where the unseen cards are the other hand: alpha-beta on the engine."""
 
 from collections.abc import Sequence
 from math import inf
@@ -8,14 +8,16 @@ from scopa.bot.expert.equity import equity
 from scopa.bot.expert.search import EQUITY_POINTS, POINT_WORTH
 from scopa.engine import Deal, Move, View, sample_match
 
-Value = tuple[float, float, int]  # what is maximised, the chance of winning the match, the lead in this deal
+Value = tuple[
+    float, float, float
+]  # what is maximised, the chance of winning the match, the lead in this deal
 
 
 class _TooLargeError(Exception):
     pass
 
 
-def solve(view: View, moves: Sequence[Move], most_nodes: float) -> list[tuple[float, int]] | None:
+def solve(view: View, moves: Sequence[Move], most_nodes: float) -> list[tuple[float, float]] | None:
     """Each move's chance and lead against perfect play, or None if that takes more than `most_nodes`."""
     seat = view.seat_of_play(len(view.plays))
     chances = equity(view, view.rules.turns)[1 - len(view.plays) % 2]
@@ -28,7 +30,7 @@ def solve(view: View, moves: Sequence[Move], most_nodes: float) -> list[tuple[fl
             points = deal.score().points
             own, other = points[seat], points[1 - seat]
             chance = float(chances[min(own, EQUITY_POINTS), min(other, EQUITY_POINTS)])
-            return chance + POINT_WORTH * (own - other), chance, own - other
+            return chance + POINT_WORTH * (own - other), chance, float(own - other)
         own_turn = deal.to_move == seat
         best: Value = (-inf if own_turn else inf, 0, 0)
         for move in deal.legal_moves:

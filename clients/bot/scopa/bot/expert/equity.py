@@ -16,7 +16,8 @@ Table = NDArray[np.float64]
 
 
 def _outcomes(rules: Rules) -> Table:
-    return weights_for(rules).outcomes[rules.preset]
+    outcomes = weights_for(rules).outcomes
+    return outcomes.get(rules.preset, outcomes["classic"])  # as `assi` is, with its capture overridden
 
 
 @lru_cache(maxsize=32)

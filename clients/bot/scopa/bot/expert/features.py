@@ -20,7 +20,7 @@ from scopa.bot.expert.board import (
     best_of_suit,
     value_of,
 )
-from scopa.bot.expert.jit import count, kernel, lowest
+from scopa.bot.expert.jit import count, kernel, lowest, variable
 
 # Where each group of rows starts. `describe` says what a group's rows mean.
 _SIZES = (41, 12, 22, 5, 6, 3 * 22, 3 * 7, 3 * 13, 3, 3, 2 * 36, 5 * 6, 10 * 30, 20 * 8, 20 * 8, 10, 26, 3)
@@ -91,7 +91,7 @@ def describe(game: Game, position: Position, hand: int, active: Any) -> int:
     held = game.hand_size - 1 - played // game.seats % game.hand_size
     leftovers = 3 if position.taker == NOBODY else (position.taker + game.sides - side) % game.sides
 
-    n = _put(active, 0, _TURNS_LEFT + game.turns - position.turn, 1.0)
+    n = _put(active, variable(0), _TURNS_LEFT + game.turns - position.turn, 1.0)
     n = _put(active, n, _SEAT + 4 * (game.seats - 2) + seat, 1.0)
     n = _put(active, n, _HAND_SIZE + 2 * min(held, 10) + (hand != 0), 1.0)
     n = _put(active, n, _LEFTOVERS + (4 if game.last_player_takes else leftovers), 1.0)

@@ -15,8 +15,8 @@ from numba.extending import intrinsic
 _F = TypeVar("_F", bound=Callable[..., Any])
 _HERE = Path(__file__).parent
 
-# Kernels never allocate: their callers lend them memory. That lets them run without reference counts (`_nrt`),
-# which would otherwise cost an atomic operation for every array in every call.
+# Kernels never allocate: their callers lend them memory. That lets them run without reference counts
+# (`_nrt`), which would cost an atomic operation for every array in every call.
 _OPTIONS: dict[str, Any] = {
     "nogil": True,
     "fastmath": True,
@@ -28,7 +28,7 @@ _OPTIONS: dict[str, Any] = {
 
 def kernel(function: _F) -> _F:
     """Compile a function that only other kernels call."""
-    return cast(_F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(_F, numba.njit(**_OPTIONS | {"no_cpython_wrapper": True})(function))
 
 
 def entry(function: _F) -> _F:
@@ -68,6 +68,9 @@ def _bit_count(operation: Callable[[Any, Any], Any]) -> Callable[[int], int]:
 
     return cast(Callable[[int], int], intrinsic(typer))
 
+
+# Numba compiles a function once more for each literal that it is given. `variable(0)` is not a literal.
+variable = cast(Callable[[int], int], numba.int64)
 
 count = _bit_count(lambda builder, mask: builder.ctpop(mask))
 lowest = _bit_count(lambda builder, mask: builder.cttz(mask, cgutils.false_bit))

@@ -7,7 +7,7 @@ from scopa.bot.strategy import Dice
 from scopa.engine import Match, Move, Rules, View
 
 WORK = 32_000  # for one decision at an effort of 1
-_WORK_A_SECOND_LEFT = 4_000  # about a five-hundredth of the clock, so that a machine may be far slower
+_WORK_A_SECOND_LEFT = 8_000  # under a hundredth of the clock, so that a machine may be far slower
 _MOST_MOVES = 10
 
 
@@ -20,7 +20,7 @@ def budget(view: View, effort: float) -> float:
 class Expert:
     """Infers the hidden hands, searches to the end of the hand, and plays to win the match.
 
-    `effort` scales the work of a decision. The same seed and view give the same move, unless the clock is short.
+    `effort` scales the work of a decision. The same seed and view give the same move, unless time is short.
     """
 
     def __init__(self, seed: int | None = None, effort: float = 1.0) -> None:

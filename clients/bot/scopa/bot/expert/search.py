@@ -1,4 +1,4 @@
-"""The search: many possible worlds go down one tree together, and part where the other seats play differently.
+"""The search: possible worlds go down one tree together, and part where the other seats play differently.
 
 At its own turns the searcher makes one choice for all the worlds that it cannot yet tell apart, so it never
 plans on knowing a hidden card.
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from scopa.bot.expert.board import Game, Position, add_moves, play
-from scopa.bot.expert.jit import entry, kernel, lowest
+from scopa.bot.expert.jit import entry, kernel, lowest, variable
 from scopa.bot.expert.network import WORKINGS, expected_points, lead
 from scopa.bot.expert.styles import CAPTURES_TRIED, CHOICES, MOST_MOVES, weigh
 
@@ -107,7 +107,7 @@ def _expect(game: Game, position: Position, network: Any, search: Any, worlds: A
     moves, chance, ahead = ply.choices.moves, 0.0, 0.0
 
     if position.turn % game.seats == search.seat:
-        cards, size, chance = search.hand & position.unplayed, np.int64(0), -1.0
+        cards, size, chance = search.hand & position.unplayed, variable(0), -1.0
         while cards:
             size = add_moves(game, position.table, lowest(cards), moves, size, CAPTURES_TRIED)
             cards &= cards - 1

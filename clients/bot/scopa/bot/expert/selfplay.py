@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from scopa.bot.expert.board import Game, Position, add_moves, play, start
-from scopa.bot.expert.jit import entry, kernel, lowest
+from scopa.bot.expert.jit import entry, kernel, lowest, variable
 from scopa.bot.expert.network import FIRST, OUTPUTS, SECOND, WORKINGS, expected_points, forward, lead
 from scopa.bot.expert.vectors import add_to_row, dot_row
 
@@ -43,7 +43,7 @@ def _play_deal(game: Game, deck: Any, dice: Any, exploration: float, network: An
     for turn in range(game.turns):
         dealt = turn - turn % (game.seats * game.hand_size) + turn % game.seats * game.hand_size
         hand = left = _cards(deck, dealt, game.hand_size) & position.unplayed
-        size = np.int64(0)
+        size = variable(0)
         while left:
             size = add_moves(game, position.table, lowest(left), diary.choices, size, _CAPTURES_TRIED)
             left &= left - 1
@@ -68,7 +68,7 @@ def _pass_back(inputs: Any, weights: Any, gradient: Any, errors: Any, earlier: A
     """Add a dense layer's share to `gradient`, and work out the errors of the layer before it."""
     for unit in range(len(inputs)):
         earlier[unit] = dot_row(weights, unit, errors) * np.float32(inputs[unit] > 0)
-        add_to_row(gradient, unit, max(inputs[unit], np.float32(0)), errors)
+        add_to_row(gradient, unit, max(inputs[unit], 0.0), errors)
 
 
 @kernel

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from scopa.bot.expert.board import Game, Position, add_moves, greed, play, start
-from scopa.bot.expert.jit import entry, kernel, lowest
+from scopa.bot.expert.jit import entry, kernel, lowest, variable
 from scopa.bot.expert.network import expected_points, lead
 
 _STYLES = (  # a, b, and the share of players thought to play so
@@ -40,7 +40,7 @@ CHOICES = np.dtype(
 
 @kernel
 def _weigh_move(game: Game, position: Position, move: int, network: Any, workings: Any, odds: Any) -> None:
-    points = expected_points(game, play(game, position, move), np.int64(0), network, workings)
+    points = expected_points(game, play(game, position, move), variable(0), network, workings)
     ahead = min(max(lead(game, points, position.turn % game.sides), -30.0), 30.0)
     for style in range(STYLES):
         odds[style] = exp(_GREED[style] * greed(position.table, move) + _LEAD[style] * ahead)
@@ -50,7 +50,7 @@ def _weigh_move(game: Game, position: Position, move: int, network: Any, working
 def weigh(game: Game, position: Position, cards: int, network: Any, workings: Any, choices: Any) -> int:
     """Fill `choices` with the moves of `cards` and their odds, and return how many there are."""
     last_card = position.turn // game.seats % game.hand_size == game.hand_size - 1
-    size = np.int64(0)
+    size = variable(0)
     while cards:
         card, first = lowest(cards), size
         cards &= cards - 1
@@ -69,8 +69,8 @@ def weigh(game: Game, position: Position, cards: int, network: Any, workings: An
 @entry
 def review(
     game: Game, table: int, plays: Any, held: Any, network: Any, workings: Any, choices: Any, odds: Any
-) -> Position:
-    """Replay a deal from its opening `table`, and return the position after `plays`.
+) -> None:
+    """Replay a deal from its opening `table`.
 
     For each card of `held[turn]`, `odds[turn, card]` gets the odds of all its moves together.
     `odds[turn, 40]` gets those of the move that was played.
@@ -85,4 +85,3 @@ def review(
                 for style in range(STYLES):
                     odds[turn, card, style] = choices.totals[card, style] if cards >> card & 1 else 0.0
         position = play(game, position, move)
-    return position

@@ -1,12 +1,12 @@
 """One decision: from a view to the value of each move, within a budget of work."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from scopa.bot.expert.belief import Belief
-from scopa.bot.expert.board import code_of, game_of, mask_of
+from scopa.bot.expert.board import code_of, game_of, mask_of, position_of
 from scopa.bot.expert.endgame import solve
 from scopa.bot.expert.equity import equity
 from scopa.bot.expert.network import blank
@@ -18,7 +18,9 @@ from scopa.engine import Move, View
 _STEPS_AN_EVALUATION = 16
 _EVALUATIONS_A_NODE = 40  # of the endgame solver, which runs in Python
 _WORK_A_WORLD = 8  # below this the tree is so small that more worlds tell nothing new
-_FIRST_WORLDS = 16
+_FIRST_WORLDS = 16  # to learn what a world costs
+_LAST_HAND_WORLDS = 256  # they differ only in the other's style and luck
+_MOST_GUESSES = 2048
 
 
 class RankedMove(NamedTuple):
@@ -34,15 +36,14 @@ def merit(ranked: RankedMove) -> float:
 
 
 class Thought:
-    """The scratch memory and the belief behind one decision. Each method gives moves best first."""
+    """The scratch memory behind one decision. `glance` and `rank` give moves best first."""
 
     def __init__(self, view: View, seed: int) -> None:
         if not view.legal_moves:
             raise ValueError("there is no move to choose: it is not this viewer's turn")
-        self._view, self._game = view, game_of(view.rules)
-        self._network, self._search = weights_for(view.rules).network, blank(SEARCH)
+        self._view, self._game, self._position = view, game_of(view.rules), position_of(view)
+        self._seed, self._network, self._search = seed, weights_for(view.rules).network, blank(SEARCH)
         self._search["seat"], self._search["hand"] = len(view.plays) % view.rules.seats, mask_of(view.hand)
-        self._belief = Belief(view, np.random.default_rng(seed), self._network, self._search)
 
     @property
     def work(self) -> int:
@@ -50,50 +51,51 @@ class Thought:
         search = self._search
         return int(search["workings"]["evaluations"] + search["steps"] // _STEPS_AN_EVALUATION)
 
+    def believe(self, guesses: int) -> Belief:
+        return Belief(self._view, guesses, np.random.default_rng(self._seed), self._network, self._search)
+
     def glance(self, moves: Sequence[Move]) -> list[RankedMove]:
         """The network's own opinion, with no search."""
-        return self._appraise(moves, len(self._view.plays) + 1, 0)
+        return self._appraise(moves, self._position.turn + 1, 0)
 
     def rank(self, moves: Sequence[Move], budget: float) -> list[RankedMove]:
-        """Search until about `budget` work has been done."""
-        rules, turn = self._view.rules, len(self._view.plays)
-        left = sum(self._view.hand_sizes)
-        # With more seats the worlds part too quickly for a plan of three moves to mean anything.
-        horizon = turn + (left if rules.seats == 2 or left <= 2 * rules.seats else rules.seats + 1)
-        if horizon == turn + 1:
-            return self.glance(moves)
-
-        most = min(int(budget / _WORK_A_WORLD), MOST_WORLDS)
-        last_hand = rules.seats == 2 and not self._view.stock_size
-        if last_hand:
-            most = min(most, 256)
-        ranked, worlds, next_worlds = self.glance(moves), 0, min(_FIRST_WORLDS, most)
-        while next_worlds > 1.5 * worlds:
-            worlds, before = next_worlds, self.work
-            ranked = self._appraise(moves, horizon, worlds)
-            # Work grows no faster than the number of worlds, so this much is sure to fit.
-            next_worlds = min(int(worlds * (budget - self.work) / (self.work - before)), most)
-        return self._solved(ranked, budget) if last_hand else ranked
-
-    def _solved(self, ranked: list[RankedMove], budget: float) -> list[RankedMove]:
+        """Search within about `budget` work, and solve the last hand of two players if that fits too."""
+        view = self._view
+        if view.rules.seats > 2 or view.stock_size:
+            return self._sampled(moves, budget, min(int(budget / _WORK_A_WORLD), MOST_WORLDS))
+        ranked = self._sampled(moves, budget / 2, _LAST_HAND_WORLDS)
         moves = [each.move for each in ranked]
-        values = solve(self._view, moves, (budget - self.work) / _EVALUATIONS_A_NODE)
+        values = solve(view, moves, (budget - self.work) / _EVALUATIONS_A_NODE)
         if values is None:
             return ranked
         # The sort is stable: of moves that are equal against perfect play, the likeliest to profit is first.
-        exact = (
-            RankedMove(move, chance, float(lead)) for move, (chance, lead) in zip(moves, values, strict=True)
-        )
+        exact = (RankedMove(move, *value) for move, value in zip(moves, values, strict=True))
         return sorted(exact, key=merit, reverse=True)
 
+    def _sampled(self, moves: Sequence[Move], budget: float, most_worlds: int) -> list[RankedMove]:
+        seats, left = self._game.seats, sum(self._view.hand_sizes)
+        # With more seats the worlds part too quickly for a plan of three moves to mean anything.
+        plies = left if seats == 2 or left <= 2 * seats else seats + 1
+        costly_world = 3 * len(moves) * seats * len(self._view.hand)
+        worlds = min(int(budget / costly_world), _FIRST_WORLDS, most_worlds)
+        if plies == 1 or not worlds:
+            return self.glance(moves)
+        belief = self.believe(min(most_worlds, _MOST_GUESSES))
+        while True:
+            before = self.work
+            belief.sample(self._search["worlds"][:worlds])
+            ranked = self._appraise(moves, self._position.turn + plies, worlds)
+            # Work grows no faster than the number of worlds, so this many should fit.
+            more = min(int(worlds * (budget - self.work) / (self.work - before)), most_worlds)
+            if more <= 1.5 * worlds:
+                return ranked
+            worlds = more
+
     def _appraise(self, moves: Sequence[Move], horizon: int, worlds: int) -> list[RankedMove]:
-        search: Any = self._search
-        search["horizon"] = horizon
-        search["equity"][: self._game.sides] = equity(self._view, horizon)
-        if worlds:
-            self._belief.sample(search["worlds"][:worlds])
+        self._search["horizon"] = horizon
+        self._search["equity"][: self._game.sides] = equity(self._view, horizon)
         codes, values = np.array([code_of(move) for move in moves], np.int64), np.zeros((len(moves), 2))
         numbers = np.arange(worlds, dtype=np.int16)
-        appraise(self._game, self._belief.position, codes, numbers, self._network, search, values)
+        appraise(self._game, self._position, codes, numbers, self._network, self._search, values)
         ranked = (RankedMove(move, *value) for move, value in zip(moves, values.tolist(), strict=True))
         return sorted(ranked, key=merit, reverse=True)

@@ -62,7 +62,7 @@ def train(name: str, deals: int, seed: int = 0) -> Any:
     for layer, spread in ("first", 0.05), ("second", 0.12), ("third", 0.1):
         network[layer] = rng.normal(0, spread, network[layer].shape)
     weights, slope = _flat(network), _flat(gradient)
-    # Starting above zero spares Adam its warm-up; the floor keeps unused rows clear of slow subnormal numbers.
+    # Starting above zero spares Adam a warm-up. The floor keeps idle rows clear of slow subnormal numbers.
     mean, square, floor = np.zeros_like(weights), np.full_like(weights, 1e3), 1e-12
     steps, loss = deals // _DEALS_A_STEP, 0.0
     for step in range(1, steps + 1):

@@ -5,6 +5,7 @@ loops cannot rule out that their arrays overlap, and take several times as long.
 """
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, cast
 
 import numba
@@ -25,6 +26,12 @@ class _Rows:
             context.make_array(kind)(context, builder, arg).data if hasattr(kind, "ndim") else arg
             for kind, arg in zip(signature.args, args, strict=True)
         ]
+
+    def new_total(self) -> Any:
+        with self.builder.goto_entry_block():
+            total = self.builder.alloca(self.vector)
+        self.builder.store(self.vector(None), total)
+        return total
 
     def row(self, index: Any) -> Any:
         row_type = ir.ArrayType(ir.FloatType(), self.vector.count)
@@ -53,7 +60,7 @@ def _sum_rows(_context: Any, matrix: Any, rows: Any, scales: Any, size: Any, out
     def emit(*call: Any) -> None:
         code = _Rows(*call)
         _, rows, scales, size, out = code.args
-        total = cgutils.alloca_once_value(code.builder, code.vector(None))
+        total = code.new_total()
         with cgutils.for_range(code.builder, size) as loop:
             row, scale = code.row(code.item(rows, loop.index)), code.item(scales, loop.index)
             code.builder.store(code.add_scaled(code.builder.load(total), scale, code.load(row)), total)
@@ -69,12 +76,14 @@ def _multiply(_context: Any, matrix: Any, vector: Any, out: Any) -> Any:
     def emit(*call: Any) -> None:
         code = _Rows(*call)
         builder, (_, vector, out) = code.builder, code.args
-        totals = [code.vector(None)] * 4  # apart, so that one addition need not wait for the last
-        for index in map(cgutils.intp_t, range(height)):
-            scale = code.item(vector, index)
-            scale = builder.select(builder.fcmp_ordered(">", scale, zero), scale, zero)
-            totals.append(code.add_scaled(totals.pop(0), scale, code.load(code.row(index))))
-        code.store(builder.fadd(builder.fadd(*totals[:2]), builder.fadd(*totals[2:])), out)
+        totals = [code.new_total() for _ in range(4)]  # apart, so that no addition waits for the last
+        with cgutils.for_range(builder, cgutils.intp_t(height // 4)) as loop:
+            for offset, total in enumerate(totals):
+                index = builder.add(builder.mul(loop.index, cgutils.intp_t(4)), cgutils.intp_t(offset))
+                scale = code.item(vector, index)
+                scale = builder.select(builder.fcmp_ordered(">", scale, zero), scale, zero)
+                builder.store(code.add_scaled(builder.load(total), scale, code.load(code.row(index))), total)
+        code.store(reduce(builder.fadd, map(builder.load, totals)), out)
 
     return numba.void(matrix, vector, out), emit
 

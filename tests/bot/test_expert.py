@@ -1,0 +1,205 @@
+"""What the expert promises: legal, honest, repeatable, in time, exact at the end, and strong."""
+
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+
+from scopa.bot import expert
+from scopa.bot.arena import compare, play_match
+from scopa.bot.baseline import Greedy
+from scopa.bot.expert import Expert, Hard, jit, players, warm_up
+from scopa.bot.expert.board import mask_of
+from scopa.bot.expert.equity import equity
+from scopa.bot.expert.thought import Thought
+from scopa.engine import PRESETS, Match, Move, Rules, parse_cards, sample_match
+from tests.engine.tables import most_crowded_of_all, most_crowded_quindici, played, random_states, stacked
+from tests.engine.test_properties import variants
+
+
+def views(preset, seed=0, **options):
+    """The mover's view at each real choice of a random match."""
+    states = random_states(Rules.of(preset, **{"target": 1, **options}), Random(seed))
+    return [match.view(match.to_move) for match in states if len(match.legal_moves) > 1]
+
+
+@pytest.fixture
+def thoughts(monkeypatch):
+    """Every Thought that a bot has had, for its count of work."""
+    had = []
+    monkeypatch.setattr(players, "Thought", lambda *args: had.append(Thought(*args)) or had[-1])
+    return had
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_it_plays_legally_under_every_option(preset):
+    for seed, rules in enumerate(each for each in variants(preset) if not each.kings_redeal):
+        bots = [Expert(seed, effort=0.04), Hard(seed), Greedy(seed)][: rules.sides]
+        assert play_match(bots, Rules.of(preset, **rules.overrides | {"target": 1}), seed).outcome
+
+
+@pytest.mark.parametrize("reach", [most_crowded_quindici, most_crowded_of_all])
+def test_a_crowded_table_takes_no_more_work_than_any_other(reach, thoughts):
+    match = reach()
+    while match.deal_number == 1 and match.to_move is not None:
+        match = match.play(Expert(0).choose(match.view(match.to_move)))
+    assert max(thought.work for thought in thoughts) <= 1.2 * players.WORK
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_its_choice_does_not_change_when_only_hidden_cards_do(preset):
+    rng, differed = Random(0), 0
+    for view in views(preset)[::3]:
+        one, other = sample_match(view, rng), sample_match(view, rng)
+        differed += one.deal.hands != other.deal.hands
+        assert Expert(5, 0.1).choose(one.view(view.seat)) == Expert(5, 0.1).choose(other.view(view.seat))
+    assert differed
+
+
+def test_one_expert_chooses_the_same_in_any_order_and_from_many_threads():
+    bot, positions = Expert(1, effort=0.2), views("family")
+    alone = [Expert(1, effort=0.2).choose(view) for view in positions]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(bot.choose, positions[::-1]))[::-1] == alone
+
+
+@pytest.mark.parametrize("preset", ["family", "quindici", "scopone"])
+@pytest.mark.parametrize(("seconds", "most"), [(600, 36_000), (1, 9_000), (0.15, 1_500), (0, 50)])
+def test_it_works_less_when_its_own_clock_is_short(preset, seconds, most, thoughts):
+    for view in views(preset):
+        clocks = tuple(seconds if seat == view.seat else 600 for seat in range(view.rules.seats))
+        assert Expert(0).choose(view._replace(clocks=clocks)) in view.legal_moves
+    assert most / 10 < max(thought.work for thought in thoughts) <= most
+
+
+def test_a_long_clock_changes_nothing_and_neither_does_the_other_clock():
+    for view in views("family"):
+        clocks = (5.0, 0.01) if view.seat == 0 else (0.01, 5.0)
+        assert Expert(0).choose(view._replace(clocks=clocks)) == Expert(0).choose(view)
+
+
+def minimax(deal, seat, worth):
+    if deal.is_over:
+        return worth(deal.score().points[seat], deal.score().points[1 - seat])
+    best = max if deal.to_move == seat else min
+    return best(minimax(deal.play(move), seat, worth) for move in deal.legal_moves)
+
+
+@pytest.mark.parametrize("preset", ["family", "classic", "assi", "quindici"])
+def test_the_last_hand_is_played_perfectly(preset):
+    last_hands = [view for seed in range(3) for view in views(preset, seed, target=6) if not view.stock_size]
+    assert len(last_hands) > 10
+    for view in last_hands:
+        chances = equity(view, view.rules.turns)[1 - len(view.plays) % 2]
+        deal = sample_match(view, Random(0)).deal
+
+        def worth(own, other, chances=chances):
+            return chances[own, other] + 0.002 * (own - other)
+
+        chosen = minimax(deal.play(Expert(0).choose(view)), view.seat, worth)
+        assert chosen == pytest.approx(minimax(deal, view.seat, worth))
+
+
+def test_it_infers_that_a_player_who_left_the_settebello_has_no_seven_but_not_for_certain():
+    match = played(stacked(Rules.of(), "7D QH KS JC", "2H 3S 4C 6H 5S AC"), "2H")
+    worlds = np.zeros(4000, [("hands", "i8", 4), ("styles", "i1", 4), ("luck", "u4")])
+    Thought(match.view(1), 0).believe(1).sample(worlds)
+    with_a_seven = np.mean(worlds["hands"][:, 0] & mask_of(parse_cards("7H 7S 7C")) != 0)
+    assert 0 < with_a_seven < 0.06  # it would be 0.18 by chance alone
+
+
+def test_it_takes_the_settebello_with_a_sweep():
+    view = stacked(Rules.of(), "AH 2S 3C AC", "7D 3S 4C 6H 5S KC").view(0)
+    assert Expert(0).choose(view) == Hard(0).choose(view) == Move.parse("7Dx AH 2S 3C AC")
+
+
+def test_the_score_of_the_match_changes_some_choices():
+    def choices(own, other):
+        return [
+            Expert(0, effort=0.1).choose(view._replace(totals=(other, own) if view.seat else (own, other)))
+            for seed in range(2)
+            for view in views("family", seed, target=11)[:40]
+        ]
+
+    assert choices(10, 6) != choices(6, 10)
+
+
+@pytest.mark.parametrize("target", [1, 11, 121])
+def test_chances_rise_with_points_and_are_certain_once_the_match_is_decided(target):
+    match = Match.start(Rules.of(target=target), 0)
+    view = match.view(match.to_move)
+    assert 0.35 < equity(view, 36)[1][2, 2] < 0.65
+    for totals in (0, 0), (target - 1, target - 1), (target + 30, target + 30):
+        chances = equity(view._replace(totals=totals), 36)[1]
+        assert (np.diff(chances, axis=0) > -1e-9).all() and (np.diff(chances, axis=1) < 1e-9).all()
+    assert (chances[3, 2], chances[2, 3]) == pytest.approx((1, 0))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_it_outscores_greedy_in_every_preset(preset):
+    assert compare(Expert(0, effort=0.03), Greedy(0), Rules.of(preset, target=21), pairs=2).lead > 0
+
+
+@pytest.mark.parametrize("effort", [0, -1, float("nan"), float("inf")])
+def test_an_effort_that_means_nothing_is_refused(effort):
+    with pytest.raises(ValueError, match="effort must be a number above 0"):
+        Expert(effort=effort)
+
+
+def test_a_viewer_who_is_not_to_move_is_told_so():
+    with pytest.raises(ValueError, match="not this viewer's turn"):
+        Expert().choose(Match.start(seed=0).view())
+
+
+def python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+
+
+def test_another_process_loads_the_kernels_and_compiles_nothing_while_it_plays():
+    warm_up()
+    result = python("""
+from numba.core import event
+from scopa.bot.arena import play_match
+from scopa.bot.expert import Expert, warm_up
+from scopa.engine import Rules
+with event.install_recorder("numba:compile") as compiled:
+    warm_up()
+    for preset in "quindici", "scientifico":
+        play_match([Expert(0, 0.02)] * 2, Rules.of(preset, target=1), 0)
+print(len(compiled.buffer))""")
+    assert (result.stdout, result.stderr) == ("0\n", "")
+
+
+def test_without_numba_the_error_says_what_to_install():
+    result = python("import sys; sys.modules['numba'] = None; import scopa.bot.analysis")
+    assert "pip install '.[expert]'" in result.stderr.splitlines()[-1]
+
+
+def test_the_cache_falls_back_when_the_package_cannot_be_written_to_and_follows_every_kernel(
+    tmp_path, monkeypatch
+):
+    package = tmp_path / "expert"
+    shutil.copytree(Path(expert.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    blocked = package / "__pycache__"
+    blocked.touch()  # a file in the way stops even root
+    monkeypatch.setattr(jit, "_HERE", package)
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", os.fspath(tmp_path / "cache"))
+    find = jit._cache_directory.__wrapped__
+
+    before = find()
+    assert before.parent == tmp_path / "cache" / "scopa"
+    with (package / "board.py").open("a") as source:
+        source.write("# changed\n")
+    assert find() != before
+
+    monkeypatch.setenv("XDG_CACHE_HOME", os.fspath(blocked))
+    monkeypatch.setattr(jit, "_cache_directory", find)
+    assert find() is None
+    assert jit.entry(lambda number: number + 1)(1) == 2
