@@ -65,9 +65,9 @@ def test_any_of_hundreds_of_captures_takes_a_few_actions():
     match = most_crowded_quindici()
     for move in match.legal_moves[::97]:
         game = at(match)
-        game.step(move.card - 1)
-        while game.agent_selection == "player_1":
-            game.step(next(action for action in allowed(game) if action + 1 in move.captures))
+        for action in game.actions_of(move):
+            assert game.agent_selection == "player_1"
+            game.step(action)
         assert game.view("player_0").plays[-1] == move
 
 
@@ -75,7 +75,8 @@ def test_an_observation_holds_no_hidden_card():
     game = ScopaEnv(Rules.of("pairs"))
     game.reset(seed=3)
     for _ in range(20):
-        game.play(game.view(game.agent_selection).legal_moves[0])
+        for action in game.actions_of(game.view(game.agent_selection).legal_moves[0]):
+            game.step(action)
         for agent in game.agents:
             other = at(sample_match(game.view(agent), Random(0)))
             np.testing.assert_equal(other.observe(agent), game.observe(agent))

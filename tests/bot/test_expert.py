@@ -19,7 +19,14 @@ from scopa.bot.expert.board import mask_of
 from scopa.bot.expert.equity import equity
 from scopa.bot.expert.thought import Thought
 from scopa.engine import PRESETS, Match, Move, Rules, parse_cards, sample_match
-from tests.engine.tables import most_crowded_of_all, most_crowded_quindici, played, random_states, stacked
+from tests.engine.tables import (
+    most_crowded_of_all,
+    most_crowded_quindici,
+    played,
+    position,
+    random_states,
+    stacked,
+)
 from tests.engine.test_properties import variants
 
 
@@ -70,7 +77,7 @@ def test_one_expert_chooses_the_same_in_any_order_and_from_many_threads():
 
 
 @pytest.mark.parametrize("preset", ["family", "quindici", "scopone"])
-@pytest.mark.parametrize(("seconds", "most"), [(600, 36_000), (1, 9_000), (0.15, 1_500), (0, 50)])
+@pytest.mark.parametrize(("seconds", "most"), [(600, 36_000), (1, 9_000), (0.15, 1_500), (0, 20)])
 def test_it_works_less_when_its_own_clock_is_short(preset, seconds, most, thoughts):
     for view in views(preset):
         clocks = tuple(seconds if seat == view.seat else 600 for seat in range(view.rules.seats))
@@ -143,7 +150,7 @@ def test_chances_rise_with_points_and_are_certain_once_the_match_is_decided(targ
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_it_outscores_greedy_in_every_preset(preset):
-    assert compare(Expert(0, effort=0.03), Greedy(0), Rules.of(preset, target=21), pairs=2).lead > 0
+    assert compare(Expert(0, effort=0.03), Greedy(0), Rules.of(preset, target=21), pairs=4).lead > 0
 
 
 @pytest.mark.parametrize("effort", [0, -1, float("nan"), float("inf")])
@@ -155,6 +162,15 @@ def test_an_effort_that_means_nothing_is_refused(effort):
 def test_a_viewer_who_is_not_to_move_is_told_so():
     with pytest.raises(ValueError, match="not this viewer's turn"):
         Expert().choose(Match.start(seed=0).view())
+
+
+def test_a_view_that_no_preset_can_reach_is_refused_before_it_meets_compiled_code():
+    for hand, table in ("AD 2D 3D 4D 5D", "KH KS QH QS"), ("AD 2D 3D", "KH"):
+        with pytest.raises(ValueError, match="no deal has these hands"):
+            Expert().choose(position(hand, table).view(0))
+    match = Match.start(Rules(preset="family", hand_size=9), seed=0)
+    with pytest.raises(ValueError, match="seats, sides and hands of a preset"):
+        Expert().choose(match.view(match.to_move))
 
 
 def python(code):

@@ -77,16 +77,22 @@ class ScopaEnv(AECEnv):  # type: ignore[misc]
         if self._match.outcome:
             self._was_dead_step(action)
             return
-        allowed = [card - 1 for card in self._allowed()]
+        allowed = [card - 1 for card in self._allowed(self._named)]
         if action not in allowed:
             choices = ", ".join(f"{each} ({DECK[each]})" for each in allowed)
             raise ValueError(f"action {action} is not legal now: choose from {choices}")
         self._named.append(DECK[int(action)])
-        if len(moves := self._candidates()) == 1:
-            self.play(moves[0])
+        if len(moves := self._candidates(self._named)) == 1:
+            self._play(moves[0])
 
-    def play(self, move: Move) -> None:
-        """A whole turn at once, so that a Strategy can take a seat. Raises IllegalMoveError."""
+    def actions_of(self, move: Move) -> list[int]:
+        """The actions of a whole turn, so that a Strategy can take a seat. Raises IllegalMoveError."""
+        named = [self.view(self.agent_selection).check(move).card]
+        while len(self._candidates(named)) > 1:
+            named.append(next(card for card in self._allowed(named) if card in move.captures))
+        return [card - 1 for card in named]
+
+    def _play(self, move: Move) -> None:
         self._match, self._named = self._match.play(move), []
         self.agent_selection = self.possible_agents[self._match.deal.to_move]
         if outcome := self._match.outcome:
@@ -124,7 +130,7 @@ class ScopaEnv(AECEnv):  # type: ignore[misc]
         ]
         return {
             "observation": np.concatenate(parts, dtype=np.float32),
-            "action_mask": _plane(self._allowed() if seat == view.to_move else ()),
+            "action_mask": _plane(self._allowed(named) if seat == view.to_move else ()),
         }
 
     def render(self) -> str | None:
@@ -139,17 +145,17 @@ class ScopaEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _candidates(self) -> list[Move]:
-        card, *taken = self._named
+    def _candidates(self, named: list[Card]) -> list[Move]:
+        card, *taken = named
         return [
             move for move in self._match.legal_moves if move.card == card and set(taken) <= set(move.captures)
         ]
 
-    def _allowed(self) -> list[Card]:
+    def _allowed(self, named: list[Card]) -> list[Card]:
         """The cards in hand, or the table cards that are in some of the captures left but not in all."""
-        if not self._named:
+        if not named:
             return list(self._match.deal.hands[self._match.deal.to_move])
-        captures = [set(move.captures) for move in self._candidates()]
+        captures = [set(move.captures) for move in self._candidates(named)]
         return sorted(set.union(*captures) - set.intersection(*captures))
 
 

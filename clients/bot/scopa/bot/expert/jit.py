@@ -3,7 +3,8 @@
 import hashlib
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -28,7 +29,8 @@ _OPTIONS: dict[str, Any] = {
 
 def kernel(function: _F) -> _F:
     """Compile a function that only other kernels call."""
-    return cast(_F, numba.njit(**_OPTIONS | {"no_cpython_wrapper": True})(function))
+    options: dict[str, Any] = {"no_cpython_wrapper": True, **_OPTIONS}
+    return cast(_F, numba.njit(**options)(function))
 
 
 def entry(function: _F) -> _F:
@@ -46,20 +48,22 @@ def entry(function: _F) -> _F:
 def _cache_directory() -> Path | None:
     # Numba notices a change only in a function's own file, so the name holds a digest of every kernel.
     sources = (path.read_bytes() for path in sorted(_HERE.glob("*.py")))
-    digest = hashlib.sha256(
-        b"".join(text for text in sources if b"@kernel" in text or b"intrinsic" in text)
-    ).hexdigest()[:12]
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 - never raises
-    for root in os.environ.get("NUMBA_CACHE_DIR"), _HERE / "__pycache__", Path(home, "scopa"):
-        if root and Path(root) != Path("~/.cache/scopa"):
-            directory = Path(root, f"kernels-{digest}")
-            try:
-                directory.mkdir(parents=True, exist_ok=True)
-                tempfile.TemporaryFile(dir=directory).close()
-            except OSError:
-                continue
-            return directory
+    compiled = b"".join(text for text in sources if b"@kernel" in text or b"intrinsic" in text)
+    name = f"kernels-{hashlib.sha256(compiled).hexdigest()[:12]}"
+    for root in _cache_roots():
+        with suppress(OSError):
+            (root / name).mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=root / name).close()
+            return root / name
     return None
+
+
+def _cache_roots() -> Iterator[Path]:
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        yield Path(chosen)
+    yield _HERE / "__pycache__"
+    with suppress(RuntimeError):  # a container's user may have no home
+        yield Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "scopa")
 
 
 def _bit_count(operation: Callable[[Any, Any], Any]) -> Callable[[int], int]:

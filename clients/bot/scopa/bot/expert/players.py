@@ -32,8 +32,7 @@ class Expert:
         if len(view.legal_moves) == 1:
             return view.legal_moves[0]
         thought = Thought(view, self._dice.roll(view))
-        likely = [each.move for each in thought.glance(view.legal_moves)[:_MOST_MOVES]]
-        return thought.rank(likely, budget(view, self._effort))[0].move
+        return thought.rank(view.legal_moves, budget(view, self._effort), _MOST_MOVES)[0].move
 
 
 class Hard:

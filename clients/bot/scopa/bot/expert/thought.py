@@ -12,7 +12,7 @@ from scopa.bot.expert.equity import equity
 from scopa.bot.expert.network import blank
 from scopa.bot.expert.search import MOST_WORLDS, POINT_WORTH, SEARCH, appraise
 from scopa.bot.expert.weights import weights_for
-from scopa.engine import Move, View
+from scopa.engine import PRESETS, Move, View
 
 # Work is counted in evaluations of the network, each of which takes about half a microsecond.
 _STEPS_AN_EVALUATION = 16
@@ -21,6 +21,7 @@ _WORK_A_WORLD = 8  # below this the tree is so small that more worlds tell nothi
 _FIRST_WORLDS = 16  # to learn what a world costs
 _LAST_HAND_WORLDS = 256  # they differ only in the other's style and luck
 _MOST_GUESSES = 2048
+_SHAPES = {game_of(rules)[:4] for rules in PRESETS.values()}
 
 
 class RankedMove(NamedTuple):
@@ -35,12 +36,29 @@ def merit(ranked: RankedMove) -> float:
     return ranked.win_chance + POINT_WORTH * ranked.points
 
 
+def _check(view: View) -> None:
+    """Kernels test no bounds, so a view that was put together by hand must not reach them unchecked."""
+    if not view.legal_moves:
+        raise ValueError("there is no move to choose: it is not this viewer's turn")
+    rules, turn = view.rules, len(view.plays)
+    if game_of(rules)[:4] not in _SHAPES:
+        raise ValueError("the expert plays only with the seats, sides and hands of a preset")
+    to_come = range(turn, turn + rules.seats * rules.hand_size - turn % (rules.seats * rules.hand_size))
+    sizes = tuple(map([view.seat_of_play(each) for each in to_come].count, range(rules.seats)))
+    unplayed = len(view.hand) + len(view.unseen)
+    if (
+        sizes != view.hand_sizes
+        or len(view.hand) != sizes[view.seat_of_play(turn)]
+        or unplayed != rules.turns - turn
+    ):
+        raise ValueError(f"no deal has these hands and this table after {turn} cards: {view}")
+
+
 class Thought:
     """The scratch memory behind one decision. `glance` and `rank` give moves best first."""
 
     def __init__(self, view: View, seed: int) -> None:
-        if not view.legal_moves:
-            raise ValueError("there is no move to choose: it is not this viewer's turn")
+        _check(view)
         self._view, self._game, self._position = view, game_of(view.rules), position_of(view)
         self._seed, self._network, self._search = seed, weights_for(view.rules).network, blank(SEARCH)
         self._search["seat"], self._search["hand"] = len(view.plays) % view.rules.seats, mask_of(view.hand)
@@ -58,12 +76,18 @@ class Thought:
         """The network's own opinion, with no search."""
         return self._appraise(moves, self._position.turn + 1, 0)
 
-    def rank(self, moves: Sequence[Move], budget: float) -> list[RankedMove]:
-        """Search within about `budget` work, and solve the last hand of two players if that fits too."""
-        view = self._view
+    def rank(self, moves: Sequence[Move], budget: float, widest: int | None = None) -> list[RankedMove]:
+        """Search within about `budget` work, and solve the last hand of two players if that fits too.
+
+        Only the `widest` moves that look best at a glance are searched. The others come after them.
+        """
+        view, passed_over = self._view, []
+        if widest is not None and len(moves) > widest:
+            glanced = self.glance(moves)
+            moves, passed_over = [each.move for each in glanced[:widest]], glanced[widest:]
         if view.rules.seats > 2 or view.stock_size:
-            return self._sampled(moves, budget, min(int(budget / _WORK_A_WORLD), MOST_WORLDS))
-        ranked = self._sampled(moves, budget / 2, _LAST_HAND_WORLDS)
+            return self._sampled(moves, budget, min(int(budget / _WORK_A_WORLD), MOST_WORLDS)) + passed_over
+        ranked = self._sampled(moves, budget / 2, _LAST_HAND_WORLDS) + passed_over
         moves = [each.move for each in ranked]
         values = solve(view, moves, (budget - self.work) / _EVALUATIONS_A_NODE)
         if values is None:

@@ -22,7 +22,8 @@ class Weights(NamedTuple):
 
 def save(path: Path, network: Any, outcomes: dict[str, NDArray[np.float64]]) -> None:
     arrays: dict[str, Any] = {layer: network[layer].astype(np.float16) for layer in _LAYERS}
-    np.savez_compressed(path, **arrays | outcomes)
+    arrays |= outcomes
+    np.savez_compressed(path, **arrays)
 
 
 @cache
