@@ -18,6 +18,7 @@ DEFAULT_PACE = 0.8
 _NUMBER = r"(\d{1,5}(?:\.\d+)?)"
 _CLOCK = re.compile(rf"{_NUMBER}(m|s|)(?:\+{_NUMBER}s?)?")
 _LONGEST_CLOCK = 86400
+_LIKELY_MINUTES = 30  # a bare number is seconds, as in other commands, but to a chess player 5+3 is minutes
 
 
 def play(
@@ -43,7 +44,7 @@ def play(
     napola: flags.Napola = None,
     re_bello: flags.ReBello = None,
     clock: Annotated[
-        str | None, typer.Option(metavar="TIME", help="Minutes each, plus seconds a move: 5+3, 10 or 90s+2.")
+        str | None, typer.Option(metavar="TIME", help="Time each, plus seconds a move: 5m+3 or 90s.")
     ] = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Fix the cards. Every player is warned.")
@@ -107,7 +108,11 @@ def play(
 def _parse_clock(text: str) -> tuple[float, float]:
     """The reserve and the increment, in seconds."""
     if found := _CLOCK.fullmatch("".join(text.lower().split())):
-        reserve, increment = float(found[1]) * (1 if found[2] == "s" else 60), float(found[3] or 0)
+        reserve, increment = float(found[1]) * (60 if found[2] == "m" else 1), float(found[3] or 0)
+        if not found[2] and reserve <= _LIKELY_MINUTES:
+            raise CommandError(
+                f"--clock {text}: write {found[1]}m for minutes, or {found[1]}s for seconds", 2
+            )
         if 1 <= reserve <= _LONGEST_CLOCK and increment <= _LONGEST_CLOCK:
             return round(reserve, 3), round(increment, 3)
-    raise CommandError(f"--clock takes a second to a day, written 5+3, 10 or 90s+2, not {text!r}", 2)
+    raise CommandError(f"--clock takes a second to a day, written 5m+3 or 90s, not {text!r}", 2)

@@ -24,14 +24,21 @@ def hint(view: View) -> list[Text]:
 
         ranked = rank_moves(view)
     except ImportError:
-        by_worth = sorted(view.legal_moves, key=lambda move: -greedy_score(view, move))
-        values = {move: f"worth {greedy_score(view, move):+} to greedy" for move in by_worth[:_BEST]}
-        values[by_worth[0]] += " (install scopa[expert] for more)"
-    else:
-        values = {
-            each.move: f"wins {each.win_chance:4.0%} of matches, {each.points:+.1f} points this deal"
-            for each in ranked[:_BEST]
-        }
+        return greedy_hint(view, "the expert extra does better")
+    values = {
+        each.move: f"{each.win_chance:4.0%} to win, {each.points:+.1f} points" for each in ranked[:_BEST]
+    }
+    return _hint_lines(view, values)
+
+
+def greedy_hint(view: View, excuse: str) -> list[Text]:
+    by_worth = sorted(view.legal_moves, key=lambda move: -greedy_score(view, move))
+    values = {move: f"worth {greedy_score(view, move):+}" for move in by_worth[:_BEST]}
+    values[by_worth[0]] += f" to greedy ({excuse})"
+    return _hint_lines(view, values)
+
+
+def _hint_lines(view: View, values: dict[Move, str]) -> list[Text]:
     names = {move: _numbered(view, move) for move in values}
     width = max(name.cell_len for name in names.values())
     return [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from scopa.cli.game.cards import card_row, card_text, move_text, played_text
+from scopa.cli.game.cards import card_row, cards_text, move_text, played_text
 from scopa.cli.game.scene import Scene, sweep_mark
 from scopa.cli.game.terminal import WIDTH, cell
 from scopa.engine import Card, Category, Move, View, score_deal
@@ -47,7 +47,7 @@ def _piles(scene: Scene, view: View) -> list[Text]:
         for title, column in zip(_COLUMNS, (view.totals, *shown), strict=True):
             line.append(f"  {column[side]:>{len(title)}}", "bold" if title == "Score" else "")
         lines.append(
-            Text(" ").join([line, *(card_text(card) for card in prizes if card in view.piles[side])])
+            Text.assemble(line, "  ", cards_text(card for card in prizes if card in view.piles[side]))
         )
     return lines
 

@@ -67,6 +67,8 @@ async def find_table(client: Client, wish: Wish, attended: bool) -> Snapshot:
     async for match in client.list_matches(mine=True, statuses=[MatchStatus.WAITING]):
         if _invites(match, me) and wish.accepts(match) and (joined := await _accept(client, match)):
             return await wait_for_start(client, joined)
+    if left := await anext(client.list_matches(mine=True, statuses=[MatchStatus.PLAYING]), None):
+        tell(f"You have an unfinished match ({', '.join(left.players)}): add --resume to go on with it.")
     if wish.queues:
         mine = await client.find_match(rules=wish.rules, time_control=wish.clock)
     else:
@@ -126,6 +128,7 @@ async def _wait(client: Client, mine: MatchInfo, wish: Wish | None) -> Snapshot:
                     return await client.get_match(mine.id)
                 if told != (told := _waiting_for(match, me, client.info.house_bots)) and told:
                     tell(told)
+                    tell(f"A player can take a seat with --join {match.id}")
             elif wish and isinstance(event, Snapshot) and _invites(match, me) and wish.wants(match):
                 if not wish.accepts(match):
                     tell(f"{match.players[0]} challenges you to {title(match.rules)}: use --join {match.id}")
@@ -170,6 +173,4 @@ def _waiting_for(match: MatchInfo, me: str, bots: tuple[str, ...]) -> str:
     names = [name for name in dict.fromkeys(absent) if name and name not in bots]
     if seats := absent.count(""):
         names.append("another player" if seats == 1 else f"{seats} more players")
-    if not names:
-        return ""
-    return f"You are {me}. Waiting for {' and '.join(names)}, who can use --join {match.id}. Ctrl-C gives up."
+    return f"You are {me}. Waiting for {' and '.join(names)}; Ctrl-C gives up." if names else ""

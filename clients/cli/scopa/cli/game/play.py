@@ -1,8 +1,10 @@
 """`scopa play`: finds the match, on a server of its own or another, and sits the person down at it."""
 
 import asyncio
+import contextlib
 import importlib.util
 import os
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,7 +82,7 @@ async def play_locally(sitting: Sitting, wish: Wish, resume: str | None) -> None
     bots = sorted(set(wish.opponents))
     with match_folder(saved) as folder:
         async with (
-            local_server(database_in(folder), bots, *_OWN_SERVER) as address,
+            _own_server(folder, bots) as address,
             as_spectator(Remote(address), patience=_OWN_SERVER_PATIENCE, on_outage=None) as client,
         ):
             if saved:
@@ -98,6 +100,17 @@ async def play_locally(sitting: Sitting, wish: Wish, resume: str | None) -> None
                 tell(f"To see it again: scopa replay {sitting.record or saved.id}")
 
 
+@contextlib.asynccontextmanager
+async def _own_server(folder: Path, bots: list[str]) -> AsyncIterator[str]:
+    try:
+        async with local_server(database_in(folder), bots, *_OWN_SERVER) as address:
+            yield address
+    except CommandError as error:
+        if "another server is using it" in str(error):
+            raise CommandError("that match is being played in another terminal") from None
+        raise
+
+
 def _left_behind(match_id: str) -> SavedMatch:
     if match_id:
         if (saved := find_saved(match_id)).is_over:
@@ -113,7 +126,7 @@ def _bots(names: tuple[str, ...]) -> tuple[str, ...]:
     if not names:
         if importlib.util.find_spec("numba"):
             return ("expert",)
-        tell("Playing greedy. For a stronger opponent, install scopa[expert].")
+        tell("Playing greedy. For stronger bots, run pip install '.[expert]' in the Scopa checkout.")
         return ("greedy",)
     try:
         bots = tuple(map(strategy_name, names))
@@ -129,7 +142,7 @@ def _bots(names: tuple[str, ...]) -> tuple[str, ...]:
 async def _start_against_bots(client: Client, wish: Wish) -> Snapshot:
     note = "Waiting for the bot."
     if set(wish.opponents) & set(_COMPILED):
-        note += " The first time, it compiles its search, which can take a minute."
+        note += " The first time, it compiles for up to a minute or so."
     timer = asyncio.get_running_loop().call_later(_SLOW_START, tell, note)
     try:
         return await lobby.wait_for_start(client, await lobby.create(client, wish))

@@ -5,7 +5,7 @@ import asyncio
 from rich.text import Text
 
 from scopa.cli.errors import CommandError
-from scopa.cli.game.advice import hint
+from scopa.cli.game.advice import greedy_hint, hint
 from scopa.cli.game.board import menu
 from scopa.cli.game.keyboard import in_background
 from scopa.cli.game.spectator import Spectator
@@ -24,6 +24,7 @@ score        Show the last score sheet.
 rules        Show the rules of this match.
 resign       Give the match up.
 quit         Leave. The match is kept, for scopa play --resume."""
+_HINT_PATIENCE = 1
 _MOST_REFUSALS = 100  # in a row from a pipe, which would otherwise go on for ever
 _OVERTAKEN = ("MATCH_OVER", "TURN_ALREADY_PLAYED")  # the events will tell
 
@@ -41,6 +42,7 @@ class Player(Spectator):
         self._moves: tuple[Move, ...] = ()  # what the numbers stand for
         self._first = self._shown = 0  # which of them are on the screen
         self._refusals = 0
+        self._search: asyncio.Future[list[Text]] | None = None
 
     async def show(self, event: object) -> None:
         if isinstance(event, TurnStarted):
@@ -72,9 +74,11 @@ class Player(Spectator):
         assert self.scene.view
         if not self._moves:
             return [] if self.scene.view.legal_moves else super().prompt(height)
-        heading = [Text("Your turn", "bold green")] if height > 4 or height > len(self._moves) else []
-        lines, self._shown = menu(self._moves, self._first, height - len(heading))
-        return heading + lines
+        lines, self._shown = menu(self._moves, self._first, height - 1)
+        if self._shown == len(self._moves):
+            return [Text("Your turn", "bold green"), *lines]
+        lines, self._shown = menu(self._moves, self._first, height)
+        return lines
 
     async def wants_input(self) -> None:
         if not self.terminal.attended:
@@ -141,12 +145,23 @@ class Player(Spectator):
                 raise
 
     async def _hint(self, view: View) -> None:
-        self._say("Thinking… (a first hint can take a minute, while the search is compiled)", "dim")
-        self.draw()
-        lines = await in_background(lambda: hint(view))
-        if self.scene.view is view and not self.scene.end:
-            self._offer(view.legal_moves)  # the hint's numbers are theirs
-            self._show_note(lines)
+        """The search may need compiling. Meanwhile a person gets greedy's opinion, and can play on."""
+        self._offer(view.legal_moves)  # the hint's numbers are theirs
+        if not self.terminal.attended:
+            self._show_note(await in_background(lambda: hint(view)))
+            return
+
+        def show(search: asyncio.Future[list[Text]]) -> None:
+            if not search.cancelled() and self._moves is view.legal_moves:
+                self._show_note(search.result())
+
+        if self._search:
+            self._search.cancel()
+        self._search = asyncio.ensure_future(in_background(lambda: hint(view)))
+        self._search.add_done_callback(show)
+        await asyncio.wait([self._search], timeout=_HINT_PATIENCE)
+        if not self._search.done():
+            self._show_note(greedy_hint(view, "the expert is warming up…"))
 
     def _refuse(self, message: str) -> None:
         self._say(message, "yellow")

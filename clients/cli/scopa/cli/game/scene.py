@@ -62,6 +62,8 @@ class Scene(NamedTuple):
         if seat == self.seat:
             return "You"
         names = [cell(printable(name) or "?", _LONGEST_NAME).plain.rstrip() for name in self.players]
+        if self.seat is not None:
+            names[self.seat] = "You"
         return f"{names[seat]} {seat + 1}" if names.count(names[seat]) > 1 else names[seat]
 
     def side_name(self, side: int) -> str:

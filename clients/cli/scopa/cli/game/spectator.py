@@ -64,7 +64,7 @@ class Spectator:
     async def _follow(self) -> None:
         # The events before the snapshot are read too, unseen: they hold the last moves and the last sheet.
         snapshot = self._snapshot
-        unseen = snapshot.sequence if snapshot.view and (snapshot.view.turn > 1 or self.match.outcome) else 0
+        unseen = snapshot.sequence if _is_under_way(snapshot) else 0
         async with contextlib.aclosing(self.client.watch(self.match.id, after_sequence=0)) as updates:
             async for self.match, sequence, event in updates:
                 live = sequence >= unseen
@@ -80,13 +80,15 @@ class Spectator:
 
     async def _pause_before(self, played: MovePlayed) -> None:
         if self.terminal.in_place and played.seat != self.scene.seat:
-            await asyncio.sleep(self._last_move + self.pace - time.monotonic())
+            await asyncio.sleep(max(0, self._last_move + self.pace - time.monotonic()))
         self._last_move = time.monotonic()
 
     async def show(self, event: object) -> None:
         if not self.terminal.in_place:
             if lines := tell_event(self.scene, event):
                 self.terminal.print(lines)
+            elif isinstance(event, TurnStarted) and not (self._caught_up.is_set() or event.view.legal_moves):
+                self.terminal.print([Text(), *board(self.scene)])
         elif isinstance(event, DealEnded):
             self.page = score_sheet(self.scene)
             self.draw()
@@ -98,7 +100,7 @@ class Spectator:
             self.draw()
 
     async def linger_on_sheet(self, deal: DealEnded) -> None:
-        await asyncio.sleep(self.pace * _SHEET_MOVES)
+        await asyncio.sleep(max(0, self.pace * _SHEET_MOVES))
         self.page = []
 
     async def _tick(self) -> None:
@@ -108,9 +110,13 @@ class Spectator:
             self.draw()
 
     def draw(self) -> None:
-        if not (self.terminal.in_place and self.scene.view):
+        if not self.scene.view:
             return
-        if self.page:
+        if not self.terminal.in_place:
+            if self.terminal.is_drawn:  # the window has just become too small
+                self.terminal.print(self.picture())
+                self.page, self.note = [], []
+        elif self.page:
             self.terminal.draw(self.page, self.page_footer())
         else:
             self.terminal.draw(self.picture(), self.footer)
@@ -167,3 +173,13 @@ class Spectator:
             self.page = page
         else:
             self.terminal.print(page)
+
+
+def _is_under_way(snapshot: Snapshot) -> bool:
+    """False until the viewer's first move, so that the start is shown even when bots have moved at once."""
+    if (view := snapshot.view) is None:
+        return False
+    first_turn = (
+        view.rules.seats if view.seat is None else (view.seat - view.dealer - 1) % view.rules.seats + 1
+    )
+    return view.turn > first_turn or snapshot.match.outcome is not None

@@ -59,9 +59,13 @@ class Terminal:
         width, height = self._console.size
         return self._addressable and width > WIDTH and height >= HEIGHT + 2
 
-    def print(self, lines: Sequence[Text], end: str = "\n") -> None:
+    @property
+    def is_drawn(self) -> bool:
+        return bool(self._rows)
+
+    def print(self, lines: Sequence[Text]) -> None:
         self.release()
-        self._write("\n".join(map(self._render, lines)) + end)
+        self._write("\n".join(map(self._render, lines)) + "\n")
 
     def draw(self, lines: Sequence[Text], footer: str) -> None:
         """Repaint the rows that have changed, leaving the prompt and what is being typed alone."""

@@ -1,0 +1,57 @@
+"""`scopa play` without --server, which starts a server and bots of its own."""
+
+import json
+import re
+import subprocess
+
+from tests.cli.people import ALWAYS_FIRST, RESULT
+from tests.harness import scopa, wait_until
+
+
+def listed():
+    return list(map(json.loads, scopa("matches", "--json").stdout.splitlines()))
+
+
+def processes():
+    table = subprocess.run(["ps", "-A", "-o", "pid=,ppid=,stat="], capture_output=True, text=True).stdout
+    return {
+        int(pid): int(parent) for pid, parent, state in map(str.split, table.splitlines()) if state[0] != "Z"
+    }
+
+
+def descendants(root):
+    parents = processes()
+    children = {pid for pid in parents if parents[pid] == root}
+    return children | {pid for pid in parents if parents[pid] in children}
+
+
+def test_bots_fill_the_other_seats_and_the_finished_match_can_be_replayed(state_home):
+    done = scopa(
+        "play", "--vs", "Easy", "--vs", "medium", "--rules", "scopone", "--name", "ada", input=ALWAYS_FIRST
+    )
+    assert done.returncode == 0 and RESULT.search(done.stdout)
+    (match,) = listed()
+    assert (match["players"], match["termination"]) == (["ada", "random", "greedy", "greedy"], "score")
+    verdict = json.loads(scopa("replay", "-", "--json", input=scopa("export", match["id"]).stdout).stdout)
+    assert (verdict["totals"], verdict["seed_verified"]) == (match["totals"], True)
+    assert "The seed matches its published hash" in scopa("replay", match["id"]).stdout
+    assert not list(state_home.rglob("*.sqlite*"))
+
+
+def test_two_games_run_at_once_and_one_that_is_killed_can_be_resumed(at_pipe):
+    first = at_pipe("play", "--vs", "greedy", "--seed", 52, "--target", 1).types("1\n")
+    first.sees("turn 3/36")
+    second = scopa("play", "--vs", "greedy", "--target", 1, input=ALWAYS_FIRST)
+    assert second.returncode == 0 and RESULT.search(second.stdout)
+
+    twice = scopa("play", "--resume")
+    assert twice.returncode == 1 and "is being played in another terminal" in twice.stderr
+
+    server_and_bot = descendants(first.process.pid)
+    assert len(server_and_bot) == 2
+    first.process.kill()
+    wait_until(lambda: not server_and_bot & set(processes()))
+    resumed = scopa("play", "--resume", input=ALWAYS_FIRST)
+    assert resumed.returncode == 0 and RESULT.search(resumed.stdout)
+    assert re.search(r"turn (\d+)/36", resumed.stdout)[1] == "3"
+    assert [match["status"] for match in listed()] == ["finished", "finished"]
