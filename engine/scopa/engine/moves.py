@@ -19,8 +19,8 @@ class Move:
 
     card: Card
     captures: tuple[Card, ...]
+    notation: str = field(compare=False)  # such as 5H or 7Dx3C+4S, which is also what str() gives
     _mask: int = field(compare=False)
-    _text: str = field(compare=False)
 
     def __init__(self, card: Card, captures: Iterable[Card] = ()) -> None:
         card, taken = Card(card), tuple(sorted(map(Card, captures)))
@@ -31,7 +31,7 @@ class Move:
         object.__setattr__(self, "card", card)
         object.__setattr__(self, "captures", taken)
         object.__setattr__(self, "_mask", mask)
-        object.__setattr__(self, "_text", f"{card}x{format_cards(taken, '+')}" if taken else str(card))
+        object.__setattr__(self, "notation", f"{card}x{format_cards(taken, '+')}" if taken else str(card))
 
     @staticmethod
     def parse(text: str) -> Move:
@@ -39,13 +39,13 @@ class Move:
         played, *taken = (parse_cards(part) for part in _TAKES.split(text))
         if not played or len(taken) > 1 or (taken and (len(played) > 1 or not taken[0])):
             raise NotationError(f"cannot read {quote(text.strip())} as a move: write 5H or 7Dx3C+4S")
-        return Move(played[0], taken[0] if taken else played[1:])
+        return shared(Move(played[0], taken[0] if taken else played[1:]))
 
     def __hash__(self) -> int:
         return self._mask << 6 | self.card
 
     def __str__(self) -> str:
-        return self._text
+        return self.notation
 
     def __repr__(self) -> str:
         return f"Move.parse('{self}')"
@@ -55,3 +55,8 @@ class Move:
 def move_of(card: Card, captures: int) -> Move:
     """The move with a mask of captures. The same few thousand recur, so they are shared."""
     return Move(card, cards_of(captures))
+
+
+def shared(move: Move) -> Move:
+    """The equal move that lists of legal moves hold, so that looking for it there is quick."""
+    return move_of(move.card, move._mask)

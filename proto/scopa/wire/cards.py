@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from scopa.engine import DECK, Card, Move, NotationError
+from scopa.engine.moves import shared
 from scopa.v1 import cards_pb2
 
 _CARDS = {int(card): card for card in DECK}
@@ -38,4 +39,4 @@ def decode_move(message: cards_pb2.Move) -> Move:
 @lru_cache(maxsize=1 << 14)
 def _move(*numbers: int) -> Move:
     card, *captures = decode_cards(numbers)
-    return Move(card, captures)
+    return shared(Move(card, captures))

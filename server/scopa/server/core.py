@@ -67,7 +67,7 @@ class Core:
             await asyncio.sleep(TICK)
             try:
                 await self.clock.tick()
-                cause = None
+                cause = "its disk is full" if self.database.full else None
             except StoreError as error:
                 cause = error.cause
             if (ready := cause is None) != was_ready:

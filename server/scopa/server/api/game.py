@@ -104,7 +104,7 @@ class GameService:
             raise requests.invalid("page_token is not the next_page_token of a list")
         statuses = set(map(Status, request.statuses)) or set(Status)
         before = request.page_token or ids.AFTER_ALL
-        found = await self._core.database.read(stored.page, player, statuses, before, size + 1)
+        found = await self._core.database.read(stored.page, player, statuses, before, size + 1, caller.admin)
         return pb.ListMatchesResponse(
             matches=[encode_match(spec, summary) for spec, summary in found[:size]],
             next_page_token=found[size - 1][0].id if len(found) > size else "",

@@ -18,6 +18,7 @@ from scopa.server.api.streams import Stream
 from scopa.server.core import Core
 from scopa.server.errors import Refusal
 from scopa.server.matches.committer import Done, Proposal
+from scopa.server.matches.frames import reply_frame
 from scopa.server.store import StoreError
 from scopa.v1 import game_service_pb2 as pb
 
@@ -124,12 +125,11 @@ class PlaySession:
             self._caught_up.set()
 
     def _reply(self, command_id: int, match_id: str, result: Done | BaseException) -> None:
-        response = pb.PlayResponse()
         if isinstance(result, Done):
-            response.replies.add(command_id=command_id, match_id=match_id, sequence=result.sequence)
+            self._stream.send(reply_frame(command_id, match_id, result.sequence))
         elif isinstance(result, Refusal) and not isinstance(result, StoreError):
             self._rate.charge(self._player)
-            response.replies.add(command_id=command_id, match_id=match_id[:64], error=encode_error(result))
+            reply = pb.Reply(command_id=command_id, match_id=match_id[:64], error=encode_error(result))
+            self._stream.send(pb.PlayResponse(replies=[reply]).SerializeToString())
         else:
             self._stream.close(result if isinstance(result, Exception) else None)
-        self._stream.send(response.SerializeToString())

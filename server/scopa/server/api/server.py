@@ -104,7 +104,7 @@ async def serve(settings: Settings) -> AsyncIterator[Running]:
                 log.info("draining")
                 await asyncio.sleep(settings.drain_delay)
                 streams.drain()  # open streams would use up the whole grace period
-                await server.stop(settings.grace * 0.75)
+                await server.stop(settings.grace / 2)  # the rest is for a database that hangs
                 running.cancel()
 
 

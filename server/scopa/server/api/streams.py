@@ -39,7 +39,7 @@ class Stream:
         self._frames.append(frame)
         self._room -= len(frame)
         if self._room < 0:
-            self._frames.clear()
+            self._frames = [self._take()]  # keep one write's worth, so that each resume gets further
             metrics.SLOW_READERS.inc()
             self.close(
                 Refusal(Reason.SLOW_READER, "you fell too far behind this stream: reconnect and resume")

@@ -83,7 +83,7 @@ class Committer:
 
     def refresh(self, match_ids: Iterable[str]) -> None:
         """Read what others may have appended to those of these matches that are in memory."""
-        self._stale.update(self.rooms.keys() & match_ids)
+        self._stale.update(match_ids)  # all of them, because one may be on its way into memory
         if self._stale:
             self._work.set()
 
@@ -127,6 +127,7 @@ class Committer:
         except StoreError:
             self._stale.update(read)
             raise
+        rooms.update(read)  # one that was evicted meanwhile must not gain followers who then hear nothing
         for match_id, commands in logs.items():
             if match_id in read:
                 room = read[match_id]

@@ -42,7 +42,7 @@ def move(player: str, turn: int, move: Move, state: State, now: int) -> Command 
             forfeit = Command(now, Termination.ILLEGAL_MOVE, seat, f"played {move} on turn {turn}: {error}")
             raise Forfeit(reason, str(error), forfeit) from None
         raise Refusal(reason, str(error)) from None
-    return Command(now, "move", seat, str(move))
+    return Command(now, "move", seat, move.notation)
 
 
 def _other_turn(player: str, turn: int, move: Move, state: State, game: Match) -> int:

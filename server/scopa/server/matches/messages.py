@@ -1,11 +1,10 @@
 """A match's state and events as messages, for one viewer."""
 
-from scopa.engine import DealEnded, MatchEnded, TurnStarted
+from scopa.engine import DealEnded, Event, MatchEnded
 from scopa.engine.shuffle import hash_seed
-from scopa.server.matches.state import Events, PlayerJoined, PlayerLeft, State
+from scopa.server.matches.state import PlayerJoined, PlayerLeft, State
 from scopa.server.store.rows import Spec, Summary
 from scopa.v1 import events_pb2, match_pb2, rules_pb2
-from scopa.v1.game_service_pb2 import WatchMatchResponse
 from scopa.wire.events import encode_deal_ended, encode_event, encode_outcome
 from scopa.wire.rules import encode_rules
 from scopa.wire.view import encode_view
@@ -54,29 +53,16 @@ def encode_snapshot(state: State, player: str | None, now: int) -> events_pb2.Sn
     return message
 
 
-def snapshot_frame(snapshot: events_pb2.Snapshot) -> bytes:
-    return WatchMatchResponse(updates=[events_pb2.Update(snapshot=snapshot)]).SerializeToString()
-
-
-def events_frame(state: State, events: Events, seat: int | None, after: int = 0) -> bytes:
-    """The events that led to `state`, as `seat` may see them, from the one after sequence `after`."""
-    response = WatchMatchResponse()
-    for sequence, event in enumerate(events, state.sequence - len(events) + 1):
-        if sequence <= after:
-            continue
-        message = response.updates.add().event
-        if isinstance(event, PlayerJoined):
-            message.player_joined.CopyFrom(events_pb2.PlayerJoined(**event._asdict()))
-        elif isinstance(event, PlayerLeft):
-            message.player_left.CopyFrom(events_pb2.PlayerLeft(**event._asdict()))
-        elif isinstance(event, TurnStarted):
-            message.CopyFrom(encode_event(TurnStarted(state.view(seat) or event.view)))
-        else:
-            message.CopyFrom(encode_event(event))
-            if isinstance(event, MatchEnded):
-                message.match_ended.seed = _revealed_seed(state)
-        message.match_id, message.sequence = state.spec.id, sequence
-    return response.SerializeToString()
+def encode_other_event(state: State, event: Event | PlayerJoined | PlayerLeft) -> events_pb2.Event:
+    """An event that is the same for every viewer, without its match id and sequence."""
+    if isinstance(event, PlayerJoined):
+        return events_pb2.Event(player_joined=events_pb2.PlayerJoined(**event._asdict()))
+    if isinstance(event, PlayerLeft):
+        return events_pb2.Event(player_left=events_pb2.PlayerLeft(**event._asdict()))
+    message = encode_event(event)
+    if isinstance(event, MatchEnded):
+        message.match_ended.seed = _revealed_seed(state)
+    return message
 
 
 def _revealed_seed(state: State) -> str:

@@ -5,18 +5,16 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from scopa.server.errors import Reason, Refusal
-from scopa.server.matches.messages import encode_snapshot, events_frame, snapshot_frame
+from scopa.server.matches.frames import EventFrames, snapshot_frame
+from scopa.server.matches.messages import encode_snapshot
 from scopa.server.matches.state import Events, State, replay
 from scopa.server.store.rows import Command, Spec
 
 
 class Follower(NamedTuple):
     player: str | None
-    # Takes serialized updates. Such frames join up into a WatchMatchResponse or a PlayResponse, so one
-    # is encoded once however many follow it.
-    send: Callable[[bytes], None]
-    # Called after a player leaves and when the match ends.
-    on_change: Callable[["Room"], None]
+    send: Callable[[bytes], None]  # takes frames
+    on_change: Callable[["Room"], None]  # called after a player leaves, and when the match ends
 
 
 class Room:
@@ -34,12 +32,10 @@ class Room:
         """Take in a committed command, and tell the followers."""
         self.log.append(command)
         self.state = state
-        frames: dict[int | None, bytes] = {}
-        for player, send, _ in self.followers:
-            seat = state.seat_of(player)
-            if seat not in frames:
-                frames[seat] = events_frame(state, events, seat)
-            send(frames[seat])
+        if self.followers:
+            frames = EventFrames(state, events)
+            for player, send, _ in self.followers:
+                send(frames[state.seat_of(player)])
         if state.outcome or command.kind == "leave":
             for follower in list(self.followers):
                 follower.on_change(self)
@@ -55,7 +51,7 @@ class Room:
         elif after < state.sequence:
             for earlier, events in replay(state.spec, self.log):
                 if earlier.sequence > after:
-                    follower.send(events_frame(earlier, events, earlier.seat_of(follower.player), after))
+                    follower.send(EventFrames(earlier, events, after)[earlier.seat_of(follower.player)])
         self.followers.add(follower)
         if state.outcome:
             follower.on_change(self)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import queue
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -16,14 +17,15 @@ _T = TypeVar("_T")
 _Work = Callable[["Transaction"], Any]
 
 TIMEOUT = 8  # seconds after which a silent database counts as unreachable
+_FULL_FOR = 5  # seconds for which a disk counts as full after a write has found it so
 
 
 class StoreError(Refusal):
     """The database is unreachable or full. A write that fails so may still have been committed."""
 
-    def __init__(self, cause: str) -> None:
+    def __init__(self, cause: str, full: bool = False) -> None:
         super().__init__(Reason.STORE_UNAVAILABLE, "the server cannot reach its database: try again shortly")
-        self.cause = cause
+        self.cause, self.full = cause, full
 
 
 class Transaction(ABC):
@@ -60,6 +62,12 @@ class Database(ABC):
     def __init__(self, writers: Sequence[Transaction], readers: Sequence[Transaction]) -> None:
         self._writers, self._readers = _Threads(writers, write=True), _Threads(readers, write=False)
         self.failures = 0
+        self._full_until = 0.0
+
+    @property
+    def full(self) -> bool:
+        """A write that succeeds does not disprove this: it may have fitted in a page that was there."""
+        return time.monotonic() < self._full_until
 
     async def write(
         self, work: Callable[Concatenate[Transaction, _P], _T], *args: _P.args, **kwargs: _P.kwargs
@@ -76,8 +84,10 @@ class Database(ABC):
     async def _run(self, threads: "_Threads", work: Callable[[Transaction], _T]) -> _T:
         try:
             result: _T = await threads.run(work)
-        except StoreError:
+        except StoreError as error:
             self.failures += 1
+            if error.full:
+                self._full_until = time.monotonic() + _FULL_FOR
             metrics.STORE_ERRORS.inc()
             raise
         return result
@@ -131,7 +141,7 @@ class _Threads:
         for _ in self._threads:
             self._jobs.put(None)
         for thread in self._threads:
-            thread.join(1 / len(self._threads))
+            thread.join(0.5 / len(self._threads))
 
 
 def _time_out(future: asyncio.Future[Any]) -> None:

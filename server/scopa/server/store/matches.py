@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 from scopa.server.store.database import Transaction
 from scopa.server.store.rows import (
@@ -100,20 +101,27 @@ def read_logs(tx: Transaction, known: Mapping[str, int]) -> tuple[dict[str, Spec
 
 
 def page(
-    tx: Transaction, player: str | None, statuses: Iterable[Status], before: str, size: int
+    tx: Transaction,
+    player: str | None,
+    statuses: Iterable[Status],
+    before: str,
+    size: int,
+    private: bool = False,
 ) -> list[tuple[Spec, Summary]]:
-    """The newest matches with an id below `before`: a player's own, or with None the public ones."""
+    """The newest matches with an id below `before`: a player's own, or all, `private` ones if asked."""
     columns = "SELECT id, spec, sealed, summary"
+    owners: Sequence[object]
     if player is None:
-        sql = f"{columns} FROM matches WHERE private = 0 AND status = ? AND id < ? ORDER BY id DESC LIMIT ?"
+        sql = f"{columns} FROM matches WHERE private = ? AND status = ? AND id < ? ORDER BY id DESC LIMIT ?"
+        owners = [0, 1] if private else [0]
     else:
         sql = f"""{columns} FROM seats CROSS JOIN matches WHERE id = match_id
             AND player = ? AND seats.status = ? AND match_id < ? ORDER BY match_id DESC LIMIT ?"""
-    owner = () if player is None else (player,)
+        owners = [player]
     # A query for each status walks an index in order. Matches only move on, so in this order none is missed.
-    rows = {
-        row[0]: row for each in sorted(statuses) for row in tx.execute(sql, *owner, int(each), before, size)
-    }
+    rows: dict[str, Any] = {}
+    for status, owner in product(sorted(statuses), owners):
+        rows |= {row[0]: row for row in tx.execute(sql, owner, int(status), before, size)}
     newest = sorted(rows.values(), reverse=True)[:size]
     return [
         (load_spec(match_id, spec, sealed), load_summary(text)) for match_id, spec, sealed, text in newest

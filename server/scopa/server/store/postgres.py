@@ -113,7 +113,8 @@ class _Connection(Transaction):
         except psycopg.Error as error:
             self.close()
             # Only the first line: the rest can quote a row, and with it a seed.
-            raise StoreError(str(error).partition("\n")[0]) from None
+            cause = str(error).partition("\n")[0]
+            raise StoreError(cause, full=isinstance(error, psycopg.errors.DiskFull)) from None
 
     def _attempt(self, work: Callable[[Transaction], _T]) -> _T:
         postgres = self._begin()

@@ -48,7 +48,7 @@ MIGRATIONS = [
         check_at BIGINT,
         ended_ms BIGINT
     );
-    CREATE INDEX matches_listed ON matches (status, id) WHERE private = 0;
+    CREATE INDEX matches_listed ON matches (private, status, id);
     CREATE INDEX matches_due ON matches (check_at) WHERE check_at IS NOT NULL;
     CREATE INDEX matches_ended ON matches (ended_ms) WHERE ended_ms IS NOT NULL;
     CREATE UNIQUE INDEX matches_queued ON matches (queue) WHERE queue IS NOT NULL;

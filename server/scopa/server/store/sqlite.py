@@ -26,7 +26,7 @@ class SQLite(Database):
         path = Path(location).expanduser().resolve()
         try:
             if path.exists():  # look before anything is written, so that another's file stays as it is
-                with contextlib.closing(_Connection(path, "ro")) as look:
+                with contextlib.closing(_Connection(path, traceless_mode(path))) as look:
                     look.transact(lambda tx: schema.version(tx, _TABLES), write=False)
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
@@ -47,6 +47,11 @@ class SQLite(Database):
     def close(self) -> None:
         super().close()
         self._lock.close()
+
+
+def traceless_mode(path: Path) -> str:
+    """How to open a file only to read it. "rw" would merge a log that it finds; "ro" leaves a new one."""
+    return "ro" if any(Path(f"{path}-{log}").exists() for log in ("wal", "journal")) else "rw"
 
 
 def _lock(path: Path) -> sqlite3.Connection:

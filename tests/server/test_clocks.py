@@ -1,0 +1,65 @@
+import time
+
+from scopa.engine import Termination
+from scopa.wire.events import decode_outcome
+from tests.harness import wait_until
+from tests.server.calls import Table, refused, register
+
+
+def outcome_of(player, match_id):
+    return decode_outcome(player.events(match_id)[-1].match_ended.outcome)
+
+
+def test_a_clock_that_runs_out_forfeits_and_says_so(anna, bruno):
+    table = Table(anna, bruno, time_control={"reserve_ms": 200})
+    seat = table.game.to_move
+    detail = f"{table.mover.name} ran out of time on turn 1"
+    assert outcome_of(anna, table.id) == (Termination.TIME, 1 - seat, seat, detail)
+    with refused("MATCH_OVER"):
+        table.mover.MakeMove(**table.next_move())
+
+
+def test_a_move_costs_its_thinking_time_and_earns_the_increment(anna, bruno):
+    table = Table(anna, bruno, time_control={"reserve_ms": 60_000, "increment_ms": 100_000})
+    seat = table.game.to_move
+    wait_until(lambda: anna.snapshot(table.id).turn_elapsed_ms >= 100)
+    table.play(1)
+    clocks = anna.snapshot(table.id).view.clocks_ms
+    assert 100_000 < clocks[seat] <= 159_900 and clocks[1 - seat] == 60_000
+
+
+def test_a_time_out_comes_on_a_later_turn_too(anna, bruno):
+    table = Table(anna, bruno, time_control={"reserve_ms": 2000, "increment_ms": 100})
+    table.play(2)
+    assert outcome_of(anna, table.id).detail.endswith("on turn 3")
+
+
+def test_unattended_matches_end_leave_memory_and_are_pruned(start_server, database):
+    server = start_server("--wait-timeout", 2, "--idle-timeout", 0.5, "--retention", 1, database=database)
+    anna = register(server)
+    waiting, table = anna.CreateMatch().snapshot.match.id, Table(anna, anna)
+    assert outcome_of(anna, table.id).termination is Termination.ABANDONED
+    assert outcome_of(anna, waiting) == (
+        Termination.CANCELLED,
+        None,
+        None,
+        "the seats were not filled within 2 s",
+    )
+    metrics = server.metrics()
+    assert metrics["scopa_live_matches"] == 0
+    assert metrics['scopa_matches_ended_total{termination="abandoned"}'] == 1
+    wait_until(lambda: not anna.ListMatches(mine=True).matches)
+    with refused("MATCH_NOT_FOUND"):
+        anna.snapshot(table.id)
+
+
+def test_time_when_the_service_was_down_is_charged_to_nobody(start_server, database):
+    server = start_server(database=database)
+    anna = register(server)
+    table, started = Table(anna, anna, time_control={"reserve_ms": 2500}), time.monotonic()
+    server.kill()
+    time.sleep(max(0, started + 3 - time.monotonic()))  # the outage itself, longer than the clock
+    server.start()
+    table.players = [anna.on(server)] * 2
+    table.play(1)
+    assert min(table.mover.snapshot(table.id).view.clocks_ms) > 1000

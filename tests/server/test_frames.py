@@ -1,0 +1,54 @@
+"""The bytes that the server writes itself mean what the protobuf library would have written."""
+
+import random
+
+import pytest
+
+from scopa.engine import PRESETS, MovePlayed, Rules, TurnStarted
+from scopa.engine.shuffle import new_seed
+from scopa.server.matches.frames import EventFrames, reply_frame
+from scopa.server.matches.state import State
+from scopa.server.store.rows import Command, Spec, TimeControl
+from scopa.v1.game_service_pb2 import PlayResponse, Reply
+from scopa.wire.events import encode_event
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [*PRESETS.values(), Rules.of("scientifico", capture="fifteen", target=121, napola=True)],
+    ids=lambda rules: rules.preset,
+)
+def test_events_equal_the_librarys_encoding(rules):
+    rng = random.Random(1)
+    spec = Spec(
+        id="m" * 20,
+        created_ms=0,
+        rules=rules,
+        seed=new_seed(1),
+        reserved=("all",) * rules.seats,
+        time_control=TimeControl(2**32 - 9999, 500) if rules.kings_redeal else None,
+        wait_timeout_ms=1,
+        idle_timeout_ms=1,
+    )
+    state, events = State.initial(spec).apply(Command(0, "join", 0, "all"))
+    while not state.outcome:
+        frames = EventFrames(state, events)
+        for seat in (None, *range(rules.seats)):
+            sent = [update.event for update in PlayResponse.FromString(frames[seat]).updates]
+            for sequence, event, message in zip(
+                range(state.sequence - len(events) + 1, state.sequence + 1), events, sent, strict=True
+            ):
+                if isinstance(event, TurnStarted | MovePlayed):
+                    expected = encode_event(
+                        event if isinstance(event, MovePlayed) else TurnStarted(state.view(seat))
+                    )
+                    expected.match_id, expected.sequence = spec.id, sequence
+                    assert message == expected
+        move = rng.choice(state.game.legal_moves)
+        state, events = state.apply(Command(state.since + rng.randrange(900), "move", None, str(move)))
+
+
+@pytest.mark.parametrize("number", [0, 1, 127, 128, 16383, 16384, 2**32 - 1])
+def test_replies_equal_the_librarys_encoding(number):
+    expected = Reply(command_id=number, match_id="m" * 20, sequence=number)
+    assert PlayResponse.FromString(reply_frame(number, "m" * 20, number) * 2).replies == [expected] * 2

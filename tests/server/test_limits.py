@@ -1,0 +1,76 @@
+import contextlib
+
+import grpc
+import pytest
+
+from scopa.engine import Rules
+from tests.harness import wait_until
+from tests.server.calls import Caller, PlayStream, Table, refused, register, updates
+
+
+def test_matches_streams_and_request_size_are_limited(start_server):
+    server = start_server(
+        "--max-matches-per-player", 2, "--max-streams-per-player", 2, "--max-request-bytes", 1000
+    )
+    anna, bruno, carla = (register(server) for _ in range(3))
+    invitations = [host.CreateMatch(invitees=[anna.name]).snapshot.match.id for host in (bruno, bruno, carla)]
+    with PlayStream(anna, commands=[{"join_match": {"match_id": each}} for each in invitations]) as stream:
+        stream.until(lambda: len(stream.replies) == 3)
+        assert [reply.error.reason for reply in stream.replies] == ["", "", "TOO_MANY_MATCHES"]
+        for call in (anna.CreateMatch, anna.FindMatch):
+            with refused("TOO_MANY_MATCHES", "2"):
+                call()
+        anna.Resign(match_id=invitations[0])
+        assert anna.CreateMatch().snapshot.match.id
+
+        with PlayStream(anna), refused("TOO_MANY_STREAMS", "2"):
+            PlayStream(anna)
+    wait_until(lambda: server.metrics()['scopa_open_streams{method="Play"}'] == 0)
+    assert anna.events(invitations[0])
+    with pytest.raises(grpc.RpcError) as caught:
+        anna.Resign(match_id=invitations[1], detail="x" * 1000)
+    assert caught.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+
+
+def test_rates_are_limited_for_each_caller_but_accepted_moves_on_play_are_free(start_server):
+    server = start_server(
+        "--max-requests-per-second", 10, "--max-registrations-per-minute", 3, "--trust-proxy"
+    )
+    anna, bruno, carla = (register(server) for _ in range(3))
+    with refused("RATE_LIMITED", "registrations"):
+        register(server)
+    assert Caller(server, metadata=[("x-real-ip", "proxied-client")]).Register(name="dora").token
+    with refused("RATE_LIMITED", "requests"):
+        for _ in range(1000):
+            anna.GetCaller()
+    assert bruno.GetCaller().name == bruno.name
+
+    table = Table(carla, carla)
+    with PlayStream(carla) as stream:
+        while not table.game.outcome:
+            assert not stream.command(make_move=table.next_move()).HasField("error")
+            table.game = table.game.play(table.game.legal_moves[0])
+        assert "RATE_LIMITED" in {stream.command().error.reason for _ in range(100)}
+
+
+def test_a_client_that_stops_reading_is_dropped_and_can_resume(start_server):
+    server = start_server("--max-stream-backlog-bytes", 20_000)
+    anna = register(server)
+    table = Table(anna, anna, rules=Rules.of(target=121))
+    narrow = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
+    stalled = updates(Caller(server, options=narrow).WatchMatch(match_id=table.id, after_sequence=0))
+    sequences = [next(stalled).event.sequence]
+    while not server.metrics()["scopa_slow_readers_total"]:
+        assert table.play(50), "the match ended with the reader's whole backlog still held"
+    assert table.play(1), "the players go on"
+    with refused("SLOW_READER"):
+        for update in stalled:
+            sequences.append(update.event.sequence)
+    last = anna.Resign(match_id=table.id).sequence
+    while sequences[-1] < last:  # what it missed is more than the backlog holds
+        with contextlib.suppress(grpc.RpcError):
+            before = len(sequences)
+            for update in updates(anna.WatchMatch(match_id=table.id, after_sequence=sequences[-1])):
+                sequences.append(update.event.sequence)
+        assert len(sequences) > before, "each attempt must get further"
+    assert sequences == list(range(1, last + 1))

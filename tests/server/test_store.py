@@ -1,0 +1,151 @@
+"""One suite for both databases."""
+
+import asyncio
+import dataclasses
+import time
+
+import pytest
+
+from scopa.engine import Rules
+from scopa.engine.shuffle import new_seed
+from scopa.server.errors import Refusal
+from scopa.server.matches.ids import AFTER_ALL, new_id
+from scopa.server.matches.room import Room
+from scopa.server.store import StoreError, clock, matches, open_database, players, requests, schema
+from scopa.server.store.rows import Command, Spec, Status, TimeControl
+
+JOINS = [Command(5, "join", 0, "anna"), Command(6, "join", 1, "Niccolò")]
+RESIGN = Command(7, "resignation", 0, "it's 100% over? \"sì\" \\ '; DROP TABLE matches; --")
+
+
+@pytest.fixture
+def store(database):
+    opened = open_database(database)
+    yield opened
+    opened.close()
+
+
+def spec_of(number=1, **fields):
+    return Spec(
+        id=new_id(number),
+        created_ms=number,
+        rules=Rules.of("assi", target=21),
+        seed=new_seed(number),
+        reserved=("anna", "Niccolò"),
+        time_control=TimeControl(1000, 10),
+        wait_timeout_ms=50,
+        idle_timeout_ms=2000,
+        **fields,
+    )
+
+
+async def add(store, spec, log=JOINS):
+    return await store.write(matches.insert, [(Room(spec, log).state.standing, log)])
+
+
+async def finish(store, spec):
+    await store.write(matches.append, [(spec.id, 2, *RESIGN)])
+    await store.write(matches.update, [Room(spec, [*JOINS, RESIGN]).state.standing])
+
+
+async def test_a_match_comes_back_as_it_was_written(store):
+    spec = spec_of(private=True, sealed=True, ladder_id="l", ladder_slot=2**40)
+    await add(store, spec)
+    await finish(store, spec)
+    assert await store.read(matches.read_logs, {spec.id: 0, "x": 0}) == (
+        {spec.id: spec},
+        {spec.id: [*JOINS, RESIGN]},
+    )
+    assert await store.read(matches.read_logs, {spec.id: 2}) == ({}, {spec.id: [RESIGN]})
+    [(listed, summary)] = await store.read(matches.page, "anna", Status, AFTER_ALL, 10)
+    assert (listed, summary.outcome.detail) == (spec, RESIGN.data)
+
+
+async def test_a_position_takes_one_command_and_the_rest_of_the_group_commits(store):
+    first, second = spec_of(1), spec_of(2)
+    await add(store, first)
+    await add(store, second)
+    rivals = [store.write(matches.append, [(first.id, 2, *RESIGN._replace(at=at))]) for at in range(8)]
+    assert sum(map(len, await asyncio.gather(*rivals))) == 1
+    assert await store.write(matches.append, [(first.id, 2, *RESIGN), (second.id, 2, *RESIGN)]) == {second.id}
+
+
+async def test_a_failed_transaction_leaves_nothing(store):
+    def half_done(tx):
+        players.add(tx, "anna", players.Player("anna", "salt", house=False))
+        tx.execute("SELECT * FROM nowhere")
+
+    with pytest.raises(StoreError):
+        await store.write(half_done)
+    assert await store.read(players.find, "anna") is None
+
+
+async def test_a_queue_and_a_ladder_slot_hold_one_match(store):
+    waiting = spec_of(1, queue="q")
+    assert await add(store, waiting, JOINS[:1])
+    assert not await add(store, spec_of(2, queue="q"), JOINS[:1])
+    assert await store.read(matches.queued, "q") == waiting.id
+    await store.write(matches.update, [Room(waiting, JOINS).state.standing])
+    assert await store.read(matches.queued, "q") is None
+    assert await add(store, spec_of(3, ladder_id="l", ladder_slot=0))
+    assert not await add(store, spec_of(4, ladder_id="l", ladder_slot=0))
+    assert await store.read(matches.count_joined, "anna") == 2
+
+
+async def test_a_late_postponement_cannot_hide_an_earlier_deadline(store):
+    spec = spec_of()
+    await add(store, spec)
+    assert await store.read(matches.due, 1005, 10) == []
+    await store.write(matches.postpone, [(spec.id, Status.WAITING, 9999)])
+    assert await store.read(matches.due, 1006, 10) == [spec.id]
+    await finish(store, spec)
+    assert await store.read(matches.due, 10**12, 10) == []
+
+
+async def test_pruning_takes_only_finished_matches_whose_records_are_out(store):
+    live, done = spec_of(1), spec_of(2)
+    sealed = dataclasses.replace(spec_of(3), sealed=True)
+    for spec in (live, done, sealed):
+        await add(store, spec)
+    for spec in (done, sealed):
+        await finish(store, spec)
+    assert await store.write(matches.prune, round(time.time() * 1000) - 60_000, 10) == 0
+    assert await store.write(matches.prune, round(time.time() * 1000) + 60_000, 10) == 1
+    for table in ("seats", "commands"):
+        rows = await store.read(lambda tx, table=table: tx.execute(f"SELECT DISTINCT match_id FROM {table}"))
+        assert sorted(rows) == [(live.id,), (sealed.id,)]
+
+
+async def test_a_request_id_keeps_its_first_result_for_a_day(store):
+    request = requests.Request.of("anna", "id\0", b"content")
+    assert await store.write(requests.remember, request, "first")
+    assert not await store.write(requests.remember, request, "second")
+    assert await store.read(requests.recall, requests.Request.of("bruno", "id\0", b"content")) is None
+    with pytest.raises(Refusal, match="different request"):
+        await store.read(requests.recall, requests.Request.of("anna", "id\0", b"other"))
+    for hours, kept in [(23, "first"), (25, None)]:
+        await store.write(requests.forget_old, round((time.time() + hours * 3600) * 1000))
+        assert await store.read(requests.recall, request) == kept
+
+
+@pytest.mark.parametrize("gap", [60_000, -60_000])
+async def test_service_time_leaves_out_an_outage_and_a_clock_set_back(store, gap):
+    await add(store, spec_of())
+    await store.write(
+        lambda tx: tx.execute(f"UPDATE clock SET service_at = 7, wall_ms = {tx.now_ms} - ?", gap)
+    )
+    assert await store.write(clock.tick, False) == (7, False)
+
+
+async def test_migrations_run_once_and_keep_what_is_there(store, database, monkeypatch):
+    spec = spec_of()
+    await add(store, spec)
+    store.close()
+    monkeypatch.setattr(
+        schema, "MIGRATIONS", [*schema.MIGRATIONS, "ALTER TABLE players ADD COLUMN extra TEXT"]
+    )
+    for _ in range(2):
+        upgraded = open_database(database)
+        assert await upgraded.read(lambda tx: tx.execute("SELECT extra FROM players")) == []
+        assert await upgraded.read(matches.read_logs, {spec.id: 0}) == ({spec.id: spec}, {spec.id: JOINS})
+        upgraded.close()
