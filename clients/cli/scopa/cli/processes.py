@@ -23,6 +23,7 @@ async def child(
     env: Mapping[str, str] | None = None,
     stdout: int | IO[bytes] | None = DEVNULL,
     stderr: int | IO[bytes] | None = None,
+    patience: float = _PATIENCE,
 ) -> AsyncIterator[Process]:
     """Run `scopa ARGS` for the length of the block. Of the SCOPA_* variables it gets only those in `env`."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("SCOPA_")}
@@ -40,7 +41,7 @@ async def child(
         with contextlib.suppress(ProcessLookupError):
             process.terminate()
             try:
-                await asyncio.wait_for(process.wait(), _PATIENCE)
+                await asyncio.wait_for(process.wait(), patience)
             except TimeoutError:
                 process.kill()
         await process.wait()

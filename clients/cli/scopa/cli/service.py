@@ -1,6 +1,7 @@
 """The server process: the service itself, and its house bots as children."""
 
 import asyncio
+import contextlib
 import gc
 from asyncio.subprocess import PIPE
 
@@ -8,7 +9,7 @@ from scopa.bot.loading import StrategyError, strategy_name
 from scopa.cli.connection import run
 from scopa.cli.errors import CommandError
 from scopa.cli.processes import READY, child
-from scopa.server.api.server import serve
+from scopa.server.api.server import Running, serve
 from scopa.server.errors import StartupError
 from scopa.server.logs import configure_logs, log
 from scopa.server.players import Credentials
@@ -36,20 +37,29 @@ def run_service(settings: Settings, log_level: str) -> None:
 
 
 async def _serve(settings: Settings) -> None:
-    async with serve(settings) as running, asyncio.TaskGroup() as bots:
+    async with contextlib.AsyncExitStack() as after_draining, serve(settings) as running:
         # Matches hold few cycles, so looking through all of them for some is time taken from moves.
         gc.freeze()
         gc.set_threshold(20_000, 20, 100)
+        bots = asyncio.create_task(_run_house_bots(running))
+        after_draining.push_async_callback(asyncio.wait, [bots])
+        after_draining.callback(bots.cancel)
+        print(READY + running.address, flush=True)
+        await asyncio.shield(bots)  # they play on while the server drains, because their clocks run
+
+
+async def _run_house_bots(running: Running) -> None:
+    async with asyncio.TaskGroup() as bots:
         for credentials in running.house_bots:
             bots.create_task(_keep_running(credentials, running.bot_address))
-        print(READY + running.address, flush=True)
         await asyncio.Event().wait()
 
 
 async def _keep_running(bot: Credentials, address: str) -> None:
     args = ("bot", f"--strategy={bot.name}", f"--server={address}")
     while True:
-        async with child(*args, env={"SCOPA_TOKEN": bot.token}, stderr=PIPE) as process:
+        # A bot has nothing to save, so it gets none of the server's grace period.
+        async with child(*args, env={"SCOPA_TOKEN": bot.token}, stderr=PIPE, patience=0) as process:
             log.info("house bot started", player=bot.name, pid=process.pid)
             assert process.stderr
             while await process.stderr.read(1 << 16):  # not for our log: it can show the bot's hand

@@ -222,15 +222,20 @@ class _Backoff:
     def __init__(self) -> None:
         self._delay = _FIRST_DELAY
         self._since: float | None = None
+        self._working_since: float | None = None
 
     def succeeded(self) -> None:
-        self._delay, self._since = _FIRST_DELAY, None
+        self._since, self._working_since = None, self._working_since or time.monotonic()
 
     def waited(self) -> float:
         self._since = self._since or time.monotonic()
         return time.monotonic() - self._since
 
     async def sleep(self) -> None:
+        # A server that cannot write opens streams and ends them at once, so only lasting success counts.
+        if self._working_since and time.monotonic() - self._working_since > _LONGEST_DELAY:
+            self._delay = _FIRST_DELAY
+        self._working_since = None
         await asyncio.sleep(random.SystemRandom().uniform(self._delay / 2, self._delay))
         self._delay = min(self._delay * 2, _LONGEST_DELAY)
 

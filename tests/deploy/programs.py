@@ -1,0 +1,87 @@
+"""Real programs on the shipped configuration. Only addresses and paths are changed, to private ones."""
+
+import os
+import shutil
+import socket
+import subprocess
+
+from tests.harness import ROOT, free_port, missing, wait_until
+
+DEPLOY = ROOT / "deploy"
+
+
+def program(name):
+    """Its path. Debian keeps nginx where an ordinary user's PATH does not look."""
+    return shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin") or missing(name)
+
+
+def output_of(name, *args, **options):
+    done = subprocess.run([program(name), *args], capture_output=True, text=True, timeout=120, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def localized(path, replacements):
+    text = (DEPLOY / path).read_text()
+    for shipped, local in replacements.items():
+        assert shipped in text, f"{path} no longer has {shipped}"
+        text = text.replace(shipped, local)
+    return text
+
+
+class Daemon:
+    """A program that listens at `address` for the length of a `with`."""
+
+    def __init__(self, directory, name):
+        self.address = f"127.0.0.1:{free_port()}"
+        self.command = [program(name)]
+        self.log_path = directory / f"{name}.log"
+
+    def __enter__(self):
+        with self.log_path.open("wb") as log:
+            self.process = subprocess.Popen(self.command, stdout=log, stderr=log)
+        wait_until(self._listening)
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait(30)
+
+    def _listening(self):
+        assert self.process.poll() is None, self.log_path.read_text()
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", int(self.address.rpartition(":")[2]))) == 0
+
+
+class Nginx(Daemon):
+    """In front of one server or two."""
+
+    def __init__(self, directory, servers):
+        super().__init__(directory, "nginx")
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        places = {
+            "scopa-1:50051": servers[0].address,
+            "scopa-2:50051": servers[-1].address,
+            "listen 50051": f"listen {self.address}",
+            "/tmp/nginx.pid": str(directory / "nginx.pid"),
+            "\nhttp {": "\nhttp {" + "".join(f"{kind}_temp_path {directory / kind};" for kind in kinds),
+        }
+        (directory / "nginx.conf").write_text(localized("compose/nginx.conf", places))
+        self.command += ["-e", "stderr", "-c", directory / "nginx.conf", "-g", "daemon off;"]
+
+
+class Prometheus(Daemon):
+    def __init__(self, directory, servers):
+        super().__init__(directory, "prometheus")
+        places = {
+            "scopa-1:9464": servers[0].metrics_address,
+            "scopa-2:9464": servers[-1].metrics_address,
+            "../monitoring": str(DEPLOY / "monitoring"),
+            "scrape_interval: 15s": "scrape_interval: 500ms",  # so that a rate has two samples soon
+        }
+        (directory / "prometheus.yml").write_text(localized("compose/prometheus.yml", places))
+        self.command += [
+            f"--config.file={directory / 'prometheus.yml'}",
+            f"--storage.tsdb.path={directory / 'samples'}",
+            f"--web.listen-address={self.address}",
+        ]
