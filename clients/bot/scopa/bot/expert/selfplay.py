@@ -86,18 +86,13 @@ def learn(
     decks: Any,
     dice: Any,
     exploration: float,
-    stride: int,
     network: Any,
     gradient: Any,
     diary: Any,
     results: Any,
 ) -> float:
-    """Play each deck, add to `gradient`, put each deal's points in `results`, and return the mean loss.
-
-    It learns from the end of every hand, where the search stops, and from one other position in `stride`.
-    """
+    """Play each deck, add to `gradient`, put each deal's points in `results`, and return the mean loss."""
     loss, workings, targets, errors = 0.0, diary.workings, diary.targets, diary.third_errors
-    lessons = 0
     for deal in range(len(decks)):
         end = _play_deal(game, decks[deal], dice[deal], exploration, network, diary)
         points = expected_points(game, end, end.unplayed, network, workings)
@@ -117,9 +112,6 @@ def learn(
         position = start(_cards(decks[deal], game.turns, 40 - game.turns))
         for turn in range(game.turns - 1):
             position = play(game, position, diary.moves[turn])
-            if position.turn % (game.seats * game.hand_size) and (deal + turn) % stride:
-                continue
-            lessons += 1
             # Sometimes without the hand: the search needs that to guess what another seat would play.
             hand = diary.hands[turn] if (deal + turn // game.seats) % 3 else 0
             forward(game, position, hand, network, workings)
@@ -129,4 +121,4 @@ def learn(
                 errors[other] = workings.points[other] + position.sweeps[side] - targets[turn, side]
                 loss += errors[other] ** 2
             _add_gradient(diary, network, gradient)
-    return loss / (lessons * game.sides)
+    return loss / (len(decks) * game.turns * game.sides)

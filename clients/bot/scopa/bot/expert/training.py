@@ -18,8 +18,7 @@ from scopa.bot.expert.selfplay import DIARY, learn
 from scopa.bot.expert.weights import DIRECTORY, MOST_POINTS, save
 from scopa.engine import PRESETS, Capture, Leftovers, Rules
 
-DEALS = {"duel": 7_000_000, "variants": 3_000_000}
-_STRIDES = {"duel": 2, "variants": 1}
+DEALS = {"duel": 3_000_000, "variants": 3_000_000}
 _DEALS_A_STEP = 32
 _DEALS_OF_A_KIND = 4
 _RATE = 2e-3
@@ -41,9 +40,15 @@ def _draw_rules(name: str, rng: np.random.Generator) -> Rules:
     )
 
 
-def _shuffle(deals: int, rng: np.random.Generator) -> tuple[Any, Any]:
-    """Decks, and for each a die for every turn."""
-    return rng.permuted(np.tile(np.arange(40), (deals, 1)), axis=1), rng.random((deals, 40))
+def _play(rules: Rules, deals: int, exploration: float, rng: np.random.Generator, *records: Any) -> Any:
+    """The loss and the points of some deals. `records` are the network, its gradient and a diary."""
+    decks = rng.permuted(np.tile(np.arange(40), (deals, 1)), axis=1)
+    points = np.zeros((deals, 3), np.int64)
+    network, gradient, diary = records
+    loss = learn(
+        game_of(rules), decks, rng.random((deals, 40)), exploration, network, gradient, diary, points
+    )
+    return loss, points
 
 
 def _flat(record: Any) -> NDArray[np.float32]:
@@ -59,13 +64,12 @@ def train(name: str, deals: int, seed: int = 0) -> Any:
     weights, slope = _flat(network), _flat(gradient)
     # Starting above zero spares Adam a warm-up. The floor keeps idle rows clear of slow subnormal numbers.
     mean, square, floor = np.zeros_like(weights), np.full_like(weights, 1e3), 1e-12
-    steps, loss, points = deals // _DEALS_A_STEP, 0.0, np.zeros((_DEALS_OF_A_KIND, 3), np.int64)
+    steps, loss = deals // _DEALS_A_STEP, 0.0
     for step in range(1, steps + 1):
         slope[:] = floor
         for _ in range(_DEALS_A_STEP // _DEALS_OF_A_KIND):
-            game = game_of(_draw_rules(name, rng))
-            decks, dice = _shuffle(_DEALS_OF_A_KIND, rng)
-            loss += learn(game, decks, dice, _EXPLORATION, _STRIDES[name], network, gradient, diary, points)
+            rules = _draw_rules(name, rng)
+            loss += _play(rules, _DEALS_OF_A_KIND, _EXPLORATION, rng, network, gradient, diary)[0]
         mean += 0.1 * (slope - mean)
         square += 0.002 * (slope * slope - square)
         weights -= _RATE * (1 - step / steps) * mean / (np.sqrt(square) + 0.1)
@@ -78,9 +82,7 @@ def train(name: str, deals: int, seed: int = 0) -> Any:
 
 def outcomes(network: Any, rules: Rules, deals: int = 20_000) -> NDArray[np.float64]:
     """How often a deal gives so many points to the side that leads it, and so many to the next."""
-    decks, dice = _shuffle(deals, np.random.default_rng(0))
-    points = np.zeros((deals, 3), np.int64)
-    learn(game_of(rules), decks, dice, 0.0, 1, network, blank(NETWORK), blank(DIARY), points)
+    _, points = _play(rules, deals, 0.0, np.random.default_rng(0), network, blank(NETWORK), blank(DIARY))
     shares = np.zeros((MOST_POINTS + 1, MOST_POINTS + 1))
     np.add.at(shares, tuple(points[:, :2].clip(max=MOST_POINTS).T), 1 / deals)
     return shares
