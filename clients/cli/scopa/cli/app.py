@@ -6,10 +6,12 @@ import sys
 import typer
 
 from scopa.cli.commands.admin import admin
+from scopa.cli.commands.backup import backup
 from scopa.cli.commands.bot import bot
 from scopa.cli.commands.ladder import ladder, leaderboard
 from scopa.cli.commands.matches import export, matches, watch
 from scopa.cli.commands.play import play
+from scopa.cli.commands.protocol import check_client, protos
 from scopa.cli.commands.replay import replay
 from scopa.cli.commands.rules import rules
 from scopa.cli.commands.serve import serve
@@ -48,9 +50,12 @@ app.command()(watch)
 app.command()(replay)
 app.command()(export)
 app.command()(serve)
+app.command()(backup)
 app.command()(bot)
 app.command()(ladder)
 app.command()(leaderboard)
+app.command()(check_client)
+app.command()(protos)
 app.add_typer(admin, name="admin")
 
 

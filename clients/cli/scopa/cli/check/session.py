@@ -1,0 +1,81 @@
+"""Runs the checks, and reports them."""
+
+import asyncio
+import secrets
+import shlex
+import shutil
+import tempfile
+from pathlib import Path
+
+from scopa.cli.check.situations import CHECKS, unknown_event
+from scopa.cli.check.trial import Failure, Trial
+from scopa.cli.commands.options import Remote
+from scopa.cli.errors import CommandError
+from scopa.cli.ladder.hosting import Host
+from scopa.cli.ladder.plan import Bot
+from scopa.cli.processes import local_server
+from scopa.client import connect
+
+_HEARTBEAT = "--heartbeat=500ms"  # so that a silent stream is soon known for one
+
+
+async def run_checks(command: list[str], only: list[str], timeout: float, logs: Path | None) -> bool:
+    """Whether all passed."""
+    names = list(dict.fromkeys(name.strip().lower().replace("_", "-") for name in only)) or list(CHECKS)
+    if unknown := [name for name in names if name not in CHECKS]:
+        raise CommandError(f"unknown check {unknown[0]!r}: choose from {', '.join(CHECKS)}", 2)
+    if len(command) == 1 and not shutil.which(command[0]):
+        command = ["sh", "-c", command[0]] if " " in command[0] else command  # quoted whole, as for exec:
+    if not shutil.which(command[0]):
+        raise CommandError(f"cannot run {command[0]!r}: there is no such program", 2)
+    try:
+        if logs:
+            logs.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CommandError(f"cannot write to {logs}: {error.strerror}", 2) from None
+
+    passed = 0
+    with tempfile.TemporaryDirectory() as folder:
+        async with local_server(Path(folder) / "check.db", (), _HEARTBEAT) as server:
+            for name in names:
+                cause, connected = await run_check(name, command, server, timeout, logs)
+                print(f"{'FAILED' if cause else 'passed'}  {name:<15} {CHECKS[name].__doc__}", flush=True)
+                if cause:
+                    print(f"        {cause}", flush=True)
+                passed += not cause
+                if not connected:
+                    break  # every other check would say the same
+    print(f"{passed} of {len(names)} checks passed")
+    return passed == len(names)
+
+
+async def run_check(
+    name: str, command: list[str], server: str, timeout: float, logs: Path | None
+) -> tuple[Failure | None, bool]:
+    """Why the check failed, if it did, and whether the bot called at all."""
+    async with connect(server) as opponent, connect(server) as bot:
+        await opponent.register(f"checker-{secrets.token_hex(4)}")
+        token = await bot.register(f"bot-{secrets.token_hex(4)}")
+        trial = Trial(server, opponent, bot, timeout)
+        trial.proxy.from_the_future = CHECKS[name] is unknown_event
+        await trial.proxy.start()
+        entrant = Bot(name, "exec", f"exec {shlex.join(command)}")
+        trial.host = Host(entrant, Remote(trial.proxy.address, token), None, Path.cwd(), logs)
+
+        async def check() -> Failure | None:
+            try:
+                await trial.start_bot()
+                await CHECKS[name](trial)
+            except Failure as failure:
+                return failure
+            return trial.wrong_request()
+
+        tasks = [asyncio.create_task(check()), asyncio.create_task(trial.fault())]
+        try:
+            return await next(asyncio.as_completed(tasks)), trial.proxy.called.is_set()
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+            await trial.host.stop()
+            await trial.proxy.close()

@@ -1,0 +1,120 @@
+"""One run of the bot under test: its process, its proxy, and the opponent who plays it."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+
+from scopa.cli.check.proxy import Proxy
+from scopa.cli.ladder.hosting import Host
+from scopa.client import Client, ScopaError, Snapshot
+from scopa.engine import Rules, Termination, TurnStarted, View
+
+ONE_DEAL = Rules.of(target=1)
+
+# An honest bot can get these, by answering a turn again after it reconnects.
+_HARMLESS = ("TURN_ALREADY_PLAYED", "MATCH_OVER")
+_WRONG = (
+    *("CARD_NOT_IN_HAND", "CARD_NOT_ON_TABLE", "CAPTURE_REQUIRED", "SINGLE_CARD_FIRST", "INVALID_CAPTURE"),
+    *(
+        "NOT_YOUR_TURN",
+        "TURN_NOT_REACHED",
+        "INVALID_REQUEST",
+        "TOKEN_MISSING",
+        "TOKEN_INVALID",
+        "CURSOR_AHEAD",
+    ),
+)
+_START_UP = 3  # times the timeout, for a command that has to compile something first
+
+
+class Failure(Exception):
+    """Why the bot did not pass."""
+
+
+class Trial:
+    host: Host
+
+    def __init__(self, server: str, opponent: Client, bot: Client, timeout: float) -> None:
+        self.proxy = Proxy(server, self._refused)
+        self.opponent = opponent
+        self.bot = bot  # the checker's own client with the bot's token
+        self._timeout = timeout
+        self._refusal: ScopaError | None = None
+
+    async def start_bot(self) -> None:
+        self.proxy.called.clear()
+        await self.host.start()
+        async with self._within(_START_UP * self._timeout, "it did not call SCOPA_SERVER"):
+            await self.proxy.called.wait()
+
+    async def fault(self) -> Failure:
+        """Waits until the bot has ended, or done something that no right one does."""
+        while not (self.wrong_request() or self.host.crash):
+            await asyncio.sleep(0.02)
+        return self.wrong_request() or Failure(f"{self.host.crash}{self._clue()}")
+
+    def wrong_request(self) -> Failure | None:
+        if self._refusal and self._refusal.reason in _WRONG:
+            return Failure(f"it was refused with {self._refusal.reason}: {self._refusal}")
+        return None
+
+    async def challenge(self, seed: int, rules: Rules = ONE_DEAL) -> str:
+        """Invite the bot to the seats of side 1. Gives the match's id."""
+        names = [await client.whoami() for client in (self.opponent, self.bot)]
+        invitees = [names[rules.side_of(seat)] for seat in range(1, rules.seats)]
+        return (await self.opponent.create_match(*invitees, rules=rules, seed=seed)).match.id
+
+    async def wait(self, match_id: str, hint: str = "") -> View | None:
+        """Let the bot play until it is the opponent's turn, and give their view; or None at the end."""
+        try:
+            async with (
+                self._within(self._timeout, ""),
+                contextlib.aclosing(self.opponent.watch(match_id)) as news,
+            ):
+                async for match, _, event in news:
+                    if isinstance(event, Snapshot | TurnStarted) and event.view and event.view.legal_moves:
+                        return event.view
+                    if (outcome := match.outcome) and outcome.termination is not Termination.SCORE:
+                        break
+                else:
+                    return None
+        except Failure as late:
+            view = (await self.bot.get_match(match_id)).view
+            missed = f"it did not move ({view})" if view else "it did not accept the invitation"
+            raise Failure(f"{missed}{late}" + (f"; {hint}" if hint else "")) from None
+        how = "declined the invitation" if outcome.termination is Termination.CANCELLED else "resigned"
+        raise Failure(f"it {how}" + (f": {outcome.detail}" if outcome.detail else ""))
+
+    async def move(self, match_id: str, hint: str = "") -> bool:
+        """Wait for the opponent's turn, and take as many cards as possible. False when the match is over."""
+        view = await self.wait(match_id, hint)
+        if view:
+            move = max(view.legal_moves, key=lambda move: len(move.captures))
+            await self.opponent.make_move(match_id, view.turn, move)
+        return view is not None
+
+    async def play(self, match_id: str, moves: int = 1000, hint: str = "") -> None:
+        """That many of the opponent's moves and the bot's answers, or by default the whole match."""
+        for _ in range(moves):
+            if not await self.move(match_id, hint):
+                return
+        await self.wait(match_id, hint)
+
+    @contextlib.asynccontextmanager
+    async def _within(self, seconds: float, missed: str) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(seconds):
+                yield
+        except TimeoutError:
+            raise Failure(f"{missed} within {seconds:g} s{self._clue()}") from None
+
+    def _clue(self) -> str:
+        if error := self._refusal:
+            return f"; it was last refused with {error.reason or error.code.name}: {error}"
+        if self.proxy.called.is_set() and not self.proxy.spoke:
+            return "; on Play the client speaks first, so send a request, even an empty one"
+        return ""
+
+    def _refused(self, error: ScopaError) -> None:
+        known = self._refusal and (self._refusal.reason in _WRONG or error.reason in _HARMLESS)
+        self._refusal = self._refusal if known else error
