@@ -1,22 +1,61 @@
+# Each target sets up what it needs in .venv. ARGS is passed on: make play ARGS="--vs easy"
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PROTOS := $(wildcard proto/scopa/v1/*.proto)
 PROTO_OUT ?= proto
+PROTOC := PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto
+PEERS := tests/benchmarks/peers
 
-.PHONY: play serve test lint proto
+.PHONY: play serve install dev test lint proto examples faults bench bench-all
 
-play: $(VENV)/.play  ## Play a match against the strongest bot. More options: make play ARGS="--vs easy"
+play: install
 	@$(BIN)/scopa play $(ARGS)
 
-serve: $(VENV)/.play  ## Run the service, with bots to play against
-	$(BIN)/scopa serve --bots random,greedy,expert $(ARGS)
+serve: install
+	@exec $(BIN)/scopa serve --bots random,greedy,hard,expert $(ARGS)
 
-test: $(VENV)/.dev
-	$(BIN)/pytest -n 2 $(ARGS)
+install: $(VENV)/.with-expert
 
-proto:  ## Generate the Python code of the .proto files
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto \
-		--python_out=$(PROTO_OUT) --mypy_out=quiet:$(PROTO_OUT) $(PROTOS)
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto \
-		--grpc_python_out=$(PROTO_OUT) --mypy_grpc_out=quiet:$(PROTO_OUT) $(filter %_service.proto,$(PROTOS))
+dev: $(VENV)/.with-dev
+
+test: dev
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+
+lint: dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/buf lint proto
+	$(BIN)/buf format --diff --exit-code proto
+	$(BIN)/buf breaking proto --against tests/compatibility/scopa-v1.binpb
+	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(MAKE) -s proto PROTO_OUT="$$fresh" && \
+		diff -r -x '*.proto' -x __pycache__ -x __init__.py -x py.typed "$$fresh/scopa/v1" proto/scopa/v1 || \
+		{ echo "The generated code is stale: run make proto"; exit 1; }
+
+proto: dev
+	$(PROTOC) --python_out=$(PROTO_OUT) --mypy_out=quiet:$(PROTO_OUT) $(PROTOS)
+	$(PROTOC) --grpc_python_out=$(PROTO_OUT) --mypy_grpc_out=quiet:$(PROTO_OUT) $(filter %_service.proto,$(PROTOS))
+
+examples: dev
+	$(MAKE) -C clients/examples
+	$(BIN)/pytest -n 3 tests/examples
+
+bench: dev $(PEERS)/node_modules
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+bench-all: dev $(PEERS)/node_modules
+	$(BIN)/python -m tests.benchmarks all
+
+$(PEERS)/node_modules: $(PEERS)/package.json
+	cd $(PEERS) && npm install --no-audit --no-fund && touch node_modules
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Scopa needs Python 3.11 or later: try make PYTHON=python3.12")'
+	@$(PYTHON) -m venv $(VENV) >&2
+
+$(VENV)/.with-%: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Scopa into $(VENV). This takes a minute, once." >&2
+	@$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$*]' </dev/null >&2
+	@touch $@

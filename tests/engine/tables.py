@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from scopa.engine import DECK, Deal, Match, Move, Rules, parse_cards
+from scopa.engine import DECK, Deal, Match, Move, Rules, legal_moves, parse_cards
 from scopa.engine.cards import mask_of
 
 VECTORS = Path(__file__).parents[1] / "vectors"
@@ -26,19 +26,23 @@ def played(match, text):
     return match
 
 
+def rearranged(deal, **fields):
+    deal = deal._replace(**fields)
+    return deal._replace(legal_moves=legal_moves(deal.rules, deal.hands[deal.to_move], deal.table))
+
+
 def position(hand, table, preset="family"):
     """A match in which seat 0 is to move, with any hand and table."""
     match = Match.from_deck(Rules.of(preset), DECK, dealer=1)
-    deal = match.deal._replace(
-        hands=(parse_cards(hand), match.deal.hands[1]), table_mask=mask_of(parse_cards(table))
-    )
-    return match._replace(deal=deal)
+    hands = parse_cards(hand), match.deal.hands[1]
+    return match._replace(deal=rearranged(match.deal, hands=hands, table_mask=mask_of(parse_cards(table))))
 
 
 def last_two_turns(preset, table, cards, last_capturer=0):
     """A deal before turn 35. Seats 0 and 1 hold one of `cards` each."""
     first, second = parse_cards(cards)
-    return Deal.start(Rules.of(preset), DECK, dealer=1)._replace(
+    return rearranged(
+        Deal.start(Rules.of(preset), DECK, dealer=1),
         hands=((first,), (second,)),
         table_mask=mask_of(parse_cards(table)),
         plays=(Move(first),) * 34,

@@ -22,7 +22,7 @@ from scopa.engine import (
     parse_records,
     sample_match,
 )
-from tests.engine.tables import random_states
+from tests.engine.tables import random_states, rearranged
 
 
 def variants(preset):
@@ -133,7 +133,7 @@ def with_other_secrets(match, viewer, rng):
     swap = dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True))
     hands = tuple(tuple(sorted(swap.get(card, card) for card in hand)) for hand in deal.hands)
     deck = tuple(swap.get(card, card) for card in deal.deck)
-    return match._replace(deal=deal._replace(hands=hands, deck=deck), seed=rng.randbytes(32))
+    return match._replace(deal=rearranged(deal, hands=hands, deck=deck), seed=rng.randbytes(32))
 
 
 def test_hidden_cards_change_no_view_and_no_event(matches):

@@ -12,7 +12,7 @@ from scopa.engine.moves import Move
 from scopa.engine.rules import Leftovers, Rules
 from scopa.engine.scoring import DealScore, score_deal
 
-_ALL = mask_of(DECK)
+_ALL = frozenset(DECK)
 _make = tuple.__new__  # half the cost of a named tuple's constructor, on the hottest line of the engine
 
 
@@ -28,6 +28,7 @@ class Deal(NamedTuple):
     piles: tuple[tuple[Card, ...], ...]
     sweeps: tuple[int, ...]
     plays: tuple[Move, ...]
+    legal_moves: tuple[Move, ...]
     leftovers: tuple[Card, ...] = ()
     leftovers_side: int | None = None  # who takes the leftovers, as things stand
 
@@ -35,14 +36,19 @@ class Deal(NamedTuple):
     def start(rules: Rules, deck: Iterable[Card], dealer: int) -> Deal:
         """Deal the first hands and the table from `deck`, top first."""
         cards = tuple(deck)
-        if len(cards) != len(DECK) or mask_of(cards) != _ALL:
+        if len(cards) != len(DECK) or set(cards) != _ALL:
             raise ValueError(_deck_fault(cards))
         if not 0 <= dealer < rules.seats:
             raise ValueError(f"the dealer must be a seat from 0 to {rules.seats - 1}, not {dealer}")
         dealt = rules.seats * rules.hand_size
         table = mask_of(cards[dealt : dealt + rules.table_size])
         hands, first = _hands(rules, cards, dealer, 0), (dealer + 1) % rules.seats
-        return Deal(rules, cards, dealer, first, hands, table, ((),) * rules.sides, (0,) * rules.sides, ())
+        piles, sweeps, legal = (
+            ((),) * rules.sides,
+            (0,) * rules.sides,
+            MOVES_OF[rules.capture](hands[first], table),
+        )
+        return Deal(rules, cards, dealer, first, hands, table, piles, sweeps, (), legal)
 
     @property
     def table(self) -> tuple[Card, ...]:
@@ -57,43 +63,36 @@ class Deal(NamedTuple):
         """The number of cards not dealt yet."""
         return self.rules.turns - len(self.plays) - sum(map(len, self.hands))
 
-    @property
-    def legal_moves(self) -> tuple[Move, ...]:
-        moves_of, table = MOVES_OF[self.rules.capture], self.table_mask
-        moves: tuple[Move, ...] = ()
-        for card in self.hands[self.to_move]:
-            moves += moves_of(card, table)
-        return moves
-
     def check(self, move: Move) -> None:
         """Raise IllegalMoveError unless `move` is legal."""
-        hand = self.hands[self.to_move]
-        if not hand:
+        if self.is_over:
             raise IllegalMoveError("the deal is over", Violation.MATCH_OVER)
-        if move.card not in hand or move not in MOVES_OF[self.rules.capture](move.card, self.table_mask):
-            raise refusal(self.rules, hand, self.table_mask, move)
+        if move not in self.legal_moves:
+            raise refusal(self.rules, self.hands[self.to_move], self.table_mask, move)
 
     def play(self, move: Move) -> Deal:
         """The deal after `move`. Raises IllegalMoveError."""
-        rules, deck, dealer, seat, hands, table, piles, sweeps, plays, leftovers, taker = self
+        rules, deck, dealer, seat, hands, table, piles, sweeps, plays, legal, leftovers, taker = self
+        if move not in legal:
+            self.check(move)
         card, hand = move.card, hands[seat]
-        self.check(move)
 
         plays += (move,)
         last_turn = False
         if seat != dealer or len(hand) > 1:
-            place, held = hand.index(card), list(hands)
-            held[seat] = hand[:place] + hand[place + 1 :]
+            kept, held = [*hand], [*hands]
+            kept.remove(card)
+            held[seat] = tuple(kept)
             hands = tuple(held)
         else:
             hands = _hands(rules, deck, dealer, rules.table_size + len(plays))
             last_turn = not hands[seat]
 
-        if move._mask:
+        if move.captures:
             table ^= move._mask
             taker = seat % rules.sides
-            won = list(piles)
-            won[taker] += (card, *move.captures)
+            won = [*piles]
+            won[taker] += (card,) + move.captures  # noqa: RUF005 - quicker than unpacking
             piles = tuple(won)
             if not table and not last_turn and not takes_all_by_ace(rules, move):
                 sweeps = (*sweeps[:taker], sweeps[taker] + 1, *sweeps[taker + 1 :])
@@ -106,7 +105,10 @@ class Deal(NamedTuple):
             leftovers, table = cards_of(table), 0
             piles = (*piles[:taker], piles[taker] + leftovers, *piles[taker + 1 :])
         seat = (seat + 1) % rules.seats
-        return _make(Deal, (rules, deck, dealer, seat, hands, table, piles, sweeps, plays, leftovers, taker))
+        legal = MOVES_OF[rules.capture](hands[seat], table)
+        return _make(
+            Deal, (rules, deck, dealer, seat, hands, table, piles, sweeps, plays, legal, leftovers, taker)
+        )
 
     def score(self) -> DealScore:
         """The score sheet of what has been captured so far."""
@@ -120,15 +122,18 @@ def _hands(rules: Rules, deck: tuple[Card, ...], dealer: int, top: int) -> tuple
     """Hands from `deck[top:]`, dealt one card at a time and starting after the dealer."""
     seats = rules.seats
     end = top + seats * rules.hand_size
-    return tuple(
-        [tuple(sorted(deck[top + (seat - dealer - 1) % seats : end : seats])) for seat in range(seats)]
-    )
+    hands = []
+    for seat in range(seats):
+        hand = [*deck[top + (seat - dealer - 1) % seats : end : seats]]
+        hand.sort()
+        hands.append(tuple(hand))
+    return tuple(hands)
 
 
 def _deck_fault(cards: tuple[Card, ...]) -> str:
     faults = [f"it has {len(cards)} cards"] if len(cards) != len(DECK) else []
     if twice := [card for card in DECK if cards.count(card) > 1]:
         faults.append(f"it repeats {format_cards(twice)}")
-    if missing := cards_of(_ALL & ~mask_of(cards)):
+    if missing := sorted(_ALL.difference(cards)):
         faults.append(f"it lacks {format_cards(missing)}")
     return f"a deck is the forty cards once each, but {' and '.join(faults)}"

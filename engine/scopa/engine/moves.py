@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 from scopa.engine.cards import Card, cards_of, format_cards, mask_of, parse_cards
@@ -13,14 +13,14 @@ from scopa.engine.errors import NotationError, quote
 _TAKES = re.compile(r"x|×|takes?", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True, init=False, repr=False)
+@dataclass(frozen=True, slots=True, init=False, repr=False, eq=False)
 class Move:
     """A card played and the table cards that it captures, lowest first. Without captures, a trail."""
 
     card: Card
     captures: tuple[Card, ...]
-    notation: str = field(compare=False)  # such as 5H or 7Dx3C+4S, which is also what str() gives
-    _mask: int = field(compare=False)
+    notation: str  # such as 5H or 7Dx3C+4S, which is also what str() gives
+    _mask: int
 
     def __init__(self, card: Card, captures: Iterable[Card] = ()) -> None:
         card, taken = Card(card), tuple(sorted(map(Card, captures)))
@@ -40,6 +40,9 @@ class Move:
         if not played or len(taken) > 1 or (taken and (len(played) > 1 or not taken[0])):
             raise NotationError(f"cannot read {quote(text.strip())} as a move: write 5H or 7Dx3C+4S")
         return shared(Move(played[0], taken[0] if taken else played[1:]))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Move and self.notation == other.notation
 
     def __hash__(self) -> int:
         return self._mask << 6 | self.card

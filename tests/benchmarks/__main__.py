@@ -1,0 +1,58 @@
+"""python -m tests.benchmarks [NAME...|all]: prints tables, and writes the figures to build/bench.json.
+
+docs/performance.md gives the method of each.
+"""
+
+import asyncio
+import json
+import os
+import platform
+import sys
+
+from rich.console import Console
+from rich.table import Table
+
+from tests.benchmarks import engine, ladder_leaderboard, ladder_speed, scale, speed
+from tests.benchmarks.rig import BUILD
+
+QUICK = {
+    "throughput": speed.throughput,
+    "latency": speed.latency,
+    "engine": engine.measure,
+    "help": speed.help_time,
+}
+SLOW = {
+    "postgres": speed.postgres,
+    "spectators": speed.spectators,
+    "ladder": lambda: {"ladder": ladder_speed.measure()},
+    "connected": scale.connected,
+    "growth": scale.growth,
+    "stored": scale.stored,
+    "leaderboard": lambda: {"leaderboard_ms": asyncio.run(ladder_leaderboard.measure())},
+}
+
+
+def show(title, figures):
+    table = Table(title.replace("_", " "), "")
+    table.columns[1].justify = "right"
+    for name, value in figures.items():
+        table.add_row(str(name), f"{value:,}" if isinstance(value, int | float) else str(value))
+    Console(markup=False).print(table)
+
+
+def main(names):
+    known = QUICK | SLOW
+    names = list(known) if names == ["all"] else names or list(QUICK)
+    if unknown := set(names) - set(known):
+        sys.exit(f"no benchmark is called {min(unknown)}: choose from all, {', '.join(known)}")
+    results = {"machine": {"python": platform.python_version(), "cores": os.cpu_count()}}
+    for name in names:
+        print(f"measuring {name}", file=sys.stderr)
+        for title, figures in known[name]().items():
+            results[title] = figures
+            show(title, figures)
+        BUILD.mkdir(exist_ok=True)
+        (BUILD / "bench.json").write_text(json.dumps(results, indent=2) + "\n")
+
+
+main(sys.argv[1:])

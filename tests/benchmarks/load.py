@@ -1,0 +1,135 @@
+"""Keeps matches going on Scopa servers: python -m tests.benchmarks.load MODE MATCHES ADDRESS...
+
+For each line of input it prints a line of JSON with its counts so far. It ends when its input does.
+"""
+
+import asyncio
+import collections
+import gc
+import json
+import os
+import sys
+import time
+
+import uvloop
+
+from scopa.v1 import game_service_pb2 as pb
+from tests.benchmarks.players import Player, Tally
+
+PACED_RATE = 500  # moves a second
+SPECTATORS = 1000
+WATCHED_RATE = 2  # moves a second, as between quick people
+
+
+class Load:
+    def __init__(self, tasks, matches, addresses):
+        self.start, self.matches, self.addresses = tasks.create_task, matches, addresses
+        self.tally = Tally()
+        self.turns = collections.deque()  # those that wait for a pace
+
+    async def unary(self):
+        async def rematch(north, south):
+            while True:
+                match_id = await north.challenge(south)
+                await south.stub.JoinMatch(pb.JoinMatchRequest(match_id=match_id), metadata=south.auth)
+                await asyncio.gather(north.play_by_calls(match_id), south.play_by_calls(match_id))
+                self.tally.matches += 1
+
+        for _ in range(self.matches):
+            self.start(rematch(*await self._pair(stream=False)))
+
+    async def stream(self):
+        for pair in [await self._pair() for _ in range(self.matches)]:
+            self.start(self._rematch(*pair))
+
+    async def multiplexed(self):
+        pair = await self._pair()
+        for _ in range(self.matches):
+            self.start(self._rematch(*pair))
+
+    async def paced(self):
+        """A stream a player, with moves sent on a fixed schedule however slowly they are answered."""
+        for _ in range(self.matches):
+            self.start(self._rematch(*await self._pair(pace=self._hold)))
+        self.start(self._release(PACED_RATE))
+
+    async def parked(self):
+        """A stream a player, in matches that stop halfway and stay connected."""
+
+        def pace(player, match_id, view):
+            if view.turn <= 80:
+                player.move(match_id, view)
+            else:
+                self.tally.matches += 1
+
+        for start in range(0, self.matches, 50):
+            count = min(50, self.matches - start)
+            for north, south in await asyncio.gather(*(self._pair(pace=pace) for _ in range(count))):
+                self.start(self._rematch(north, south))
+
+    async def watched(self):
+        """One match. A move's latency runs until the last spectator has it."""
+        north, south = await self._pair(pace=self._hold)
+        match_id, seen = await north.challenge(south), collections.Counter()
+        self.tally.told = lambda *_: None
+
+        async def watch(spectator, ready):
+            async for response in spectator.stub.WatchMatch(pb.WatchMatchRequest(match_id=match_id)):
+                ready.set()
+                for turn in filter(None, (each.event.move_played.turn for each in response.updates)):
+                    seen[turn] += 1
+                    if seen[turn] == SPECTATORS:
+                        self.tally.moves += 1
+                        self.tally.latencies.append(time.perf_counter() - self.tally.sent[match_id, turn][0])
+
+        for _ in range(SPECTATORS):
+            self.start(watch(Player(self.addresses[0], self.tally), ready := asyncio.Event()))
+            await ready.wait()
+        self.start(self._release(WATCHED_RATE))
+
+    async def _pair(self, stream=True, pace=None):
+        """With two addresses, the players of a match are on different replicas."""
+        places = self.addresses[0], self.addresses[-1]
+        pair = [await Player(address, self.tally, pace).register() for address in places]
+        for player in pair if stream else ():
+            self.start(player.play_by_stream())
+        return pair
+
+    async def _rematch(self, north, south):
+        while True:
+            await north.ending(await north.challenge(south))
+            self.tally.matches += 1
+
+    def _hold(self, *turn):
+        self.turns.append(turn)
+
+    async def _release(self, rate):
+        due = time.perf_counter()
+        while True:
+            due += 1 / rate
+            if (early := due - time.perf_counter()) > 0:
+                await asyncio.sleep(max(early, 0.001))
+            while not self.turns:
+                await asyncio.sleep(0.001)
+            player, match_id, view = self.turns.popleft()
+            self.tally.sent[match_id, view.turn] = min(due, time.perf_counter()), player
+            player.move(match_id, view)
+
+
+async def main(mode, matches, *addresses):
+    async with asyncio.TaskGroup() as tasks:
+        load = Load(tasks, int(matches), addresses)
+        await getattr(load, mode)()
+        gc.disable()  # a pause here would be charged to the server
+        while await asyncio.to_thread(sys.stdin.readline):
+            tally = load.tally
+            latencies, tally.latencies = tally.latencies, []
+            print(
+                json.dumps({"moves": tally.moves, "matches": tally.matches, "latencies": latencies}),
+                flush=True,
+            )
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    uvloop.run(main(*sys.argv[1:]))

@@ -1,0 +1,118 @@
+"""Players that move at random, written on the bare messages so that the load is cheap."""
+
+import asyncio
+import random
+import time
+import uuid
+
+import grpc
+
+from scopa.v1 import game_service_pb2 as pb
+from scopa.v1.game_service_pb2_grpc import GameServiceStub
+
+
+class Tally:
+    """Counts a move when both of its players have been told of it."""
+
+    def __init__(self):
+        self.moves = self.matches = 0
+        self.sent = {}  # (match id, turn): (when, by whom), for the moves that are timed
+        self.latencies = []
+        self._told_once = set()
+
+    def told(self, player, match_id, turn):
+        key = match_id, turn
+        if key in self.sent and self.sent[key][1] is not player:
+            self.latencies.append(time.perf_counter() - self.sent.pop(key)[0])
+        if key in self._told_once:
+            self._told_once.remove(key)
+            self.moves += 1
+        else:
+            self._told_once.add(key)
+
+
+class Player:
+    """One player on a connection of their own. Given a `pace`, it hands over its turns and waits for `move`."""
+
+    def __init__(self, address, tally, pace=None):
+        self.channel = grpc.aio.insecure_channel(address, [("grpc.use_local_subchannel_pool", 1)])
+        self.stub, self.tally, self.pace = GameServiceStub(self.channel), tally, pace
+        self._endings = {}
+        self._outgoing, self._wake = pb.PlayRequest(), asyncio.Event()
+
+    async def register(self):
+        self.name = uuid.uuid4().hex[:16]
+        answer = await self.stub.Register(pb.RegisterRequest(name=self.name))
+        self.auth = [("authorization", f"Bearer {answer.token}")]
+        return self
+
+    async def challenge(self, opponent):
+        request = pb.CreateMatchRequest(request_id=uuid.uuid4().hex, invitees=[opponent.name])
+        return (await self.stub.CreateMatch(request, metadata=self.auth)).snapshot.match.id
+
+    async def play_by_calls(self, match_id):
+        """One match, with a call for each move and a stream to watch."""
+        request = pb.WatchMatchRequest(match_id=match_id, after_sequence=0)
+        async for response in self.stub.WatchMatch(request, metadata=self.auth):
+            for update in response.updates:
+                if view := self._read(update.event):
+                    move = pb.MakeMoveRequest(
+                        match_id=match_id, turn=view.turn, move=random.choice(view.legal_moves)
+                    )
+                    await self.stub.MakeMove(move, metadata=self.auth)
+
+    async def play_by_stream(self):
+        """Every match, on one Play stream, until cancelled."""
+        call = self.stub.Play(metadata=self.auth)
+        self._wake.set()
+        writer = asyncio.create_task(self._write(call))
+        try:
+            async for response in call:
+                for reply in response.replies:
+                    assert not reply.HasField("error"), reply
+                for update in response.updates:
+                    self._on_update(update)
+        finally:
+            writer.cancel()
+
+    def ending(self, match_id):
+        """A future for the end of a match on the Play stream."""
+        return self._endings.setdefault(match_id, asyncio.get_running_loop().create_future())
+
+    def _on_update(self, update):
+        if update.HasField("event"):
+            match_id, view = update.event.match_id, self._read(update.event)
+        else:
+            match_id, view = update.snapshot.match.id, update.snapshot.view
+            if update.snapshot.invited:
+                self._outgoing.commands.add().join_match.match_id = match_id
+                self._wake.set()
+        if view and view.legal_moves:
+            if self.pace:
+                self.pace(self, match_id, view)
+            else:
+                self.move(match_id, view)
+
+    def move(self, match_id, view):
+        request = self._outgoing.commands.add().make_move
+        request.match_id, request.turn = match_id, view.turn
+        request.move.CopyFrom(random.choice(view.legal_moves))
+        self._wake.set()
+
+    def _read(self, event):
+        """Gives the view, if it is this player's turn."""
+        kind = event.WhichOneof("kind")
+        if kind == "turn_started":
+            view = event.turn_started.view
+            return view if view.legal_moves else None
+        if kind == "move_played":
+            self.tally.told(self, event.match_id, event.move_played.turn)
+        elif kind == "match_ended" and event.match_id in self._endings:
+            self._endings.pop(event.match_id).set_result(None)
+        return None
+
+    async def _write(self, call):
+        while await self._wake.wait():
+            self._wake.clear()
+            request, self._outgoing = self._outgoing, pb.PlayRequest()
+            await call.write(request)
