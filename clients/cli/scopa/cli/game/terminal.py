@@ -110,6 +110,8 @@ class Terminal:
             tell(self._warning or "Connected again.")
 
     def _render(self, line: Text) -> str:
+        if not self._console.color_system:
+            return line.plain.rstrip()
         line = line.copy()
         line.rstrip()
         with self._console.capture() as capture:
