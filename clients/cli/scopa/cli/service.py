@@ -14,6 +14,7 @@ from scopa.server.errors import StartupError
 from scopa.server.logs import configure_logs, log
 from scopa.server.players import Credentials
 from scopa.server.settings import Settings
+from scopa.server.store.database import Rewound
 
 
 def run_service(settings: Settings, log_level: str) -> None:
@@ -34,6 +35,11 @@ def run_service(settings: Settings, log_level: str) -> None:
         run(_serve(settings), until_stopped=True)
     except StartupError as error:
         raise CommandError(str(error)) from None
+    except ExceptionGroup as failures:
+        if not failures.subgroup(Rewound):
+            raise
+        log.error("stopped: start again to go on from what is stored", cause=Rewound().cause)
+        raise SystemExit(1) from None
 
 
 async def _serve(settings: Settings) -> None:

@@ -20,9 +20,11 @@ from scopa.server.matches.room import Room
 from scopa.server.matches.state import Events, State
 from scopa.server.store import Database, StoreError, Transaction
 from scopa.server.store import matches as stored
-from scopa.server.store.rows import Command
+from scopa.server.store.database import Rewound
+from scopa.server.store.rows import Command, Spec
 
 Decision = Callable[[State, int], Command | int]
+_Tips = list[tuple[str, int, int]]
 
 
 class Done(NamedTuple):
@@ -123,7 +125,7 @@ class Committer:
         if not known:
             return read
         try:
-            specs, logs = await self._database.read(stored.read_logs, known)
+            specs, logs = await self._database.read(_read_logs, known, self._tips(read.values()))
         except StoreError:
             self._stale.update(read)
             raise
@@ -173,8 +175,9 @@ class Committer:
         started = time.perf_counter()
         entries = [(step.proposal.match_id, len(step.room.log), *step.command) for step in steps]
         notable = [step for step in steps if step.command.kind != "move" or step.state.outcome]
+        tips = self._tips(step.room for step in steps)
         try:
-            appended = await self._database.write(self._write, entries, notable)
+            appended = await self._database.write(self._write, entries, notable, tips)
         except Exception as error:
             self._stale.update(step.proposal.match_id for step in steps)  # it may have committed after all
             self._fail([step.proposal for step in steps], error)
@@ -198,8 +201,9 @@ class Committer:
         return overtaken
 
     def _write(
-        self, tx: Transaction, entries: Sequence[tuple[object, ...]], notable: list[_Step]
+        self, tx: Transaction, entries: Sequence[tuple[object, ...]], notable: list[_Step], tips: _Tips
     ) -> set[str]:
+        stored.confirm(tx, tips)
         appended = stored.append(tx, entries)
         notable = [step for step in notable if step.proposal.match_id in appended]
         if notable:
@@ -218,6 +222,12 @@ class Committer:
         tx.hint([*appended, *joins])
         return appended
 
+    def _tips(self, rooms: Iterable[Room]) -> _Tips:
+        """The last command of each, to be confirmed in a database that can be swapped under a server."""
+        if not self._database.shared:
+            return []
+        return [(room.state.spec.id, len(room.log) - 1, room.log[-1].at) for room in rooms]
+
     def _advance(self, room: Room, command: Command, state: State, events: Events) -> None:
         room.advance(command, state, events)
         if state.outcome:
@@ -228,6 +238,15 @@ class Committer:
             log.error("a round of commands failed", exc_info=error)
         for proposal in proposals:
             proposal.answer(error)
+        if isinstance(error, Rewound):
+            raise error  # only a restart is sure to forget all that was lost
+
+
+def _read_logs(
+    tx: Transaction, known: dict[str, int], tips: _Tips
+) -> tuple[dict[str, Spec], dict[str, list[Command]]]:
+    stored.confirm(tx, tips)
+    return stored.read_logs(tx, known)
 
 
 def _try(proposal: Proposal, room: Room, now: int) -> _Step | Done | Exception:

@@ -28,6 +28,13 @@ class StoreError(Refusal):
         self.cause, self.full = cause, full
 
 
+class Rewound(StoreError):
+    """The database has lost commits that this server has seen, so what it holds in memory is wrong."""
+
+    def __init__(self) -> None:
+        super().__init__("the database has lost recent moves, as in a restore or a failover")
+
+
 class Transaction(ABC):
     """One connection, used by one thread. A query sees it only inside a transaction."""
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from scopa.server.store.database import Transaction
+from scopa.server.store.database import Rewound, Transaction
 from scopa.server.store.rows import (
     Command,
     Spec,
@@ -55,6 +55,16 @@ def append(tx: Transaction, entries: Iterable[tuple[object, ...]]) -> set[str]:
     sql = f"INSERT INTO commands SELECT * FROM {given} WHERE true ON CONFLICT DO NOTHING RETURNING match_id"
     # In one order on every replica, so that two groups cannot deadlock.
     return {match_id for (match_id,) in tx.execute(sql, json.dumps(sorted(entries)))}
+
+
+def confirm(tx: Transaction, tips: Sequence[tuple[str, int, int]]) -> None:
+    """Raise Rewound unless each (match id, position, time) is stored: a log must never get a gap."""
+    given = tx.rows("id TEXT", "position INTEGER", "at BIGINT")
+    stored_at = "SELECT issued_at FROM commands WHERE match_id = given.id AND position = given.position"
+    if tips and tx.execute(
+        f"SELECT 1 FROM {given} WHERE coalesce(({stored_at}), -1) <> at", json.dumps(tips)
+    ):
+        raise Rewound
 
 
 def update(tx: Transaction, standings: Sequence[Standing]) -> None:
