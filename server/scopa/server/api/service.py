@@ -73,6 +73,7 @@ def _handler(
     request_type = GetMessageClass(method.input_type)
     counter = cache(lambda code: metrics.RPCS.labels(name, code.name))
     counter(grpc.StatusCode.OK)
+    counter(grpc.StatusCode.INTERNAL)  # an alert sees the first fault only as a rise from 0
 
     async def handle(request: Any, context: Context) -> bytes | None:
         code, player = grpc.StatusCode.CANCELLED, None

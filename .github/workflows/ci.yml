@@ -1,0 +1,51 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      # As root, because it installs packages. Git must then be told to trust the runner's checkout.
+      - run: |
+          sudo git config --system --add safe.directory '*'
+          sudo apt-get update
+          sudo env "PATH=$PATH" "LD_LIBRARY_PATH=$LD_LIBRARY_PATH" CI=true .ci/run
+
+  image:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    defaults:
+      run:
+        working-directory: deploy/compose
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - name: Start the Compose stack
+        run: |
+          for name in POSTGRES_PASSWORD SCOPA_ADMIN_TOKEN GRAFANA_PASSWORD; do
+            echo "$name=$(openssl rand -hex 24)"
+          done > .env
+          docker compose up --build --wait
+      - name: Play a match through nginx
+        run: yes 1 | docker compose exec -T -e XDG_STATE_HOME=/tmp scopa-1 scopa play --server nginx:50051 --vs greedy
+      - if: failure()
+        run: docker compose logs

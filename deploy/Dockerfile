@@ -1,0 +1,26 @@
+# From the top of the checkout: docker build -f deploy/Dockerfile -t scopa .
+FROM python:3.11-slim AS build
+# "postgres,expert" adds the expert house bot, and its compiler.
+ARG EXTRAS=postgres
+WORKDIR /src
+COPY . .
+RUN python -m venv --without-pip /opt/scopa
+RUN python -m pip --python /opt/scopa/bin/python install --no-cache-dir --constraint constraints.txt ".[$EXTRAS]"
+RUN cp deploy/healthcheck.py /opt/scopa/
+
+FROM python:3.11-slim
+RUN useradd --uid 10001 --user-group --no-create-home scopa && install -d -o scopa -g scopa /data
+COPY --from=build /opt/scopa /opt/scopa
+ENV PATH=/opt/scopa/bin:$PATH
+ENV SCOPA_LISTEN=0.0.0.0:50051
+ENV SCOPA_HEALTH_LISTEN=0.0.0.0:50052
+ENV SCOPA_METRICS_LISTEN=0.0.0.0:9464
+ENV SCOPA_DATABASE=/data/scopa.db
+# A number, so that Kubernetes can tell that it is not root.
+USER 10001:10001
+WORKDIR /data
+VOLUME /data
+EXPOSE 50051 50052 9464
+HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["python", "/opt/scopa/healthcheck.py"]
+ENTRYPOINT ["scopa"]
+CMD ["serve"]

@@ -1,0 +1,10 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: scopa
+spec:
+  ports:
+    - name: grpc
+      port: 50051
+      targetPort: grpc
+      appProtocol: kubernetes.io/h2c

@@ -1,0 +1,90 @@
+"""Compose and Kubernetes, read by their own tools, and held to what the server does."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import kubernetes_validate
+import pytest
+import typer.main
+import yaml
+
+from scopa.cli.app import app
+from tests.deploy.programs import DEPLOY, output_of, program
+from tests.harness import ROOT
+
+SETTINGS = {option.envvar for option in typer.main.get_command(app).commands["serve"].params}
+SECRETS = {
+    name: f"secret of {name}" for name in ("POSTGRES_PASSWORD", "SCOPA_ADMIN_TOKEN", "GRAFANA_PASSWORD")
+}
+IMAGE = dict(re.findall(r"^ENV (SCOPA_\w+)=(.*)", (DEPLOY / "Dockerfile").read_text(), re.MULTILINE))
+
+
+def compose_config(variables):
+    command = ["docker-compose"] if shutil.which("docker-compose") else [program("docker"), "compose"]
+    if subprocess.run([*command, "version"], capture_output=True).returncode:
+        program("docker-compose")
+    command += ["--env-file", os.devnull, "-f", DEPLOY / "compose/compose.yaml", "config", "--format=json"]
+    return subprocess.run(command, capture_output=True, text=True, env={**os.environ, **variables})
+
+
+def kustomized(name):
+    command = ["kubectl", "kustomize"] if not shutil.which("kustomize") else ["kustomize", "build"]
+    return {
+        each["kind"]: each for each in yaml.safe_load_all(output_of(*command, DEPLOY / "kubernetes" / name))
+    }
+
+
+def test_compose_publishes_no_replica_and_nothing_beyond_loopback():
+    done = compose_config(SECRETS)
+    assert (done.returncode, done.stderr) == (0, "")
+    services = json.loads(done.stdout)["services"]
+    ports = [(name, port["host_ip"]) for name, each in services.items() for port in each.get("ports", ())]
+    assert dict(ports) == dict.fromkeys(["nginx", "prometheus", "grafana"], "127.0.0.1")
+    for name in ("scopa-1", "scopa-2"):
+        assert services[name]["environment"].keys() <= SETTINGS | {"PGPASSWORD"}
+    mounts = [volume for each in services.values() for volume in each.get("volumes", ())]
+    assert all((ROOT / mount["source"]).is_file() for mount in mounts if mount["type"] == "bind")
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_compose_has_no_default_secret(secret):
+    done = compose_config(SECRETS | {secret: ""})
+    assert done.returncode and secret in done.stderr
+
+
+@pytest.mark.parametrize("variant", ["base", "tls"])
+def test_kubernetes_manifests_are_valid_and_agree_with_the_server(variant):
+    built = kustomized(variant)
+    assert built.keys() == {
+        "ConfigMap",
+        "Deployment",
+        "Service",
+        "PodDisruptionBudget",
+        "HorizontalPodAutoscaler",
+    }
+    for manifest in built.values():
+        kubernetes_validate.validate(manifest, kubernetes_validate.latest_version(), strict=True)
+
+    template, settings = built["Deployment"]["spec"]["template"], built["ConfigMap"]["data"]
+    pod, labels = template["spec"], template["metadata"]["labels"]
+    [container] = pod["containers"]
+    assert built["Service"]["spec"]["selector"] == labels
+    assert built["PodDisruptionBudget"]["spec"]["selector"]["matchLabels"] == labels
+    assert {*settings, *IMAGE, *(each["name"] for each in container["env"])} <= SETTINGS
+    assert pod["enableServiceLinks"] is False
+
+    names = {"grpc": "SCOPA_LISTEN", "health": "SCOPA_HEALTH_LISTEN", "metrics": "SCOPA_METRICS_LISTEN"}
+    ports = {name: int(IMAGE[variable].rpartition(":")[2]) for name, variable in names.items()}
+    assert {port["name"]: port["containerPort"] for port in container["ports"]} == ports
+    assert container["readinessProbe"]["grpc"] == {"port": ports["health"]}
+    assert container["livenessProbe"]["grpc"] == {"port": ports["health"], "service": "liveness"}
+    stopping = sum(int(settings[name].removesuffix("s")) for name in ("SCOPA_DRAIN_DELAY", "SCOPA_GRACE"))
+    assert stopping < pod["terminationGracePeriodSeconds"]
+
+
+def test_the_workflow_calls_the_ci_script():
+    steps = yaml.safe_load((ROOT / ".github/workflows/ci.yml").read_text())["jobs"]["test"]["steps"]
+    assert steps[-1]["run"].strip().endswith(" .ci/run")
