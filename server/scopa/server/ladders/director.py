@@ -24,7 +24,7 @@ from scopa.server.store import ladders as stored
 from scopa.server.store.rows import Command, Spec
 
 TICK = 1.0  # seconds; it sets the pace of a standing ladder, too
-BATCH = 0.02  # seconds for which ended matches are gathered, so that one step replaces many
+BATCH = 0.05  # seconds for which ended matches are gathered, so that one step replaces many
 _ABANDONED_MS = 30 * 86400 * 1000  # of pause, after which a ladder is stopped
 
 

@@ -150,8 +150,14 @@ def ladder(
         patience=(_COMPILING_PATIENCE if compiles else _PATIENCE) if patience is None else patience,
     )
     # The terms that were given must be those of the ladder to resume. The rest are as they were.
-    given = {"bots": bots, "rules": preset, "clock": clock, "pairs": pairs, "sprt": sprt, "seed": seed}
-    terms = {name: getattr(plan, name) for name, value in given.items() if value not in (None, [], ())}
+    given: dict[str, object] = {
+        "bots": bots,
+        "rules": preset or rules.overrides,
+        "gauntlet": gauntlet,
+        "sprt": sprt,
+    }
+    given |= {"clock": clock, "pairs": pairs, "seed": seed is not None}
+    terms = {name: getattr(plan, name) for name, value in given.items() if value}
     with interrupted_run(terms, server) if resume else new_run(planning.check(plan), server) as saved:
         code = run(run_ladder(saved, remote, admin_token, outputs))
     raise typer.Exit(code)

@@ -31,6 +31,7 @@ def as_json(ladder: Ladder, results: list[LadderResult] | None = None, seed: int
         fields["sprt"] = ladder.sprt and {**ladder.sprt._asdict(), "test": ladder.sprt.test._asdict()}
         fields["forfeits"] = [forfeit._asdict() for forfeit in summary.forfeits(results)]
         # Apart from the standings, which the same seed repeats exactly.
+        fields["faults"] = {each.player: each.faults for each in ladder.entrants}
         fields["thinking"] = {
             each.player: {"all": _thinking(each.thinking), "alone": _thinking(each.thinking_alone)}
             for each in ladder.entrants

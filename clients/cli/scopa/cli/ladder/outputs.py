@@ -81,10 +81,12 @@ async def write(
 async def _records(
     client: Client, results: Sequence[LadderResult], names: Mapping[str, str]
 ) -> AsyncIterator[tuple[LadderResult, Record]]:
-    async def fetch(result: LadderResult) -> Record | None:
+    async def fetch(result: LadderResult, tries: int = 3) -> Record | None:
         try:
             return await client.export_record(result.match_id)
         except ScopaError as error:
+            if error.reason == "RECORD_NOT_READY" and tries:  # a replica can be a moment behind
+                return await fetch(result, tries - 1)
             if error.reason != "MATCH_NOT_FOUND":
                 raise
             return None

@@ -158,8 +158,8 @@ def _points(ladder: Ladder) -> _Html:
 
 
 def _forfeits(ladder: Ladder, results: list[LadderResult], shown: set[int]) -> tuple[str, _Html, _Html]:
-    forfeits, withdrawals = summary.forfeits(results), summary.withdrawals(ladder)
-    remark = f"{len(forfeits):,} in play." if forfeits or withdrawals else "None."
+    forfeits, troubles = summary.forfeits(results), summary.troubles(ladder)
+    remark = f"Matches forfeited: {len(forfeits):,}." if forfeits or troubles else "None."
     if len(forfeits) > _FORFEITS_LISTED:
         remark += f" These are the first {_FORFEITS_LISTED}."
     rows = [
@@ -174,7 +174,7 @@ def _forfeits(ladder: Ladder, results: list[LadderResult], shown: set[int]) -> t
         for each in forfeits[:_FORFEITS_LISTED]
     ]
     table = _table(["bot", "match", "against", "reason"], rows, "words") if rows else _Html()
-    return remark, _tag("div", *(_tag("p", line) for line in withdrawals)), table
+    return remark, _tag("div", *(_tag("p", line) for line in troubles)), table
 
 
 def _thinking(ladder: Ladder) -> _Html:

@@ -52,7 +52,7 @@ def final(ladder: Ladder, results: list[LadderResult], seed: int, candidate: str
         for bot, count in counts.items()
         if count > _FORFEITS_SHOWN
     ]
-    faults += summary.withdrawals(ladder)
+    faults += summary.troubles(ladder)
     return [*lines, "", *faults] if faults else lines
 
 
@@ -76,7 +76,7 @@ def progress(candidate: str) -> Iterator[Callable[[Ladder], None]]:
     task = bar.add_task("", total=None)
 
     def draw(ladder: Ladder) -> None:
-        bar.update(task, total=ladder.matches_planned or None, completed=ladder.matches_settled)
+        bar.update(task, total=_expected(ladder), completed=ladder.matches_settled)
         lines = [*table(ladder)[: max(3, console.height - 5)], _waiting(ladder)]
         if ladder.sprt:
             lines.append(summary.sprt_line(ladder.sprt, candidate))
@@ -94,16 +94,27 @@ def _logger() -> Callable[[Ladder], None]:
         nonlocal last
         if time.monotonic() - last >= _LOG_EVERY:
             last = time.monotonic()
-            planned = f" of {ladder.matches_planned:,}" if ladder.matches_planned else ""
+            planned = f" of {ladder.matches_planned:,}" if _expected(ladder) else ""
             rated = [
                 f"{each.player} {summary.signed(each.rating.value)}"
                 for each in ladder.entrants
                 if each.rating
             ]
-            parts = f"{ladder.matches_settled:,}{planned} matches", ", ".join(rated[:8]), _waiting(ladder)
+            llr = f"LLR {ladder.sprt.llr:.2f}" if ladder.sprt else ""
+            parts = (
+                f"{ladder.matches_settled:,}{planned} matches",
+                ", ".join(rated[:8]),
+                llr,
+                _waiting(ladder),
+            )
             note("; ".join(filter(None, parts)))
 
     return log
+
+
+def _expected(ladder: Ladder) -> int | None:
+    """An SPRT seldom plays its whole schedule."""
+    return None if ladder.sprt else ladder.matches_planned or None
 
 
 def _waiting(ladder: Ladder) -> str:

@@ -31,7 +31,12 @@ def relabel(ladder: Ladder, names: Mapping[str, str]) -> Ladder:
 
 def terms(ladder: Ladder) -> str:
     rules, clock = ladder.rules, ladder.time_control
-    changes = [f"{name.replace('_', ' ')} {str(value).lower()}" for name, value in rules.overrides.items()]
+    changes = [
+        (f"{name} {value}" if not isinstance(value, bool) else name if value else f"no {name}").replace(
+            "_", " "
+        )
+        for name, value in rules.overrides.items()
+    ]
     timing = f"clock {clock.reserve:g}+{clock.increment:g}" if clock else "no clock"
     return ", ".join([ladder.format.replace("_", " "), f"{rules.preset} rules", *changes, timing])
 
@@ -72,16 +77,21 @@ def conclusions(ladder: Ladder) -> list[str]:
 def sprt_line(progress: SprtProgress, candidate: str) -> str:
     elo0, elo1 = f"{progress.test.elo0:g}", f"{progress.test.elo1:g}"
     verdict = {
-        SprtVerdict.H1: f"H1 accepted: {candidate} leads by {elo1} Elo rather than {elo0}",
-        SprtVerdict.H0: f"H0 accepted: {candidate} leads by {elo0} Elo rather than {elo1}",
+        SprtVerdict.H1: f"H1 accepted: {candidate}'s lead is nearer {elo1} Elo than {elo0}",
+        SprtVerdict.H0: f"H0 accepted: {candidate}'s lead is nearer {elo0} Elo than {elo1}",
         SprtVerdict.UNDECIDED: f"undecided between {elo0} and {elo1} Elo",
     }[progress.verdict]
     bounds = f"{progress.lower_bound:.2f} and {progress.upper_bound:.2f}"
     return f"SPRT: {verdict} (LLR {progress.llr:.2f}, bounds {bounds})."
 
 
-def withdrawals(ladder: Ladder) -> list[str]:
+def troubles(ladder: Ladder) -> list[str]:
+    """What the list of forfeits does not show."""
     return [
+        f"Crashes and time-outs of {each.player}: {each.faults:,}."
+        for each in ladder.entrants
+        if each.faults and not each.withdrawal
+    ] + [
         f"{each.player} withdrew, and lost {each.walkovers:,} by walkover: {each.withdrawal}"
         for each in ladder.entrants
         if each.withdrawal

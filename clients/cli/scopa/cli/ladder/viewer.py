@@ -30,23 +30,28 @@ def film(result: LadderResult, record: Record) -> dict[str, Any]:
     return {
         "number": result.number,
         "title": f"Match {result.number}: {first} {totals[0]}–{totals[1]} {second}{ending}",
-        "seats": record.players,
+        "seats": _seats(record),
         "frames": [
             _frame(record, before, after) for before, after in zip([None, *states], states, strict=False)
         ],
     }
 
 
+def _seats(record: Record) -> list[str]:
+    partners = record.rules.seats > record.rules.sides
+    return [f"{player} (seat {seat})" if partners else player for seat, player in enumerate(record.players)]
+
+
 def _frame(record: Record, before: Match | None, match: Match) -> dict[str, Any]:
-    deal, players = match.deal, record.players
+    deal, players, seats = match.deal, record.players, _seats(record)
     played, notes = None, []
     if before is None or before.deal_number != match.deal_number:
-        notes.append(f"{players[deal.dealer]} deals.")
+        notes.append(f"{seats[deal.dealer]} deals.")
     elif before.turn != match.turn:
         played = deal.plays[-1]
         action = f"takes {_cards(played.captures)} with" if played.captures else "lays down"
         sweep = " Scopa!" if deal.sweeps != before.deal.sweeps else ""
-        notes.append(f"{players[before.deal.to_move]} {action} {_cards([played.card])}.{sweep}")
+        notes.append(f"{seats[before.deal.to_move]} {action} {_cards([played.card])}.{sweep}")
         if deal.is_over:
             notes += _reckoning(match, players)
     if match.outcome and match.outcome.winner is not None:

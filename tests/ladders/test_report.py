@@ -1,0 +1,77 @@
+"""The HTML report, in a real browser."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from scopa.engine import parse_records
+from tests.harness import missing
+from tests.ladders.bots import NASTY
+from tests.ladders.running import BOTS, QUICK, by_bot, ladder
+
+
+@pytest.fixture(scope="module")
+def run(server, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    bots = ("player:greedy", "player:random", f"{BOTS}:Nasty", "--server", server.address)
+    files = ("--report", "report.html", "--records", "records.jsonl", "--show", "1, 3")
+    return folder, ladder(
+        *bots, "--pairs", 2, *files, *QUICK, cwd=folder, env={"XDG_STATE_HOME": str(folder)}
+    )
+
+
+@pytest.fixture
+def page(run):
+    """Its loop must not outlive the test, since other tests start loops of their own."""
+    browser = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(
+            executable_path=browser or missing("Chromium"), args=["--disable-quic"]
+        ).new_page()
+        troubles, requests = [], []
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("console", lambda message: troubles.append(message.text))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto((run[0] / "report.html").as_uri())
+        yield page
+        assert (troubles, len(requests)) == ([], 1)
+
+
+def test_the_report_shows_the_ladder_keeps_text_as_text_and_steps_through_matches(run, page):
+    folder, result = run
+    standings = by_bot(result)
+    expect(page.locator("#ratings tbody th")).to_have_text(list(standings))
+    centres = [float(each.get_attribute("cx")) for each in page.locator("svg circle").all()]
+    assert len(centres) == 3 and centres == sorted(centres, reverse=True)
+    expect(page.locator("#cross-table tbody tr").last).to_have_text("Nasty0.0%0–40.0%0–4")
+    expect(page.locator("#points-by-category thead")).to_contain_text("settebello")
+    expect(page.locator("#thinking-time tbody tr")).to_have_count(3)
+    expect(page.locator("#forfeits tbody tr")).to_have_count(standings["Nasty"]["forfeits"])
+
+    record = next(parse_records((folder / "records.jsonl").read_text()))
+    states = list(record.replay())
+
+    def shows(state):
+        for cards, row in zip(
+            [*state.deal.hands, state.deal.table], [".seat >> nth=0", ".seat >> nth=1", ".table"], strict=True
+        ):
+            expect(page.locator(row).locator(".card")).to_have_text(
+                [card.rank + card.suit.symbol for card in cards]
+            )
+
+    expect(page.locator("#match option")).to_have_count(2)
+    shows(states[0])
+    page.get_by_role("button", name="Next").click()
+    page.keyboard.press("ArrowRight")
+    shows(states[2])
+    page.get_by_role("button", name="Back").click()
+    shows(states[1])
+    page.get_by_role("button", name="Last step").click()
+    expect(page.locator("#notes")).to_contain_text(f"{record.players[record.outcome.winner]} wins the match.")
+
+    page.locator("#forfeits a").click()
+    for place in ("#forfeits", "#notes"):
+        expect(page.locator(place)).to_contain_text(NASTY.partition("\x1b")[0])
+    expect(page.locator("img")).to_have_count(0)
+    assert page.title().startswith("Scopa ladder")

@@ -1,0 +1,185 @@
+"""The ladder's own logic, with matches that end in any order and a clock that the test turns."""
+
+import random
+from collections import Counter, defaultdict
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scopa.engine import PRESETS
+from scopa.server.errors import Refusal
+from scopa.server.ladders import faults, results, schedule, standing
+from scopa.server.ladders.ratings import Tally
+from scopa.server.ladders.sprt import Sprt
+from scopa.server.ladders.state import Entrant, Format, Ladder, Result, Status, Terms, Thinking
+from scopa.server.store.rows import TimeControl
+
+
+class Simulation:
+    def __init__(self, players="ab", format=Format.ROUND_ROBIN, order=0, pairs=40, concurrency=16, sprt=None):
+        clock = TimeControl(10_000, 500)
+        terms = Terms(format, PRESETS["family"], clock, pairs, "ab" * 32, True, concurrency, sprt, 30, True)
+        self.ladder = Ladder("id", "creator", terms, {player: Entrant() for player in players})
+        self.rng, self.now, self.run, self.connected = random.Random(order), 0.0, 1, set(players)
+        self.tallies, self.counted, self.created, self.unsealed = defaultdict(Tally), {}, [], []
+        self.seconds_a_move = 0.0  # of the first player, for each match that it has at once
+        self.hangs_in, self.most = set(), 0
+
+    def step(self):
+        """A call of the supervisor, a step of the server, and the end of one match."""
+        self.now += 0.25
+        ladder = self.ladder = Ladder.load(self.ladder.dump())
+        faults.supervise(ladder, self.run, self.now)
+        faults.judge_time_outs(ladder, self.now)
+        schedule.mark_connected(ladder, self.connected, self.now)
+        faults.withdraw_absentees(ladder, self.now)
+        for game in schedule.start_games(ladder, self.now, dict.fromkeys(ladder.entrants, 1000)):
+            game.match_id = str(len(self.created))
+            game.sealed.append(game.match_id)
+            self.created.append(game.match_id)
+        self.most = max(self.most, len(self.playing))
+        if self.playing:
+            self.end(self.rng.choice(self.playing))
+        counted = results.count(ladder)
+        self.unsealed += counted.unsealed
+        for pair, tally in counted.tallies.items():
+            self.tallies[pair] = self.tallies[pair].plus(tally)
+        for game in counted.games:
+            assert game.number not in self.counted
+            self.counted[game.number] = (game.players, game.result.winner, game.result.termination)
+
+    @property
+    def playing(self):
+        return [game for game in self.ladder.games if game.playing]
+
+    def end(self, game, timed_out=False):
+        took = Thinking(60, 60 * self.seconds_a_move * len(self.playing))
+        if game.ruling:
+            side = game.ruling.side
+            result = None if side is None else Result(1 - side, game.match_id, "resignation")
+        elif timed_out or game.number in self.hangs_in or took.seconds > 10 + 60 * 0.5:
+            result = Result(1 - game.players.index("a"), game.match_id, "time")
+        else:
+            luck = random.Random(schedule.seed_of(self.ladder, game) + game.players[0].encode()).random()
+            result = Result(
+                game.players.index(min(game.players) if luck < 0.65 else max(game.players)),
+                game.match_id,
+                "score",
+            )
+        results.end_game(
+            self.ladder, game, result, [took if each == "a" else Thinking() for each in game.players]
+        )
+
+    def finish(self):
+        while not self.ladder.end or self.ladder.games:
+            self.step()
+            assert self.now < 2000
+        assert sorted(self.unsealed) == sorted(self.created)
+        return self
+
+    def endings(self):
+        return Counter(termination for _, _, termination in self.counted.values())
+
+
+@pytest.mark.parametrize(
+    ("format", "pairings"), [(Format.ROUND_ROBIN, "ab ac ad bc bd cd"), (Format.GAUNTLET, "ab ac ad")]
+)
+def test_each_pairing_plays_each_pair_with_sides_swapped(format, pairings):
+    counted = Simulation("abcd", format, pairs=3).finish().counted
+    expected = [list(leg) for pairing in pairings.split() * 3 for leg in (pairing, pairing[::-1])]
+    assert [counted[number][0] for number in sorted(counted)] == expected
+
+
+@settings(max_examples=20)
+@given(
+    sprt=st.sampled_from([None, Sprt(0, 350)]),
+    order=st.integers(),
+    concurrency=st.integers(2, 30),
+    interruptions=st.sets(st.integers(1, 60), max_size=3),
+)
+def test_results_are_the_same_at_any_concurrency_and_across_interruptions(
+    sprt, order, concurrency, interruptions
+):
+    calm = Simulation(concurrency=1, sprt=sprt).finish()
+    hectic = Simulation(order=order, concurrency=concurrency, sprt=sprt)
+    for step in range(60):
+        hectic.step()
+        if step in interruptions and not hectic.ladder.end:
+            for game in hectic.playing[::2]:  # the bots die with their supervisor, and some clocks run out
+                hectic.end(game, timed_out=True)
+            hectic.run += 1
+    hectic.finish()
+    assert (hectic.counted, hectic.tallies) == (calm.counted, calm.tallies)
+    assert hectic.most <= concurrency
+    assert (len(calm.counted) < 80) == bool(sprt)
+
+
+@pytest.mark.parametrize("concurrency", [1, 5, 64])
+def test_a_hang_forfeits_only_the_match_that_caused_it(concurrency):
+    simulation = Simulation(concurrency=concurrency)
+    simulation.hangs_in = {30}
+    simulation.finish()
+    assert simulation.endings() == {"score": 79, "time": 1}
+    assert simulation.counted[30][2] == "time"
+
+
+@pytest.mark.parametrize("seconds", [0.01, 0.1, 0.6])
+def test_a_slow_bot_never_loses_on_time_for_having_too_many_matches(seconds):
+    simulation = Simulation(pairs=100, concurrency=128)
+    simulation.seconds_a_move = seconds
+    simulation.finish()
+    assert simulation.endings() == {"score": 200}
+    assert len(simulation.created) == 200
+
+
+def test_a_quick_bot_gets_all_the_concurrency():
+    assert Simulation(pairs=100, concurrency=64).finish().most == 64
+
+
+def test_a_bot_that_always_hangs_is_withdrawn_after_three_matches():
+    simulation = Simulation(pairs=2000)
+    simulation.hangs_in = range(5000)
+    a, b = simulation.finish().ladder.entrants.values()
+    assert (a.forfeits, a.walkovers, b.wins) == (3, 3997, 4000)
+
+
+def test_the_others_play_on_when_two_never_connect_and_neither_beats_the_other():
+    simulation = Simulation("abcd", pairs=2)
+    simulation.connected = {"a", "b"}
+    entrants = simulation.finish().ladder.entrants
+    assert simulation.endings() == {"score": 4}
+    assert [(each.wins, each.withdrawal) for each in (entrants["c"], entrants["d"])] == [
+        (0, "not connected for 30 s")
+    ] * 2
+
+
+def test_a_baseline_that_is_not_there_passes_no_test():
+    simulation = Simulation(pairs=1000, sprt=Sprt(0, 50))
+    simulation.connected = {"a"}
+    ladder = simulation.finish().ladder
+    assert (ladder.end, ladder.evidence) == (Status.FINISHED, Tally())
+
+
+def test_a_full_standing_ladder_drops_whoever_has_been_away_longest():
+    ladder = standing.empty_ladder(standing.id_for("family"))
+    for number in range(standing.MAX_ENTRANTS):
+        assert standing.admit(ladder, f"p{number}", [], now=0) == []
+    schedule.mark_connected(ladder, ladder.entrants, now=100)
+    ladder.entrants["p7"].seen, ladder.entrants["p9"].seen = 50, 20
+    assert [standing.admit(ladder, name, [], now=100) for name in ("x", "y")] == [["p9"], ["p7"]]
+    schedule.mark_connected(ladder, ladder.entrants, now=100)
+    with pytest.raises(Refusal, match="all are connected"):
+        standing.admit(ladder, "z", [], now=100)
+
+
+def test_a_standing_ladder_pairs_only_those_who_are_there_and_never_two_house_bots():
+    ladder = standing.empty_ladder(standing.id_for("family"))
+    standing.admit(ladder, "guest", ["easy", "hard", "harder"], now=0)
+    schedule.mark_connected(ladder, ladder.entrants, now=0)
+    schedule.mark_connected(ladder, ["easy", "hard", "harder"], now=10)
+    assert standing.start_games(ladder, 10, random.Random(1)) == []
+    schedule.mark_connected(ladder, ["guest"], now=10)
+    [game] = standing.start_games(ladder, 10, random.Random(1))
+    assert "guest" in game.players
+    assert schedule.seed_of(ladder, game) != schedule.seed_of(ladder, game)
