@@ -7,7 +7,7 @@ PROTO_OUT ?= proto
 PROTOC := PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto
 PEERS := tests/benchmarks/peers
 
-.PHONY: play serve install dev test lint proto examples faults bench bench-all
+.PHONY: play serve install dev test lint proto baseline examples faults bench bench-all
 
 play: install
 	@$(BIN)/scopa play $(ARGS)
@@ -38,9 +38,17 @@ proto: dev
 	$(PROTOC) --python_out=$(PROTO_OUT) --mypy_out=quiet:$(PROTO_OUT) $(PROTOS)
 	$(PROTOC) --grpc_python_out=$(PROTO_OUT) --mypy_grpc_out=quiet:$(PROTO_OUT) $(filter %_service.proto,$(PROTOS))
 
+baseline: lint
+	$(BIN)/pytest tests/compatibility
+	$(BIN)/buf build proto --exclude-source-info --output tests/compatibility/scopa-v1.binpb
+	$(BIN)/python -m tests.compatibility.surface > tests/compatibility/surface.txt
+
 examples: dev
 	$(MAKE) -C clients/examples
 	$(BIN)/pytest -n 3 tests/examples
+
+faults: dev
+	FAULTS=50 $(BIN)/pytest -s tests/faults/test_storm.py
 
 bench: dev $(PEERS)/node_modules
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -23,6 +23,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - uses: mamba-org/setup-micromamba@v2
       # As root, because it installs packages. Git must then be told to trust the runner's checkout.
       - run: |
           sudo git config --system --add safe.directory '*'

@@ -32,7 +32,7 @@ class Tally:
 
 
 class Player:
-    """One player on a connection of their own. Given a `pace`, it hands over its turns and waits for `move`."""
+    """One player on a connection of their own. Given a `pace`, it hands its turns to that."""
 
     def __init__(self, address, tally, pace=None):
         self.channel = grpc.aio.insecure_channel(address, [("grpc.use_local_subchannel_pool", 1)])

@@ -50,7 +50,8 @@ def test_rates_are_limited_for_each_caller_but_accepted_moves_on_play_are_free(s
         while not table.game.outcome:
             assert not stream.command(make_move=table.next_move()).HasField("error")
             table.game = table.game.play(table.game.legal_moves[0])
-        assert "RATE_LIMITED" in {stream.command().error.reason for _ in range(100)}
+        stream.send(commands=[{}] * 1000)
+        stream.until(lambda: stream.replies[-1].error.reason == "RATE_LIMITED")
 
 
 def test_a_client_that_stops_reading_is_dropped_and_can_resume(start_server):

@@ -8,6 +8,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
 from scopa.server.api.status import CODES
+from scopa.server.metrics import Durations
 from tests.harness import ROOT, free_port, scopa
 from tests.server.calls import Caller, register
 
@@ -96,3 +97,13 @@ def test_each_reason_has_the_code_that_the_protocol_documents():
         for code, reason in re.findall(r"// ([A-Z_]+)\. .*\n(?:\s*//.*\n)*\s*ERROR_REASON_(\w+)", text)
     }
     assert documented == {reason.name: code.name for reason, code in CODES.items()}
+
+
+def test_a_duration_is_counted_in_its_bucket_and_those_above():
+    durations = Durations("test_seconds", "For a test")
+    for seconds in (0.001, 0.002, 99):
+        durations.observe(seconds)
+    [family] = durations.collect()
+    values = {sample.labels.get("le", sample.name): sample.value for sample in family.samples}
+    assert [values[bound] for bound in ("0.001", "0.0025", "5.0", "+Inf")] == [1, 2, 2, 3]
+    assert (values["test_seconds_count"], values["test_seconds_sum"]) == (3, pytest.approx(99.003))

@@ -95,14 +95,25 @@ def mask_of(cards: Iterable[Card]) -> int:
     return mask
 
 
+def _subsets(cards: tuple[Card, ...]) -> list[tuple[Card, ...]]:
+    """Each subset, at the place that its bits give."""
+    subsets: list[tuple[Card, ...]] = [()]
+    for card in cards:
+        subsets += [(*subset, card) for subset in subsets]
+    return subsets
+
+
+_FIRST, _SECOND, _THIRD, _FOURTH = (_subsets(DECK[start : start + 10]) for start in range(0, 40, 10))
+
+
 def cards_of(mask: int) -> tuple[Card, ...]:
     """The cards of a mask, lowest first."""
-    cards = []
-    while mask:
-        lowest = mask & -mask
-        cards.append(DECK[lowest.bit_length() - 2])
-        mask ^= lowest
-    return tuple(cards)
+    return (
+        _FIRST[mask >> 1 & 1023]
+        + _SECOND[mask >> 11 & 1023]
+        + _THIRD[mask >> 21 & 1023]
+        + _FOURTH[mask >> 31]
+    )
 
 
 def value_mask(value: int) -> int:

@@ -56,7 +56,7 @@ class Deal(NamedTuple):
 
     @property
     def is_over(self) -> bool:
-        return not self.hands[self.to_move]
+        return not self.legal_moves
 
     @property
     def stock_size(self) -> int:
@@ -65,9 +65,9 @@ class Deal(NamedTuple):
 
     def check(self, move: Move) -> None:
         """Raise IllegalMoveError unless `move` is legal."""
-        if self.is_over:
-            raise IllegalMoveError("the deal is over", Violation.MATCH_OVER)
         if move not in self.legal_moves:
+            if self.is_over:
+                raise IllegalMoveError("the deal is over", Violation.MATCH_OVER)
             raise refusal(self.rules, self.hands[self.to_move], self.table_mask, move)
 
     def play(self, move: Move) -> Deal:

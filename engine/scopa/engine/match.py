@@ -72,7 +72,7 @@ class Match(NamedTuple):
 
     @property
     def to_move(self) -> int | None:
-        return None if self.outcome or self.deal.is_over else self.deal.to_move
+        return self.deal.to_move if self.deal.legal_moves and not self.outcome else None
 
     @property
     def legal_moves(self) -> tuple[Move, ...]:
@@ -82,8 +82,8 @@ class Match(NamedTuple):
         """The match after `move`, scored and dealt again if that ends a deal. Raises IllegalMoveError."""
         self._require_unfinished()
         deal = self.deal.play(move)
-        if not deal.is_over:
-            return Match(deal, self.seed, self.deal_number, self.totals, self.earlier_deals)
+        if deal.legal_moves:
+            return Match._make((deal, *self[1:]))
         totals = tuple(map(sum, zip(self.totals, deal.score().points, strict=True)))
         scored = self._replace(deal=deal, totals=totals)
         winner = leader(totals)

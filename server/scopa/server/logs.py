@@ -13,6 +13,7 @@ import structlog
 from structlog.typing import Processor
 
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
+debugging = False  # to be asked on the path of a move, where even a dropped line costs
 
 
 class _Stderr:
@@ -32,6 +33,8 @@ class _Libraries(logging.Handler):
 
 
 def configure_logs(level: str) -> None:
+    global debugging
+    debugging = level == "debug"
     render: list[Processor] = [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]
     if sys.stderr.isatty():
         colors = not os.environ.get("NO_COLOR")

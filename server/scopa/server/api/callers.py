@@ -62,7 +62,8 @@ class Gate:
         return caller
 
     async def _look_up(self, token_hash: str, address: str) -> Caller:
-        self.requests.check(address)
+        if refusal := self.requests.refusal(address):
+            raise refusal
         player = await self._players.owner(token_hash)
         if player is None:
             self.requests.charge(address)

@@ -2,7 +2,7 @@
 
 import time
 
-from scopa.server import metrics
+from scopa.server import logs, metrics
 from scopa.server.errors import Refusal
 from scopa.server.logs import log
 from scopa.server.matches.committer import Done
@@ -12,7 +12,8 @@ from scopa.server.matches.ids import is_id
 def observe_move(player: str, match_id: str, received: float, result: Done | BaseException) -> None:
     if isinstance(result, Done):
         metrics.MOVE_DURATION.observe(time.perf_counter() - received)
-        log.debug("move accepted", match=match_id, player=player, sequence=result.sequence)
+        if logs.debugging:
+            log.debug("move accepted", match=match_id, player=player, sequence=result.sequence)
     elif isinstance(result, Refusal):
         metrics.MOVES_REFUSED.labels(result.reason.name).inc()
         log.debug(

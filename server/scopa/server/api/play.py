@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
+from operator import methodcaller
 
 import grpc
 
@@ -23,7 +24,9 @@ from scopa.server.store import StoreError
 from scopa.v1 import game_service_pb2 as pb
 
 _FIRST_REQUEST_TIMEOUT = 10  # seconds
+_AT_ONCE = 256  # commands taken in before other streams get a turn
 _MAX_UNANSWERED = 2048  # past this, reading waits, and flow control holds the client back
+_kind_of = methodcaller("WhichOneof", "kind")
 
 
 class PlaySession:
@@ -75,25 +78,33 @@ class PlaySession:
 
     async def _carry_out(self, commands: Sequence[pb.Command]) -> None:
         received = time.perf_counter()
-        for kind, group in groupby(commands, lambda command: command.WhichOneof("kind")):
-            if kind == "join_match":
-                await self._join(list(group))
-                continue
-            for command in group:
-                self._propose(command, kind, received)
-                if self._unanswered >= _MAX_UNANSWERED:
-                    self._caught_up = asyncio.Event()
-                    await self._caught_up.wait()
+        for start in range(0, len(commands), _AT_ONCE):
+            if start:
+                await asyncio.sleep(0)
+            if self._unanswered >= _MAX_UNANSWERED:
+                self._caught_up = asyncio.Event()
+                await self._caught_up.wait()
+            if self._stream.closed:
+                return
+            limited = self._rate.refusal(self._player)
+            for kind, group in groupby(commands[start : start + _AT_ONCE], _kind_of):
+                if kind == "join_match":
+                    await self._join(list(group), limited)
+                else:
+                    for command in group:
+                        self._propose(command, kind, received, limited)
 
-    def _propose(self, command: pb.Command, kind: str | None, received: float) -> None:
+    def _propose(
+        self, command: pb.Command, kind: str | None, received: float, limited: Refusal | None
+    ) -> None:
         request = command.resign if kind == "resign" else command.make_move
         match_id = request.match_id
         answer = partial(self._answer, command.id, match_id, received if kind == "make_move" else None)
         self._unanswered += 1
+        if limited or kind is None:
+            answer(limited or requests.invalid("the command is of no kind that this server knows"))
+            return
         try:
-            self._rate.check(self._player)
-            if kind is None:
-                raise requests.invalid("the command is of no kind that this server knows")
             if isinstance(request, pb.MakeMoveRequest):
                 decide = requests.move_decision(self._player, request)
             else:
@@ -104,10 +115,11 @@ class PlaySession:
             self._core.committer.propose(Proposal(match_id, decide, answer))
 
     @uninterrupted
-    async def _join(self, commands: list[pb.Command]) -> None:
+    async def _join(self, commands: list[pb.Command], limited: Refusal | None) -> None:
         match_ids = [command.join_match.match_id for command in commands]
         try:
-            self._rate.check(self._player)
+            if limited:
+                raise limited
             results = await self._core.lobby.join(self._player, match_ids)
         except Refusal as refusal:
             results = [refusal] * len(commands)

@@ -14,10 +14,11 @@ class RateLimit:
         self._full_at: dict[str, float] = {}  # when each bucket will have filled up again
         self._tidy_at = 1024
 
-    def check(self, key: str) -> None:
-        """Raise Refusal if the bucket is empty."""
-        if self._full_at.get(key, 0) + self._cost > time.monotonic() + self._seconds + self._cost / 2:
-            raise Refusal(Reason.RATE_LIMITED, self._message)
+    def refusal(self, key: str) -> Refusal | None:
+        """None unless the bucket is empty."""
+        if self._full_at.get(key, 0) + self._cost / 2 > time.monotonic() + self._seconds:
+            return Refusal(Reason.RATE_LIMITED, self._message)
+        return None
 
     def charge(self, key: str) -> None:
         now = time.monotonic()
@@ -27,5 +28,6 @@ class RateLimit:
             self._tidy_at = 2 * len(self._full_at) + 1024
 
     def take(self, key: str) -> None:
-        self.check(key)
+        if refusal := self.refusal(key):
+            raise refusal
         self.charge(key)

@@ -23,18 +23,18 @@ class Stream:
     A gRPC message costs far more than a move, so this is what makes a busy stream cheap.
     """
 
-    __slots__ = ("_beat", "_closed", "_error", "_frames", "_quiet", "_room", "_timer", "_waiter", "caller")
+    __slots__ = ("_beat", "_error", "_frames", "_quiet", "_room", "_timer", "_waiter", "caller", "closed")
 
     def __init__(self, caller: Caller, max_backlog: int) -> None:
         self.caller = caller
         self._frames: list[bytes] = []
         self._room = max_backlog
         self._waiter: asyncio.Future[None] | None = None
-        self._closed = self._quiet = False
+        self.closed = self._quiet = False
         self._error: Exception | None = None
 
     def send(self, frame: bytes) -> None:
-        if self._closed:
+        if self.closed:
             return
         self._frames.append(frame)
         self._room -= len(frame)
@@ -49,8 +49,8 @@ class Stream:
 
     def close(self, error: Exception | None = None) -> None:
         """End the stream, after what is waiting, with `error` or OK."""
-        if not self._closed:
-            self._closed, self._error = True, error
+        if not self.closed:
+            self.closed, self._error = True, error
             self._wake()
 
     def _wake(self) -> None:
@@ -67,7 +67,7 @@ class Stream:
         self._quiet = True
         self._pulse(heartbeat / 2)
         try:
-            while self._frames or not self._closed:
+            while self._frames or not self.closed:
                 if self._frames:
                     self._quiet = False
                     await context.write(self._take())

@@ -1,7 +1,7 @@
 """How matches come to be: created, joined, or found in a queue."""
 
 import asyncio
-import hashlib
+import json
 import time
 from collections.abc import Collection, Sequence
 from functools import partial
@@ -90,7 +90,7 @@ class Lobby:
     async def find(
         self, player: str, request: Request | None, rules: Rules, clock: TimeControl | None
     ) -> Room:
-        queue = hashlib.sha256(repr((rules, clock)).encode()).hexdigest()[:32]
+        queue = json.dumps([rules.preset, rules.overrides, clock], sort_keys=True)
         async with self._lock(player), self._lock(("queue", queue)):
             while True:
                 # In this order, a twin of this request that has filled an earlier match is sure to be seen.
