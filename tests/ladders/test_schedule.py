@@ -12,7 +12,7 @@ from scopa.server.errors import Refusal
 from scopa.server.ladders import faults, results, schedule, standing
 from scopa.server.ladders.ratings import Tally
 from scopa.server.ladders.sprt import Sprt
-from scopa.server.ladders.state import Entrant, Format, Ladder, Result, Status, Terms, Thinking
+from scopa.server.ladders.state import SILENCE, Entrant, Format, Ladder, Result, Status, Terms, Thinking
 from scopa.server.store.rows import TimeControl
 
 
@@ -108,7 +108,10 @@ def test_results_are_the_same_at_any_concurrency_and_across_interruptions(
         if step in interruptions and not hectic.ladder.end:
             for game in hectic.playing[::2]:  # the bots die with their supervisor, and some clocks run out
                 hectic.end(game, timed_out=True)
-            hectic.run += 1
+            if step % 2:
+                hectic.run += 1
+            else:
+                hectic.now += SILENCE
     hectic.finish()
     assert (hectic.counted, hectic.tallies) == (calm.counted, calm.tallies)
     assert hectic.most <= concurrency
@@ -142,6 +145,13 @@ def test_a_bot_that_always_hangs_is_withdrawn_after_three_matches():
     simulation.hangs_in = range(5000)
     a, b = simulation.finish().ladder.entrants.values()
     assert (a.forfeits, a.walkovers, b.wins) == (3, 3997, 4000)
+
+
+def test_a_bot_that_hangs_often_is_withdrawn_and_one_that_seldom_does_is_not():
+    often, seldom = Simulation(pairs=150, concurrency=1), Simulation(pairs=150, concurrency=1)
+    often.hangs_in, seldom.hangs_in = range(5, 300, 5), range(5, 300, 60)
+    assert often.finish().endings() == {"score": 16, "time": 4}
+    assert seldom.finish().endings() == {"score": 295, "time": 5}
 
 
 def test_the_others_play_on_when_two_never_connect_and_neither_beats_the_other():

@@ -117,7 +117,7 @@ class Desk:
             for name, earlier, detail in crashes:
                 entrant = ladder.entrants.get(name)
                 if entrant and entrant.faults == earlier and not entrant.withdrawal:
-                    faults.record_fault(ladder, name, detail, now)
+                    faults.record_fault(ladder, name, detail, faults.CRASH, now)
             faults.judge_time_outs(ladder, now)
 
         await self._change(ladder_id, hear)

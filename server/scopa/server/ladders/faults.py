@@ -7,17 +7,17 @@ are played again, one at a time.
 
 from scopa.server.ladders.state import Format, Ladder, Ruling, Status
 
-# A fault costs as much as fifty good matches earn back, and a third in quick succession is one too many.
-_STRIKE = 50
-_MAX_STRIKES = 2 * _STRIKE
+# Strikes bound the time that a bot may waste. Each good match takes one off; a hang wastes a whole clock.
+CRASH, TIME_OUT = 10, 50
+_MAX_STRIKES = 150
+_MAX_STREAK = 3
 _RESTART = 1.0  # seconds that a supervisor gets to end a hung process
 
 
 def supervise(ladder: Ladder, run: int, now: float) -> None:
-    """Hear from the supervisor. A new run means that the last one died, and its bots with it."""
+    """Hear from the supervisor. After a silence or in a new run, its bots were cut off or died with it."""
     if ladder.status(now) is Status.PAUSED or run > ladder.run:
         ladder.since = now
-    if run > ladder.run:
         abort_games(ladder, "the ladder was interrupted, so this match is played again")
         for game in ladder.games:
             if game.in_doubt:
@@ -34,18 +34,19 @@ def judge_time_outs(ladder: Ladder, now: float) -> None:
             side = 1 - game.result.winner
             player = game.players[side]
             if game.faults[side] == ladder.entrants[player].faults:  # else it is an echo of the last fault
-                record_fault(ladder, player, game.result.detail, now)
+                record_fault(ladder, player, game.result.detail, TIME_OUT, now)
             game.in_doubt = False
             if player in game.crowded:
                 game.result, game.alone = None, sorted({*game.alone, player})
 
 
-def record_fault(ladder: Ladder, player: str, detail: str, now: float) -> None:
+def record_fault(ladder: Ladder, player: str, detail: str, strikes: int, now: float) -> None:
     entrant = ladder.entrants[player]
     entrant.faults += 1
-    entrant.strikes += _STRIKE
+    entrant.streak += 1
+    entrant.strikes += strikes
     entrant.seen, entrant.window, entrant.unseen_until = None, 1, now + _RESTART
-    if entrant.strikes > _MAX_STRIKES:
+    if entrant.streak >= _MAX_STREAK or entrant.strikes > _MAX_STRIKES:
         withdraw(ladder, player, f"too many faults, the last: {detail}")
     if ladder.terms.format is Format.STANDING:
         return

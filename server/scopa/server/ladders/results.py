@@ -55,7 +55,7 @@ def end_game(ladder: Ladder, game: Game, result: Result | None, thinking: Sequen
         if not game.in_doubt:
             _adjust_window(ladder, entrant, took)
         if result.termination == Termination.SCORE:
-            entrant.strikes = max(0, entrant.strikes - 1)
+            entrant.streak, entrant.strikes = 0, max(0, entrant.strikes - 1)
 
 
 def _adjust_window(ladder: Ladder, entrant: Entrant, took: Thinking) -> None:

@@ -31,7 +31,7 @@ def admit(ladder: Ladder, player: str, house_bots: Iterable[str], now: float) ->
     for name, house in [(player, False), *((bot, True) for bot in house_bots)]:
         entrant = ladder.entrants.setdefault(name, Entrant(joined=True, house=house, unseen_until=now))
         if entrant.withdrawal:
-            entrant.withdrawal, entrant.strikes = "", 0
+            entrant.withdrawal, entrant.streak, entrant.strikes = "", 0, 0
     busy = {player, *(each for game in ladder.games for each in game.players)}
     absent = [
         (entrant.seen or entrant.unseen_until, name)

@@ -66,6 +66,7 @@ class Entrant:
     unseen_until: float = 0  # a stream before this belongs to a process that is being replaced
     window: int = 1  # how many matches they may have at once
     faults: int = 0
+    streak: int = 0  # faults since the last match that was played out
     strikes: int = 0  # raised by faults, and worn down by matches without one
     matches: int = 0
     wins: int = 0
