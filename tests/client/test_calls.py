@@ -145,6 +145,14 @@ async def test_nothing_listening_is_an_error_at_once():
     assert str(error) == f"cannot reach a Scopa server at {address}: nothing is listening there"
 
 
+async def test_a_web_proxy_is_not_used_for_this_machine(server, monkeypatch):
+    for name in ("no_proxy", "no_grpc_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("grpc_proxy", f"http://127.0.0.1:{free_port()}")
+    async with connect(server.address) as client:
+        assert client.info.version
+
+
 async def test_a_port_that_never_answers_is_an_error(monkeypatch):
     monkeypatch.setattr(connection_module, "_FIRST_CONTACT_TIMEOUT", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as mute:

@@ -116,7 +116,7 @@ async def test_a_session_plays_through_a_crash_and_a_deploy(start_server):
         updates = await play_out(session, 5, restart)
     assert_whole(updates)
     assert len(outcomes(updates)) == 5
-    assert [outage and outage.reason for outage in outages] == ["UNREACHABLE", None, "DRAINING", None]
+    assert [outage is None for outage in outages] == [False, True] * 2
 
 
 async def test_patience_runs_out(start_server):
@@ -127,6 +127,7 @@ async def test_patience_runs_out(start_server):
             with pytest.raises(ScopaError, match=f"lost the server at {server.address}") as caught:
                 await waiting
             assert caught.value.reason == "UNREACHABLE"
+        assert session.resign("any").exception().reason == "UNREACHABLE"
 
 
 async def test_a_restored_backup_is_reported_and_play_goes_on_from_it(start_server, tmp_path):

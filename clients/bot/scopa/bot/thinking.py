@@ -58,13 +58,13 @@ class Thinkers(Generic[_Job, _Result]):
         threading.Thread(target=self._work, name="strategy", daemon=True).start()
 
     def _work(self) -> None:
-        handed_over = 0.0
+        held_since = None
         while (job := self._jobs.get()) is not None and not self._closed:
             self._last_start = time.monotonic()
+            held_since = held_since or self._last_start
             self._results.append((job, self._think(job)))
-            now = time.monotonic()
-            if self._jobs.empty() or now - handed_over > _HOLD:
-                handed_over = now
+            if self._jobs.empty() or time.monotonic() - held_since > _HOLD:
+                held_since = None
                 with contextlib.suppress(RuntimeError):  # the loop has closed
                     self._loop.call_soon_threadsafe(self._hand_over)
 

@@ -20,6 +20,7 @@ def serve_bot(remote: Remote, name: str | None, spec: str, seed: int | None, que
     if not (name or remote.token):
         name = as_name(strategy_name(spec))
     gc.freeze()  # what is loaded by now stays, so collections need not go through it
+    gc.set_threshold(20_000)  # views die young and by themselves, so collecting often finds nothing
 
     async def main() -> None:
         async with as_player(remote, name, patience=None, on_outage=_log_outage) as client:

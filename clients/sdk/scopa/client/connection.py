@@ -35,6 +35,7 @@ _OPTIONS: list[tuple[str, int | str]] = [
     ("grpc.max_receive_message_length", 64 << 20),
 ]
 _ADDRESS = re.compile(r"(\[[0-9a-fA-F:.]+\]|[\w.-]+):(?P<port>[0-9]{1,5})|unix:.+", re.ASCII)
+_THIS_MACHINE = re.compile(r"(localhost|127[0-9.]+|0\.0\.0\.0|\[::1?\]):", re.IGNORECASE)
 _TOKEN = re.compile(r"[!-~]+")
 
 
@@ -58,6 +59,8 @@ class Connection:
             raise ValueError(f"a server's address is HOST:PORT, such as localhost:50051, not {address!r}")
         self._credentials = credentials(tls) if tls else None
         self._options = list(_OPTIONS)
+        if _THIS_MACHINE.match(self.address):  # gRPC would send even these to $http_proxy
+            self._options.append(("grpc.enable_http_proxy", 0))
         if tls and tls.server_name:
             self._options.append(("grpc.ssl_target_name_override", tls.server_name))
         self._patience, self._on_outage = patience, on_outage

@@ -89,12 +89,13 @@ class Play:
         await asyncio.wait([self._reader])
 
     def _send(self, command: pb.Command) -> asyncio.Future[int]:
-        if self._failure:
-            raise self._failure
         command.id = number = next(self._ids) % 0xFFFFFFFF + 1  # 32 bits, and never 0
         future: asyncio.Future[int] = self._loop.create_future()
         self._unanswered[number] = command, future
-        self._queue(number)
+        if self._failure:
+            self._fail(self._failure)
+        else:
+            self._queue(number)
         return future
 
     def _queue(self, number: int) -> None:

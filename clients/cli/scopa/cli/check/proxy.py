@@ -22,7 +22,7 @@ class Proxy(grpc.GenericRpcHandler):
         self.spoke = False  # a request has come, and not only the opening of a call
         self.lose_next_move = False
         self.from_the_future = False  # speak as a later version of the protocol might
-        self._upstream: Any = grpc.aio.insecure_channel(server)
+        self._upstream: Any = grpc.aio.insecure_channel(server, [("grpc.enable_http_proxy", 0)])
         self._on_refusal = on_refusal
         self._streams: set[Any] = set()
         self._silenced: set[Any] = set()
