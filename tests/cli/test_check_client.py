@@ -82,6 +82,7 @@ def test_a_command_that_never_calls_ends_the_run():
     result = scopa("check-client", "--timeout", 0.1, "--", "sleep 60")
     assert result.stdout.splitlines()[1:] == [
         "        it did not call SCOPA_SERVER within 0.3 s",
+        "The other checks were not run, because the bot did not connect.",
         "0 of 12 checks passed",
     ]
 

@@ -14,7 +14,7 @@ from scopa.cli.errors import CommandError
 from scopa.cli.ladder.hosting import Host
 from scopa.cli.ladder.plan import Bot
 from scopa.cli.processes import local_server
-from scopa.client import connect
+from scopa.client import ScopaError, connect
 
 _HEARTBEAT = "--heartbeat=500ms"  # so that a silent stream is soon known for one
 
@@ -43,8 +43,9 @@ async def run_checks(command: list[str], only: list[str], timeout: float, logs: 
                 if cause:
                     print(f"        {cause}", flush=True)
                 passed += not cause
-                if not connected:
-                    break  # every other check would say the same
+                if not connected and name != names[-1]:
+                    print("The other checks were not run, because the bot did not connect.")
+                    break
     print(f"{passed} of {len(names)} checks passed")
     return passed == len(names)
 
@@ -68,6 +69,10 @@ async def run_check(
                 await CHECKS[name](trial)
             except Failure as failure:
                 return failure
+            except ScopaError as error:
+                if error.reason != "MATCH_OVER":
+                    raise
+                return Failure("it resigned or left a match")
             return trial.wrong_request()
 
         tasks = [asyncio.create_task(check()), asyncio.create_task(trial.fault())]
