@@ -3,11 +3,11 @@
 import re
 
 import typer.main
-from prometheus_client.metrics import MetricWrapperBase
 
 from scopa.cli.app import app
-from scopa.server import metrics
+from scopa.v1.game_service_pb2 import MakeMoveRequest
 from tests.deploy.programs import DEPLOY
+from tests.faults.calls import soloist
 from tests.harness import ROOT
 
 PAGE = (ROOT / "docs/operations.md").read_text()
@@ -32,14 +32,15 @@ def test_every_setting_is_listed_with_its_default():
             assert not option.default, name
 
 
-def test_every_metric_is_listed_with_its_labels():
-    suffixes = {"counter": "_total", "info": "_info"}
-    defined = {
-        each._name + suffixes.get(each._type, ""): ", ".join(each._labelnames)
-        for each in vars(metrics).values()
-        if isinstance(each, MetricWrapperBase)
-    }
-    assert table("scopa_") == defined | {"scopa_build_info": "version"}
+def test_every_metric_is_listed_with_its_labels(server):
+    with soloist(server.address) as player:  # this metric has no series until a move is refused
+        assert player.stub.MakeMove.future(MakeMoveRequest(), **player.options).exception()
+    served = {}
+    for sample in server.metrics():
+        name, _, labels = sample.partition("{")
+        if name.startswith("scopa_"):
+            served[re.sub("_(bucket|count|sum)$", "", name)] = set(re.findall(r"(\w+)=", labels)) - {"le"}
+    assert {name: set(re.findall(r"\w+", labels)) for name, labels in table("scopa_").items()} == served
 
 
 def test_every_alert_is_listed():
