@@ -24,11 +24,15 @@ jobs:
         with:
           python-version: "3.11"
       - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
+          init-shell: none
       # As root, because it installs packages. Git must then be told to trust the runner's checkout.
       - run: |
           sudo git config --system --add safe.directory '*'
           sudo apt-get update
-          sudo env "PATH=$PATH" "LD_LIBRARY_PATH=$LD_LIBRARY_PATH" CI=true .ci/run
+          sudo env "PATH=$PATH:$RUNNER_TEMP/bin" "LD_LIBRARY_PATH=$LD_LIBRARY_PATH" CI=true .ci/run
 
   image:
     runs-on: ubuntu-24.04
