@@ -183,6 +183,14 @@ def test_a_full_standing_ladder_drops_whoever_has_been_away_longest():
         standing.admit(ladder, "z", [], now=100)
 
 
+def test_a_full_standing_ladder_keeps_a_rating_while_it_can_drop_someone_without():
+    ladder = standing.empty_ladder(standing.id_for("family"))
+    for number in range(standing.MAX_ENTRANTS):
+        standing.admit(ladder, f"p{number}", [], now=number)
+    ladder.entrants["p0"].matches = 1
+    assert standing.admit(ladder, "x", [], now=100) == ["p1"]
+
+
 def test_a_standing_ladder_pairs_only_those_who_are_there_and_never_two_house_bots():
     ladder = standing.empty_ladder(standing.id_for("family"))
     standing.admit(ladder, "guest", ["easy", "hard", "harder"], now=0)

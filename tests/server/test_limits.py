@@ -75,3 +75,22 @@ def test_a_client_that_stops_reading_is_dropped_and_can_resume(start_server):
                 sequences.append(update.event.sequence)
         assert len(sequences) > before, "each attempt must get further"
     assert sequences == list(range(1, last + 1))
+
+
+def test_one_player_cannot_use_a_house_bot_up(start_server):
+    server = start_server("--max-matches-per-player", 1, "--bots", "greedy")
+    for player in (register(server), register(server)):
+        match_id = player.CreateMatch(invitees=["greedy"]).snapshot.match.id
+        assert wait_until(lambda player=player, match_id=match_id: player.snapshot(match_id).HasField("view"))
+
+
+def test_a_reader_may_resume_more_than_its_backlog_holds(start_server):
+    server = start_server("--max-stream-backlog-bytes", 20_000, "--max-matches-per-player", 1)
+    anna = register(server)
+    resume = []
+    for _ in range(160):
+        resume.append({"match_id": anna.CreateMatch(invitees=[anna.name]).snapshot.match.id})
+        last = anna.Resign(match_id=resume[-1]["match_id"]).sequence
+    with PlayStream(anna, resume=resume) as stream:
+        stream.until(lambda: len(stream.updates) == len(resume) * last)
+    assert sum(update.ByteSize() for update in stream.updates) > 2 * 20_000

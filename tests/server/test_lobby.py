@@ -148,3 +148,13 @@ def test_a_private_match_does_not_exist_for_outsiders(anna, bruno, carla, anyone
         ):
             with refused("MATCH_NOT_FOUND"):
                 look(table.id)
+
+
+def test_whoever_leaves_a_private_match_stops_seeing_it(anna, bruno):
+    match_id = anna.CreateMatch(rules={"preset": "trio"}, private=True).snapshot.match.id
+    bruno.JoinMatch(match_id=match_id)
+    stream = bruno.WatchMatch(match_id=match_id)
+    next(stream)
+    bruno.LeaveMatch(match_id=match_id)
+    with refused("MATCH_NOT_FOUND"):
+        list(stream)

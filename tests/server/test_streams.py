@@ -41,7 +41,7 @@ def test_streamed_fetched_and_replayed_state_agree(anna, bruno):
 
 
 def test_a_stream_resumes_after_any_event_but_not_from_the_future(table, anna):
-    table.play(3)
+    table.play(40)
     last = anna.Resign(match_id=table.id).sequence
     events = anna.events(table.id)
     for after in range(last + 1):
@@ -100,6 +100,7 @@ def test_play_resumes_by_cursor_and_falls_back_on_a_snapshot(anna, bruno, carla)
         anna, resume=[{"match_id": key, "after_sequence": n} for key, n in cursors.items()]
     ) as stream:
         stream.until(lambda: len(stream.replies) == 3 and len(stream.updates) == 3)
+    assert not any(reply.HasField("command_id") for reply in stream.replies)
     assert {reply.match_id: reply.error.reason for reply in stream.replies} == {
         ahead.id: "CURSOR_AHEAD",
         foreign.id: "NOT_SEATED",

@@ -26,6 +26,7 @@ class Termination(StrEnum):
     ABANDONED = "abandoned"  # a turn went unanswered for the server's idle limit
     ABORTED = "aborted"  # stopped from outside; nobody wins
     CANCELLED = "cancelled"  # it never started; nobody wins
+    CRASH = "crash"  # in a ladder, a bot's process ended or it stayed away
 
 
 class Outcome(NamedTuple):

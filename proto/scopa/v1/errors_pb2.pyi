@@ -53,7 +53,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_MATCH_FULL: _ErrorReason.ValueType  # 21
     """FAILED_PRECONDITION. No seat is open to the caller."""
     ERROR_REASON_MATCH_NOT_STARTED: _ErrorReason.ValueType  # 22
-    """FAILED_PRECONDITION. The match is still waiting for players."""
+    """FAILED_PRECONDITION. The match is waiting for players or, for ExportRecord, ended while it was."""
     ERROR_REASON_MATCH_STARTED: _ErrorReason.ValueType  # 23
     """FAILED_PRECONDITION. The match has started, so the way out is Resign."""
     ERROR_REASON_MATCH_OVER: _ErrorReason.ValueType  # 24
@@ -99,9 +99,9 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_LADDER_OVER: _ErrorReason.ValueType  # 63
     """FAILED_PRECONDITION. The ladder is over, or the caller has withdrawn from it for good."""
     ERROR_REASON_LADDER_FULL: _ErrorReason.ValueType  # 64
-    """RESOURCE_EXHAUSTED. A standing ladder has 100 entrants, and all are connected. Try again later."""
+    """RESOURCE_EXHAUSTED. A standing ladder is full, and all its entrants are connected. Try again later."""
     ERROR_REASON_TOO_MANY_LADDERS: _ErrorReason.ValueType  # 65
-    """RESOURCE_EXHAUSTED. The caller has created 8 ladders that are not over. StopLadder ends one."""
+    """RESOURCE_EXHAUSTED. The caller has too many ladders that are not over. StopLadder ends one."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call or a command was refused. Each is listed with its gRPC status code.
@@ -142,7 +142,7 @@ ERROR_REASON_MATCH_NOT_FOUND: ErrorReason.ValueType  # 20
 ERROR_REASON_MATCH_FULL: ErrorReason.ValueType  # 21
 """FAILED_PRECONDITION. No seat is open to the caller."""
 ERROR_REASON_MATCH_NOT_STARTED: ErrorReason.ValueType  # 22
-"""FAILED_PRECONDITION. The match is still waiting for players."""
+"""FAILED_PRECONDITION. The match is waiting for players or, for ExportRecord, ended while it was."""
 ERROR_REASON_MATCH_STARTED: ErrorReason.ValueType  # 23
 """FAILED_PRECONDITION. The match has started, so the way out is Resign."""
 ERROR_REASON_MATCH_OVER: ErrorReason.ValueType  # 24
@@ -188,9 +188,9 @@ ERROR_REASON_NOT_LADDER_CREATOR: ErrorReason.ValueType  # 62
 ERROR_REASON_LADDER_OVER: ErrorReason.ValueType  # 63
 """FAILED_PRECONDITION. The ladder is over, or the caller has withdrawn from it for good."""
 ERROR_REASON_LADDER_FULL: ErrorReason.ValueType  # 64
-"""RESOURCE_EXHAUSTED. A standing ladder has 100 entrants, and all are connected. Try again later."""
+"""RESOURCE_EXHAUSTED. A standing ladder is full, and all its entrants are connected. Try again later."""
 ERROR_REASON_TOO_MANY_LADDERS: ErrorReason.ValueType  # 65
-"""RESOURCE_EXHAUSTED. The caller has created 8 ladders that are not over. StopLadder ends one."""
+"""RESOURCE_EXHAUSTED. The caller has too many ladders that are not over. StopLadder ends one."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

@@ -69,7 +69,9 @@ class Snapshot(_message.Message):
     turn_elapsed_ms: _builtins.int
     """How long this turn has run already. Take it off the clock of the seat to move."""
     seed: _builtins.str
-    """As in MatchEnded."""
+    """The seed, in hexadecimal. Empty until the match is over, and while another match, such as the other
+    leg of a duplicate pair, depends on it.
+    """
     @_builtins.property
     def match(self) -> _match_pb2.Match: ...
     @_builtins.property
@@ -385,9 +387,7 @@ class MatchEnded(_message.Message):
     OUTCOME_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     seed: _builtins.str
-    """The seed, in hexadecimal. Empty while another match, such as the other leg of a duplicate pair,
-    depends on it; the match's record has it once that is over.
-    """
+    """The seed, in hexadecimal. Empty in a ladder: there, fetch it with GetMatch or ExportRecord."""
     @_builtins.property
     def outcome(self) -> _match_pb2.Outcome: ...
     def __init__(
@@ -406,7 +406,9 @@ Global___MatchEnded: _TypeAlias = MatchEnded  # noqa: Y015
 
 @_typing.final
 class Heartbeat(_message.Message):
-    """Sent when a stream opens and whenever it has been quiet. It is outside the numbering of events."""
+    """Sent in the first message of a stream that stays open, and whenever it has been quiet.
+    It is outside the numbering of events.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

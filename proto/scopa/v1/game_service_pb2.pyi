@@ -98,7 +98,7 @@ class Limits(_message.Message):
     max_name_length: _builtins.int
     """In characters."""
     max_matches_per_player: _builtins.int
-    """Unfinished matches that a player has joined."""
+    """Unfinished matches that a player has joined. House bots are exempt."""
     max_streams_per_player: _builtins.int
     max_requests_per_second: _builtins.int
     """Calls and Play commands, for each player. Accepted Play commands are not counted."""
@@ -142,7 +142,7 @@ class RegisterRequest(_message.Message):
     name: _builtins.str
     """Letters, digits, "_", "-" and ".", starting with a letter or digit."""
     request_id: _builtins.str
-    """The same request gets the same token again, so keep this as secret as the token.
+    """With the same name it gets the same token again, so keep it as secret as the token.
     Empty, or at least 16 characters.
     """
     def __init__(
@@ -659,7 +659,8 @@ class PlayRequest(_message.Message):
     def resume(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cursor]:
         """Only in the first request of a stream: matches to take up with their missed events, not with a
         snapshot. They may have ended meanwhile. A cursor that cannot be used gets a Reply with an error,
-        and its match is treated as if it had none. A bot that acts on views alone needs no cursors.
+        and its match is treated as if it had none. A bot that acts on views alone needs no cursors, and
+        only a snapshot tells how much of the turn's time has gone.
         """
 
     @_builtins.property
@@ -780,10 +781,10 @@ class Reply(_message.Message):
     ERROR_FIELD_NUMBER: _builtins.int
     SEQUENCE_FIELD_NUMBER: _builtins.int
     command_id: _builtins.int
-    """Command.id, or 0 for a cursor."""
+    """Command.id. Unset when it is a cursor that is refused."""
     match_id: _builtins.str
     sequence: _builtins.int
-    """Of the first event that the command caused. 0 with an error."""
+    """As in MakeMoveResponse and ResignResponse. 0 for a join, and with an error."""
     @_builtins.property
     def error(self) -> _errors_pb2.Error:
         """Unset when the command was carried out. It is never UNAVAILABLE: that ends the stream."""
@@ -791,16 +792,18 @@ class Reply(_message.Message):
     def __init__(
         self,
         *,
-        command_id: _builtins.int = ...,
+        command_id: _builtins.int | None = ...,
         match_id: _builtins.str = ...,
         error: _errors_pb2.Error | None = ...,
         sequence: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_command_id", b"_command_id", "command_id", b"command_id", "error", b"error"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["command_id", b"command_id", "error", b"error", "match_id", b"match_id", "sequence", b"sequence"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_command_id", b"_command_id", "command_id", b"command_id", "error", b"error", "match_id", b"match_id", "sequence", b"sequence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__command_id: _TypeAlias = _typing.Literal["command_id"]  # noqa: Y015
+    _WhichOneofArgType__command_id: _TypeAlias = _typing.Literal["_command_id", b"_command_id"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__command_id) -> _WhichOneofReturnType__command_id | None: ...
 
 Global___Reply: _TypeAlias = Reply  # noqa: Y015
 

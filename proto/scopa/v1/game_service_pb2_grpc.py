@@ -33,7 +33,10 @@ class GameServiceStub:
 
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
-    the player uses for no other request. Without one, each call creates anew.
+    the player uses for no other request. It is remembered for at least 24 hours. Without one, each call
+    creates anew.
+
+    Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
     Nothing is acknowledged or streamed before it is committed. Disconnecting is not resigning.
     """
@@ -124,7 +127,10 @@ class GameServiceServicer:
 
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
-    the player uses for no other request. Without one, each call creates anew.
+    the player uses for no other request. It is remembered for at least 24 hours. Without one, each call
+    creates anew.
+
+    Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
     Nothing is acknowledged or streamed before it is committed. Disconnecting is not resigning.
     """
@@ -222,9 +228,9 @@ class GameServiceServicer:
     def Play(self, request_iterator, context):
         """Carries all of a player's matches both ways, at much less cost than a call a move.
 
-        The client speaks first: send one request at once, even an empty one. The server then sends a
-        snapshot of each unfinished match that the player sits in or is invited to, and of each new one
-        as it comes, followed by its events. A refused command is answered, and the stream lives on.
+        The client speaks first: send one request within ten seconds, even an empty one. The server then
+        sends a snapshot of each unfinished match that the player sits in or is invited to, and of each new
+        one as it comes, followed by its events. A refused command is answered, and the stream lives on.
         After UNAVAILABLE, call again. If the client closes its half, updates still come.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -327,7 +333,10 @@ class GameService:
 
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
-    the player uses for no other request. Without one, each call creates anew.
+    the player uses for no other request. It is remembered for at least 24 hours. Without one, each call
+    creates anew.
+
+    Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
     Nothing is acknowledged or streamed before it is committed. Disconnecting is not resigning.
     """

@@ -34,7 +34,10 @@ class GameServiceStub:
 
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
-    the player uses for no other request. Without one, each call creates anew.
+    the player uses for no other request. It is remembered for at least 24 hours. Without one, each call
+    creates anew.
+
+    Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
     Nothing is acknowledged or streamed before it is committed. Disconnecting is not resigning.
     """
@@ -82,9 +85,9 @@ class GameServiceStub:
     Play: _grpc.StreamStreamMultiCallable[_game_service_pb2.PlayRequest, _game_service_pb2.PlayResponse]
     """Carries all of a player's matches both ways, at much less cost than a call a move.
 
-    The client speaks first: send one request at once, even an empty one. The server then sends a
-    snapshot of each unfinished match that the player sits in or is invited to, and of each new one
-    as it comes, followed by its events. A refused command is answered, and the stream lives on.
+    The client speaks first: send one request within ten seconds, even an empty one. The server then
+    sends a snapshot of each unfinished match that the player sits in or is invited to, and of each new
+    one as it comes, followed by its events. A refused command is answered, and the stream lives on.
     After UNAVAILABLE, call again. If the client closes its half, updates still come.
     """
     ExportRecord: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.ExportRecordRequest, _game_service_pb2.ExportRecordResponse]
@@ -99,7 +102,10 @@ class GameServiceAsyncStub(GameServiceStub):
 
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
-    the player uses for no other request. Without one, each call creates anew.
+    the player uses for no other request. It is remembered for at least 24 hours. Without one, each call
+    creates anew.
+
+    Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
     Nothing is acknowledged or streamed before it is committed. Disconnecting is not resigning.
     """
@@ -144,9 +150,9 @@ class GameServiceAsyncStub(GameServiceStub):
     Play: _aio.StreamStreamMultiCallable[_game_service_pb2.PlayRequest, _game_service_pb2.PlayResponse]  # type: ignore[assignment]
     """Carries all of a player's matches both ways, at much less cost than a call a move.
 
-    The client speaks first: send one request at once, even an empty one. The server then sends a
-    snapshot of each unfinished match that the player sits in or is invited to, and of each new one
-    as it comes, followed by its events. A refused command is answered, and the stream lives on.
+    The client speaks first: send one request within ten seconds, even an empty one. The server then
+    sends a snapshot of each unfinished match that the player sits in or is invited to, and of each new
+    one as it comes, followed by its events. A refused command is answered, and the stream lives on.
     After UNAVAILABLE, call again. If the client closes its half, updates still come.
     """
     ExportRecord: _aio.UnaryUnaryMultiCallable[_game_service_pb2.ExportRecordRequest, _game_service_pb2.ExportRecordResponse]  # type: ignore[assignment]
@@ -160,7 +166,10 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
 
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
-    the player uses for no other request. Without one, each call creates anew.
+    the player uses for no other request. It is remembered for at least 24 hours. Without one, each call
+    creates anew.
+
+    Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
     Nothing is acknowledged or streamed before it is committed. Disconnecting is not resigning.
     """
@@ -281,9 +290,9 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_abc.Iterator[_game_service_pb2.PlayResponse], _abc.AsyncIterator[_game_service_pb2.PlayResponse]]:
         """Carries all of a player's matches both ways, at much less cost than a call a move.
 
-        The client speaks first: send one request at once, even an empty one. The server then sends a
-        snapshot of each unfinished match that the player sits in or is invited to, and of each new one
-        as it comes, followed by its events. A refused command is answered, and the stream lives on.
+        The client speaks first: send one request within ten seconds, even an empty one. The server then
+        sends a snapshot of each unfinished match that the player sits in or is invited to, and of each new
+        one as it comes, followed by its events. A refused command is answered, and the stream lives on.
         After UNAVAILABLE, call again. If the client closes its half, updates still come.
         """
 

@@ -98,6 +98,8 @@ class LadderServiceServicer:
     def JoinLadder(self, request, context):
         """Agrees to be seated in a ladder's matches without being asked again. Anyone may join a standing
         ladder, also after leaving it. For a player who has joined already, it changes nothing.
+        A full standing ladder makes room by forgetting an entrant who is away: one without a rating if
+        there is any, and of those the longest away.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

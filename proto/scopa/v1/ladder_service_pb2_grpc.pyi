@@ -44,6 +44,8 @@ class LadderServiceStub:
     JoinLadder: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.JoinLadderRequest, _ladder_service_pb2.JoinLadderResponse]
     """Agrees to be seated in a ladder's matches without being asked again. Anyone may join a standing
     ladder, also after leaving it. For a player who has joined already, it changes nothing.
+    A full standing ladder makes room by forgetting an entrant who is away: one without a rating if
+    there is any, and of those the longest away.
     """
     LeaveLadder: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.LeaveLadderRequest, _ladder_service_pb2.LeaveLadderResponse]
     """Withdraws the caller. Matches in play go on. In a standing ladder their rating stays; in any other
@@ -81,6 +83,8 @@ class LadderServiceAsyncStub(LadderServiceStub):
     JoinLadder: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.JoinLadderRequest, _ladder_service_pb2.JoinLadderResponse]  # type: ignore[assignment]
     """Agrees to be seated in a ladder's matches without being asked again. Anyone may join a standing
     ladder, also after leaving it. For a player who has joined already, it changes nothing.
+    A full standing ladder makes room by forgetting an entrant who is away: one without a rating if
+    there is any, and of those the longest away.
     """
     LeaveLadder: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.LeaveLadderRequest, _ladder_service_pb2.LeaveLadderResponse]  # type: ignore[assignment]
     """Withdraws the caller. Matches in play go on. In a standing ladder their rating stays; in any other
@@ -127,6 +131,8 @@ class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_ladder_service_pb2.JoinLadderResponse, _abc.Awaitable[_ladder_service_pb2.JoinLadderResponse]]:
         """Agrees to be seated in a ladder's matches without being asked again. Anyone may join a standing
         ladder, also after leaving it. For a player who has joined already, it changes nothing.
+        A full standing ladder makes room by forgetting an entrant who is away: one without a rating if
+        there is any, and of those the longest away.
         """
 
     @_abc_1.abstractmethod

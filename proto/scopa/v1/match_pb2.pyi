@@ -60,9 +60,11 @@ class _TerminationEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Terminati
     TERMINATION_ABANDONED: _Termination.ValueType  # 5
     """A forfeit: a turn went unanswered for Limits.idle_timeout_ms."""
     TERMINATION_ABORTED: _Termination.ValueType  # 6
-    """The administrator, or the end of its ladder, stopped it. Nobody wins."""
+    """The administrator stopped it, or its ladder did, which may play it again. Nobody wins."""
     TERMINATION_CANCELLED: _Termination.ValueType  # 7
     """It never started: a player declined or left, or it waited for Limits.wait_timeout_ms. Nobody wins."""
+    TERMINATION_CRASH: _Termination.ValueType  # 8
+    """A forfeit in a ladder: the bot's process ended, or it stayed away for too long."""
 
 class Termination(_Termination, metaclass=_TerminationEnumTypeWrapper):
     """A resignation or a forfeit ends the match against the whole side. Of the other sides, the one with
@@ -80,9 +82,11 @@ TERMINATION_ILLEGAL_MOVE: Termination.ValueType  # 4
 TERMINATION_ABANDONED: Termination.ValueType  # 5
 """A forfeit: a turn went unanswered for Limits.idle_timeout_ms."""
 TERMINATION_ABORTED: Termination.ValueType  # 6
-"""The administrator, or the end of its ladder, stopped it. Nobody wins."""
+"""The administrator stopped it, or its ladder did, which may play it again. Nobody wins."""
 TERMINATION_CANCELLED: Termination.ValueType  # 7
 """It never started: a player declined or left, or it waited for Limits.wait_timeout_ms. Nobody wins."""
+TERMINATION_CRASH: Termination.ValueType  # 8
+"""A forfeit in a ladder: the bot's process ended, or it stayed away for too long."""
 Global___Termination: _TypeAlias = Termination  # noqa: Y015
 
 @_typing.final

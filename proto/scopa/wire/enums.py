@@ -1,13 +1,13 @@
 """The engine's enums and the protocol's share their names, apart from the protocol's prefix."""
 
 from collections.abc import Iterable
-from enum import Enum
+from enum import StrEnum
 from typing import Any, Generic, TypeVar
 
 from scopa.engine import Capture, Category, Leftovers, Termination
 from scopa.v1 import match_pb2, rules_pb2, score_pb2
 
-_E = TypeVar("_E", bound=Enum)
+_E = TypeVar("_E", bound=StrEnum)
 
 
 class EnumCodec(Generic[_E]):
@@ -21,6 +21,15 @@ class EnumCodec(Generic[_E]):
         return self._numbers[member]
 
     def decode(self, number: int) -> _E:
+        """A value from a later version becomes one that equals no member, and reads as `unknown_N`."""
+        if number in self._members:
+            return self._members[number]
+        unknown = str.__new__(type(next(iter(self._numbers))), f"unknown_{number}")
+        unknown._name_, unknown._value_ = unknown.upper(), f"unknown_{number}"
+        return unknown
+
+    def require(self, number: int) -> _E:
+        """For a request. Raises ValueError, with the valid choices."""
         if number not in self._members:
             choices = ", ".join(member.name.lower() for member in self._numbers)
             raise ValueError(f"unknown {self._name} {number}: choose from {choices}")

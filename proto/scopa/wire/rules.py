@@ -25,7 +25,10 @@ def encode_rule_options(rules: Rules) -> rules_pb2.RuleOptions:
 
 def decode_rule_options(message: rules_pb2.RuleOptions) -> Rules:
     """Raises ValueError, with the valid choices."""
-    return Rules.of(**{field.name: _decode(field.name, value) for field, value in message.ListFields()})
+    options = {field.name: value for field, value in message.ListFields()}
+    return Rules.of(
+        **options | {name: _ENUMS[name].require(options[name]) for name in _ENUMS if name in options}
+    )
 
 
 def _encode(name: str, value: Any) -> Any:

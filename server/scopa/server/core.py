@@ -30,7 +30,7 @@ class Core:
         self.clock = ServiceClock(database)
         self.committer = Committer(database, self.clock)
         self.feeds = Feeds(database, self.committer, self.clock)
-        self.lobby = Lobby(database, self.committer, self.feeds, self.clock, settings.limits)
+        self.lobby = Lobby(database, self.committer, self.feeds, self.clock, settings)
         self.committer.on_committed.append(self._on_committed)
         upkeep = Upkeep(database, self.committer, self.feeds, self.clock)
         ladders = director.Director(

@@ -25,7 +25,7 @@ class Play:
     """A session from `Client.play`. Iterate over it for updates: a snapshot of each match, then its events.
 
     A command is sent at once, together with whatever else is queued, and again after a reconnection.
-    It gives a future of the sequence number of the event that it caused, or of a ScopaError.
+    It gives a future of the sequence number of the event that it caused (0 for a join), or of a ScopaError.
     """
 
     def __init__(self, connection: Connection, player: str, turns_only: bool) -> None:
@@ -89,7 +89,7 @@ class Play:
         await asyncio.wait([self._reader])
 
     def _send(self, command: pb.Command) -> asyncio.Future[int]:
-        command.id = number = next(self._ids) % 0xFFFFFFFF + 1  # 32 bits, and never 0
+        command.id = number = next(self._ids) & 0xFFFFFFFF
         future: asyncio.Future[int] = self._loop.create_future()
         self._unanswered[number] = command, future
         if self._failure:
@@ -133,8 +133,10 @@ class Play:
 
     def _deliver(self, updates: list[Update]) -> None:
         for match, _, event in updates:
-            if type(event) is PlayerLeft and self._player not in match.players:
-                self._tracker.places.pop(match.id, None)
+            # By where the match stands now, because a later update of this batch may have rejoined it.
+            place = self._tracker.places.get(match.id) if type(event) is PlayerLeft else None
+            if place and self._player not in place.match.players:
+                del self._tracker.places[match.id]
         if updates:
             self._updates += updates
             self._readable.set()
@@ -142,7 +144,7 @@ class Play:
     def _settle(self, reply: pb.Reply) -> None:
         number = reply.command_id
         error = from_reply(reply.error) if reply.HasField("error") else None
-        if error and not number:
+        if error and not reply.HasField("command_id"):
             if place := self._tracker.places.pop(reply.match_id, None):
                 self._deliver([Update(place.match, place.sequence, MatchLost(error))])
         elif error and error.reason == "RATE_LIMITED":

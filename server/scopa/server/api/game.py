@@ -136,9 +136,14 @@ class GameService:
     async def watch_match(self, caller: Caller, request: pb.WatchMatchRequest, context: Context) -> None:
         with self._streams.open(caller, "WatchMatch") as stream:
             room = await self._visible(request.match_id, caller)
-            follower = Follower(
-                caller.player, stream.send, lambda room: stream.close() if room.state.outcome else None
-            )
+
+            def on_change(room: Room) -> None:
+                if not _may_see(caller, room):
+                    stream.close(decisions.not_found(request.match_id))
+                elif room.state.outcome:
+                    stream.close()
+
+            follower = Follower(caller.player, stream.send, on_change)
             after = request.after_sequence if request.HasField("after_sequence") else None
             room.follow(follower, after, self._core.clock.now())
             try:
@@ -167,9 +172,13 @@ class GameService:
 
     async def _visible(self, match_id: str, caller: Caller) -> Room:
         room, _ = await self._core.committer.submit(match_id, decisions.look)
-        if room.state.spec.private and not caller.admin and caller.player not in room.state.players:
+        if not _may_see(caller, room):
             raise decisions.not_found(match_id)
         return room
 
     def _snapshot(self, room: Room, caller: Caller) -> Snapshot:
         return encode_snapshot(room.state, caller.player, self._core.clock.now())
+
+
+def _may_see(caller: Caller, room: Room) -> bool:
+    return not room.state.spec.private or caller.admin or caller.player in room.state.players

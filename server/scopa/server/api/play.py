@@ -14,11 +14,11 @@ from scopa.server.api.callers import Context
 from scopa.server.api.moves import observe_move
 from scopa.server.api.rates import RateLimit
 from scopa.server.api.service import decode, uninterrupted
-from scopa.server.api.status import encode_error
 from scopa.server.api.streams import Stream
 from scopa.server.core import Core
 from scopa.server.errors import Refusal
 from scopa.server.matches.committer import Done, Proposal
+from scopa.server.matches.feeds import Feed
 from scopa.server.matches.frames import reply_frame
 from scopa.server.store import StoreError
 from scopa.v1 import game_service_pb2 as pb
@@ -38,9 +38,8 @@ class PlaySession:
     async def run(self, context: Context) -> None:
         first = await self._first_request(context)
         feed = self._core.feeds.open(self._player, self._stream)
-        for cursor in first.resume:
-            feed.add(cursor.match_id, cursor.after_sequence, partial(self._reply, 0, cursor.match_id))
-        reader = asyncio.create_task(self._read(context, first))
+        feed.cursors = {cursor.match_id: cursor.after_sequence for cursor in first.resume}
+        reader = asyncio.create_task(self._read(context, feed, first))
         try:
             await self._stream.write_to(context, self._core.settings.heartbeat)
         finally:
@@ -55,14 +54,11 @@ class PlaySession:
             raise requests.invalid(
                 "on Play the client speaks first: send a request, even an empty one"
             ) from None
-        request = pb.PlayRequest() if data is grpc.aio.EOF else decode(pb.PlayRequest, data)
-        if len(request.resume) > (limit := 2 * self._core.settings.limits.max_matches_per_player):
-            raise requests.invalid(f"resume has {len(request.resume)} cursors, and the limit is {limit}")
-        return request
+        return pb.PlayRequest() if data is grpc.aio.EOF else decode(pb.PlayRequest, data)
 
-    async def _read(self, context: Context, request: pb.PlayRequest) -> None:
+    async def _read(self, context: Context, feed: Feed, request: pb.PlayRequest) -> None:
         try:
-            await self._core.feeds.discover([self._player])
+            await self._core.feeds.catch_up(feed)
             while True:
                 await self._carry_out(request.commands)
                 data = await context.read()
@@ -124,7 +120,9 @@ class PlaySession:
         except Refusal as refusal:
             results = [refusal] * len(commands)
         for command, match_id, result in zip(commands, match_ids, results, strict=True):
-            self._reply(command.id, match_id, result)
+            self._reply(
+                command.id, match_id, result._replace(sequence=0) if isinstance(result, Done) else result
+            )
 
     def _answer(
         self, command_id: int, match_id: str, move_received: float | None, result: Done | Exception
@@ -141,7 +139,6 @@ class PlaySession:
             self._stream.send(reply_frame(command_id, match_id, result.sequence))
         elif isinstance(result, Refusal) and not isinstance(result, StoreError):
             self._rate.charge(self._player)
-            reply = pb.Reply(command_id=command_id, match_id=match_id[:64], error=encode_error(result))
-            self._stream.send(pb.PlayResponse(replies=[reply]).SerializeToString())
+            self._stream.refuse(command_id, match_id, result)
         else:
             self._stream.close(result if isinstance(result, Exception) else None)

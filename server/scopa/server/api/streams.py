@@ -9,10 +9,11 @@ import grpc
 
 from scopa.server import metrics
 from scopa.server.api.callers import Caller, Context
+from scopa.server.api.status import encode_error
 from scopa.server.errors import Reason, Refusal
 from scopa.server.settings import Settings
 from scopa.v1.events_pb2 import Heartbeat
-from scopa.v1.game_service_pb2 import WatchMatchResponse
+from scopa.v1.game_service_pb2 import PlayResponse, Reply, WatchMatchResponse
 
 _MAX_WRITE = 1 << 20  # well under the 4 MiB that clients accept by default
 
@@ -46,6 +47,16 @@ class Stream:
             )
         elif self._waiter:
             self._wake()
+
+    def refuse(self, command_id: int | None, match_id: str, refusal: Refusal) -> None:
+        """On Play: answer a command, or with None a cursor."""
+        reply = Reply(command_id=command_id, match_id=match_id[:64], error=encode_error(refusal))
+        self.send(PlayResponse(replies=[reply]).SerializeToString())
+
+    async def drained(self) -> None:
+        """Wait until the writer has taken all that is waiting."""
+        while self._frames and not self.closed:
+            await asyncio.sleep(0.005)
 
     def close(self, error: Exception | None = None) -> None:
         """End the stream, after what is waiting, with `error` or OK."""

@@ -132,4 +132,4 @@ def _enforce(ruling: Ruling, state: State, now: int) -> Command | int:
         return state.sequence
     if ruling.side is None or state.game is None:
         return Command(now, Termination.ABORTED, None, ruling.detail)
-    return Command(now, Termination.RESIGNATION, ruling.side, ruling.detail)  # seat n is on side n
+    return Command(now, Termination.CRASH, ruling.side, ruling.detail)  # seat n is on side n

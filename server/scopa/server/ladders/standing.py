@@ -34,14 +34,14 @@ def admit(ladder: Ladder, player: str, house_bots: Iterable[str], now: float) ->
             entrant.withdrawal, entrant.streak, entrant.strikes = "", 0, 0
     busy = {player, *(each for game in ladder.games for each in game.players)}
     absent = [
-        (entrant.seen or entrant.unseen_until, name)
+        (entrant.matches > 0, entrant.seen or entrant.unseen_until, name)  # those without a rating go first
         for name, entrant in ladder.entrants.items()
         if not (entrant.house or name in busy) and (entrant.withdrawal or not entrant.is_connected(now))
     ]
     excess = max(0, len(ladder.entrants) - MAX_ENTRANTS)
     if excess > len(absent):
         raise Refusal(Reason.LADDER_FULL, f"this ladder has {MAX_ENTRANTS} entrants, and all are connected")
-    dropped = [name for _, name in sorted(absent)[:excess]]
+    dropped = [name for *_, name in sorted(absent)[:excess]]
     for name in dropped:
         del ladder.entrants[name]
     return dropped

@@ -115,12 +115,14 @@ class Committer:
 
     async def _read(self, proposals: list[Proposal]) -> dict[str, Room]:
         """Load the matches that are missing, and catch up on the stale. Gives the rooms now up to date."""
-        rooms = self.rooms
+        rooms, used = self.rooms, time.monotonic()
         read = {match_id: rooms[match_id] for match_id in self._stale if match_id in rooms}
         known = {match_id: len(room.log) for match_id, room in read.items()}
-        known |= {
-            each.match_id: 0 for each in proposals if each.match_id not in rooms and is_id(each.match_id)
-        }
+        for proposal in proposals:
+            if room := rooms.get(proposal.match_id):
+                room.used = used  # so that it is not evicted before it is decided on
+            elif is_id(proposal.match_id):
+                known[proposal.match_id] = 0
         self._stale.clear()
         if not known:
             return read
@@ -136,7 +138,11 @@ class Committer:
                 for command in commands:
                     self._advance(room, command, *room.state.apply(command))
             elif match_id in specs:
-                room = read[match_id] = Room(specs[match_id], commands)
+                try:
+                    room = read[match_id] = Room(specs[match_id], commands)
+                except Exception as error:  # one damaged log must not stop the others
+                    log.error("a match cannot be replayed", match=match_id, cause=type(error).__name__)
+                    continue
                 if not room.state.outcome:
                     rooms[match_id] = room
                 await asyncio.sleep(0)  # after a restart there are thousands to replay
@@ -147,7 +153,7 @@ class Committer:
         steps: list[_Step] = []
         later: list[Proposal] = []
         busy: set[str] = set()
-        now, used = self._clock.now(), time.monotonic()
+        now = self._clock.now()
         for proposal in proposals:
             match_id = proposal.match_id
             room = self.rooms.get(match_id) or read.get(match_id)
@@ -156,7 +162,6 @@ class Committer:
             elif room is None:
                 proposal.answer(decisions.not_found(match_id))
             else:
-                room.used = used
                 result = _try(proposal, room, now)
                 if isinstance(result, _Step):
                     steps.append(result)

@@ -35,14 +35,20 @@ def move(player: str, turn: int, move: Move, state: State, now: int) -> Command 
     if late := _time_out(state, now):
         raise Forfeit(Reason.MATCH_OVER, f"the match is over: {late.data}", late)
     try:
+        _require_legal(game, move)
+    except Refusal as refusal:
+        if not state.spec.illegal_move_forfeits:
+            raise
+        forfeit = Command(now, Termination.ILLEGAL_MOVE, seat, f"played {move} on turn {turn}: {refusal}")
+        raise Forfeit(refusal.reason, str(refusal), forfeit) from None
+    return Command(now, "move", seat, move.notation)
+
+
+def _require_legal(game: Match, move: Move) -> None:
+    try:
         game.deal.check(move)
     except IllegalMoveError as error:
-        reason = Reason[error.violation.name]
-        if state.spec.illegal_move_forfeits:
-            forfeit = Command(now, Termination.ILLEGAL_MOVE, seat, f"played {move} on turn {turn}: {error}")
-            raise Forfeit(reason, str(error), forfeit) from None
-        raise Refusal(reason, str(error)) from None
-    return Command(now, "move", seat, move.notation)
+        raise Refusal(Reason[error.violation.name], str(error)) from None
 
 
 def _other_turn(player: str, turn: int, move: Move, state: State, game: Match) -> int:
@@ -55,6 +61,13 @@ def _other_turn(player: str, turn: int, move: Move, state: State, game: Match) -
         ):
             return state.move_sequences[turn - 1]
     if state.outcome:
+        termination, _, seat, _ = state.outcome
+        if (
+            termination is Termination.ILLEGAL_MOVE
+            and turn == game.turn
+            and state.players[seat or 0] == player
+        ):
+            _require_legal(game, move)  # the move that forfeited gets its first answer, too
         raise _over()
     if turn < game.turn:
         raise Refusal(Reason.TURN_ALREADY_PLAYED, f"turn {turn} has been played: this is turn {game.turn}")

@@ -1,7 +1,9 @@
 """A player's feed of all their matches, which is what a Play stream carries."""
 
+import asyncio
+import contextlib
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Protocol
 
@@ -13,11 +15,18 @@ from scopa.server.matches.room import Follower, Room
 from scopa.server.store import Database, StoreError
 from scopa.server.store import matches as stored
 
+_AT_ONCE = 16
 _REMEMBER_ENDED = 30  # seconds; longer than any hint or poll that names a match can be under way
 
 
 class Sink(Protocol):
+    closed: bool
+
     def send(self, frame: bytes) -> None: ...
+
+    def refuse(self, command_id: int | None, match_id: str, refusal: Refusal) -> None: ...
+
+    async def drained(self) -> None: ...
 
     def close(self, error: Exception | None = None) -> None: ...
 
@@ -28,26 +37,30 @@ class Feed:
         self._follower = Follower(player, sink.send, self._on_change)
         self._rooms: dict[str, Room | None] = {}  # None while it loads
         self._ended: dict[str, float] = {}  # so that a late hint does not send a match twice
+        self.cursors: dict[str, int] = {}  # where to resume the matches that are still to be added
 
-    def add(
-        self, match_id: str, after: int | None = None, refused: Callable[[Refusal], None] | None = None
-    ) -> None:
+    async def take_up(self, match_ids: Sequence[str]) -> None:
+        """Add many matches, a few at a time: replaying them takes a while, and the client must keep up."""
+        for start in range(0, len(match_ids), _AT_ONCE):
+            await self._sink.drained()
+            if self._sink.closed:
+                return
+            for match_id in match_ids[start : start + _AT_ONCE]:
+                self.add(match_id)
+            with contextlib.suppress(Refusal):  # only to wait for the round; `_loaded` deals with errors
+                await self._committer.submit(match_id, decisions.look)
+            await asyncio.sleep(0)
+
+    def add(self, match_id: str) -> None:
         """Follow a match, unless this feed does already."""
         if match_id not in self._rooms and match_id not in self._ended:
             self._rooms[match_id] = None
-            self._committer.propose(
-                Proposal(match_id, decisions.look, partial(self._loaded, match_id, after, refused))
-            )
+            self._committer.propose(Proposal(match_id, decisions.look, partial(self._loaded, match_id)))
 
-    def _loaded(
-        self,
-        match_id: str,
-        after: int | None,
-        refused: Callable[[Refusal], None] | None,
-        result: Done | Exception,
-    ) -> None:
+    def _loaded(self, match_id: str, result: Done | Exception) -> None:
         if match_id not in self._rooms:  # the feed has closed
             return
+        after = self.cursors.pop(match_id, None)
         try:
             if isinstance(result, Exception):
                 raise result
@@ -58,10 +71,10 @@ class Feed:
             if isinstance(error, StoreError) or not isinstance(error, Refusal):
                 self._sink.close(error)
                 return
-            if refused:
-                refused(error)
+            if after is not None:
+                self._sink.refuse(None, match_id, error)
             if error.reason is Reason.CURSOR_AHEAD:
-                self._loaded(match_id, None, None, result)
+                self._loaded(match_id, result)
             else:
                 del self._rooms[match_id]
 
@@ -108,6 +121,11 @@ class Feeds:
         for player in players:
             for feed in self._by_player.get(player, ()):
                 feed.add(match_id)
+
+    async def catch_up(self, feed: Feed) -> None:
+        """Give a new feed the matches of its cursors, and its player's other unfinished ones."""
+        unfinished = await self._database.read(stored.unfinished, [feed.player])
+        await feed.take_up(list(dict.fromkeys([*feed.cursors, *(match_id for _, match_id in unfinished)])))
 
     async def discover(self, players: Iterable[str]) -> None:
         """Add the unfinished matches that the store has for these players."""

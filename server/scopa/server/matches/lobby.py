@@ -19,7 +19,7 @@ from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.ids import new_id
 from scopa.server.matches.room import Room
 from scopa.server.matches.state import State
-from scopa.server.settings import Limits
+from scopa.server.settings import Settings
 from scopa.server.store import Database, Transaction, requests
 from scopa.server.store import matches as stored
 from scopa.server.store.requests import Request
@@ -32,10 +32,10 @@ class _QueueTaken(Exception):
 
 class Lobby:
     def __init__(
-        self, database: Database, committer: Committer, feeds: Feeds, clock: ServiceClock, limits: Limits
+        self, database: Database, committer: Committer, feeds: Feeds, clock: ServiceClock, settings: Settings
     ) -> None:
         self._database, self._committer, self._feeds = database, committer, feeds
-        self._clock, self._limits = clock, limits
+        self._clock, self._limits, self._house_bots = clock, settings.limits, settings.house_bots
         # One request at a time for each player, so that their limit holds, and for each queue.
         self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
@@ -145,7 +145,8 @@ class Lobby:
 
     def _join(self, player: str, joined: int, admitted: set[str], state: State, now: int) -> Command | int:
         result = decisions.join(player, state, now)
-        if isinstance(result, Command) and state.spec.id not in admitted:
+        # A house bot has no limit, or one player could use it up. Those who challenge it have theirs.
+        if isinstance(result, Command) and state.spec.id not in admitted and player not in self._house_bots:
             self._require_room(joined + len(admitted))
             admitted.add(state.spec.id)
         return result

@@ -10,6 +10,8 @@ from scopa.server.matches.messages import encode_snapshot
 from scopa.server.matches.state import Events, State, replay
 from scopa.server.store.rows import Command, Spec
 
+_CHECKPOINT_EVERY = 32  # commands
+
 
 class Follower(NamedTuple):
     player: str | None
@@ -18,18 +20,21 @@ class Follower(NamedTuple):
 
 
 class Room:
-    __slots__ = ("followers", "log", "state", "used")
+    __slots__ = ("_checkpoint", "followers", "log", "state", "used")
 
     def __init__(self, spec: Spec, log: list[Command]) -> None:
-        self.log = log
+        self.log: list[Command] = []
         self.state = State.initial(spec)
-        for command in log:
-            self.state, _ = self.state.apply(command)
+        self._checkpoint = 0, self.state  # a recent position and its state, from which most resumes replay
         self.followers: set[Follower] = set()
+        for command in log:
+            self.advance(command, *self.state.apply(command))
         self.used = time.monotonic()
 
     def advance(self, command: Command, state: State, events: Events) -> None:
         """Take in a committed command, and tell the followers."""
+        if not len(self.log) % _CHECKPOINT_EVERY:
+            self._checkpoint = len(self.log), self.state
         self.log.append(command)
         self.state = state
         if self.followers:
@@ -49,7 +54,10 @@ class Room:
             message = f"after_sequence is {after}, but the match's last event is {state.sequence}"
             raise Refusal(Reason.CURSOR_AHEAD, message)
         elif after < state.sequence:
-            for earlier, events in replay(state.spec, self.log):
+            position, start = self._checkpoint
+            if start.sequence > after:
+                position, start = 0, State.initial(state.spec)
+            for earlier, events in replay(start, self.log[position:]):
                 if earlier.sequence > after:
                     follower.send(EventFrames(earlier, events, after)[earlier.seat_of(follower.player)])
         self.followers.add(follower)

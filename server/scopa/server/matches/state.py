@@ -131,9 +131,8 @@ def _with(values: tuple[_T, ...], index: int, value: _T) -> tuple[_T, ...]:
     return (*values[:index], value, *values[index + 1 :])
 
 
-def replay(spec: Spec, log: Iterable[Command]) -> Iterator[tuple[State, Events]]:
-    """The state and the events after each command."""
-    state = State.initial(spec)
+def replay(state: State, log: Iterable[Command]) -> Iterator[tuple[State, Events]]:
+    """The state and the events after each further command."""
     for command in log:
         state, events = state.apply(command)
         yield state, events

@@ -35,6 +35,7 @@ class SQLite(Database):
             writer = _Connection(path, "rw")
             writer.execute("PRAGMA journal_mode = WAL")
             writer.execute("PRAGMA synchronous = FULL")
+            writer.execute("PRAGMA temp_store = MEMORY")  # or a group's statement journal spills to a file
             writer.transact(lambda tx: schema.migrate(tx, _TABLES, _DIALECT), write=True)
             super().__init__([writer], [_Connection(path, "ro")])
         except (OSError, sqlite3.Error, StoreError, StartupError) as error:

@@ -33,10 +33,13 @@ TlsCa = Annotated[
 ]
 TlsCert = Annotated[
     Path | None,
-    Option("--tls-cert", envvar="SCOPA_TLS_CERT", metavar="FILE", help="Your certificate, for mutual TLS."),
+    Option(
+        "--tls-cert", envvar="SCOPA_TLS_CLIENT_CERT", metavar="FILE", help="Your certificate, for mutual TLS."
+    ),
 ]
 TlsKey = Annotated[
-    Path | None, Option("--tls-key", envvar="SCOPA_TLS_KEY", metavar="FILE", help="The key of --tls-cert.")
+    Path | None,
+    Option("--tls-key", envvar="SCOPA_TLS_CLIENT_KEY", metavar="FILE", help="The key of --tls-cert."),
 ]
 
 

@@ -25,6 +25,7 @@ _ENDINGS = {
     Termination.TIME: "{} ran out of time",
     Termination.ILLEGAL_MOVE: "{} made an illegal move",
     Termination.ABANDONED: "{} did not move for too long",
+    Termination.CRASH: "{} crashed",
     Termination.ABORTED: "The match was stopped",
     Termination.CANCELLED: "The match was cancelled",
 }
