@@ -6,7 +6,7 @@ import pytest
 
 from scopa.engine import PRESETS, MovePlayed, Rules, TurnStarted
 from scopa.engine.shuffle import new_seed
-from scopa.server.matches.frames import EventFrames, reply_frame
+from scopa.server.matches.frames import Framer, reply_frame, turn_frame
 from scopa.server.matches.state import State
 from scopa.server.store.rows import Command, Spec, TimeControl
 from scopa.v1.game_service_pb2 import PlayResponse, Reply
@@ -19,7 +19,7 @@ from scopa.wire.events import encode_event
     ids=lambda rules: rules.preset,
 )
 def test_events_equal_the_librarys_encoding(rules):
-    rng = random.Random(1)
+    rng, framer = random.Random(1), Framer("m" * 20)
     spec = Spec(
         id="m" * 20,
         created_ms=0,
@@ -32,9 +32,12 @@ def test_events_equal_the_librarys_encoding(rules):
     )
     state, events = State.initial(spec).apply(Command(0, "join", 0, "all"))
     while not state.outcome:
-        frames = EventFrames(state, events)
+        common, turn = (framer if rng.random() < 0.9 else Framer(spec.id)).frames(state, events)
         for seat in (None, *range(rules.seats)):
-            sent = [update.event for update in PlayResponse.FromString(frames[seat]).updates]
+            sent = [
+                update.event
+                for update in PlayResponse.FromString(common + turn_frame(turn, state, seat)).updates
+            ]
             for sequence, event, message in zip(
                 range(state.sequence - len(events) + 1, state.sequence + 1), events, sent, strict=True
             ):

@@ -63,18 +63,13 @@ class Deal(NamedTuple):
         """The number of cards not dealt yet."""
         return self.rules.turns - len(self.plays) - sum(map(len, self.hands))
 
-    def check(self, move: Move) -> None:
-        """Raise IllegalMoveError unless `move` is legal."""
-        if move not in self.legal_moves:
-            if self.is_over:
-                raise IllegalMoveError("the deal is over", Violation.MATCH_OVER)
-            raise refusal(self.rules, self.hands[self.to_move], self.table_mask, move)
-
     def play(self, move: Move) -> Deal:
         """The deal after `move`. Raises IllegalMoveError."""
         rules, deck, dealer, seat, hands, table, piles, sweeps, plays, legal, leftovers, taker = self
         if move not in legal:
-            self.check(move)
+            if not legal:
+                raise IllegalMoveError("the deal is over", Violation.MATCH_OVER)
+            raise refusal(rules, hands[seat], table, move)
         card, hand = move.card, hands[seat]
 
         plays += (move,)

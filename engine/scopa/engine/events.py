@@ -63,17 +63,15 @@ def events_between(before: Match | None, after: Match, seat: int | None = None) 
     if before is None:
         draws = draw_for_dealer(after.rules, after.seed)[1] if after.seed else ()
         events.append(MatchStarted(after.deal.dealer, draws))
-    elif (turn := before.turn) != after.turn:
+    elif (was := before.deal).legal_moves and len(after.deal.plays) != len(was.plays):
         deal = after.deal if after.deal_number == before.deal_number else after.earlier_deals[-1]
-        events.append(
-            MovePlayed(turn, before.deal.to_move, deal.plays[-1], deal.sweeps != before.deal.sweeps)
-        )
-        if deal.is_over:
+        events.append(MovePlayed(before.turn, was.to_move, deal.plays[-1], deal.sweeps != was.sweeps))
+        if not deal.legal_moves:
             events.append(DealEnded.of(deal, before.deal_number, before.totals))
     if before is None or after.deal_number != before.deal_number:
         events.append(DealStarted(after.deal_number, after.deal.dealer, after.deal.table))
     if after.outcome:
         events.append(MatchEnded(after.outcome, after.totals))
-    elif not after.deal.is_over:
+    elif after.deal.legal_moves:
         events.append(TurnStarted(after.view(seat)))
     return events

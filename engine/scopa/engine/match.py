@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from scopa.engine.cards import Card
+from scopa.engine.cards import Card, cards_of
 from scopa.engine.deal import Deal
 from scopa.engine.errors import IllegalMoveError, Violation
 from scopa.engine.moves import Move
@@ -81,10 +81,11 @@ class Match(NamedTuple):
 
     def play(self, move: Move) -> Match:
         """The match after `move`, scored and dealt again if that ends a deal. Raises IllegalMoveError."""
-        self._require_unfinished()
+        if self.outcome:
+            self._require_unfinished()
         deal = self.deal.play(move)
         if deal.legal_moves:
-            return Match._make((deal, *self[1:]))
+            return tuple.__new__(Match, (deal, *self[1:]))
         totals = tuple(map(sum, zip(self.totals, deal.score().points, strict=True)))
         scored = self._replace(deal=deal, totals=totals)
         winner = leader(totals)
@@ -124,23 +125,26 @@ class Match(NamedTuple):
         """What `seat` may see, or with None a spectator."""
         if seat is not None:
             self._require_seat(seat)
-        deal, to_move = self.deal, self.to_move
+        deal, _, deal_number, totals, _, outcome = self
+        rules, _, dealer, mover, hands, table, piles, sweeps, plays, legal, _, _ = deal
+        to_move = mover if legal and not outcome else None
+        hand_sizes = tuple(map(len, hands))
         return View(
-            deal.rules,
+            rules,
             seat,
-            self.deal_number,
+            deal_number,
             self.turn,
-            deal.dealer,
+            dealer,
             to_move,
-            () if seat is None else deal.hands[seat],
-            tuple(map(len, deal.hands)),
-            deal.stock_size,
-            deal.table,
-            deal.piles,
-            deal.sweeps,
-            self.totals,
-            deal.plays,
-            deal.legal_moves if seat is not None and seat == to_move else (),
+            () if seat is None else hands[seat],
+            hand_sizes,
+            rules.turns - len(plays) - sum(hand_sizes),
+            cards_of(table),
+            piles,
+            sweeps,
+            totals,
+            plays,
+            legal if seat == mover == to_move else (),
         )
 
     def _require_unfinished(self) -> None:

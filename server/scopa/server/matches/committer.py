@@ -66,8 +66,9 @@ class Committer:
 
     def propose(self, proposal: Proposal) -> None:
         """Those for one match are answered in order."""
+        if not self._waiting:
+            self._work.set()
         self._waiting.append(proposal)
-        self._work.set()
 
     async def submit(
         self, match_id: str, decide: Decision, along: Callable[[Transaction], object] | None = None
@@ -136,7 +137,8 @@ class Committer:
             if match_id in read:
                 room = read[match_id]
                 for command in commands:
-                    self._advance(room, command, *room.state.apply(command))
+                    room.advance(command, *room.state.apply(command))
+                self._drop_if_over(room)
             elif match_id in specs:
                 try:
                     room = read[match_id] = Room(specs[match_id], commands)
@@ -178,7 +180,7 @@ class Committer:
     async def _commit(self, steps: list[_Step]) -> list[Proposal]:
         """Gives the proposals that another replica got ahead of, to be decided again."""
         started = time.perf_counter()
-        entries = [(step.proposal.match_id, len(step.room.log), *step.command) for step in steps]
+        entries = [(proposal.match_id, len(room.log), *command) for proposal, room, command, _, _, _ in steps]
         notable = [step for step in steps if step.command.kind != "move" or step.state.outcome]
         tips = self._tips(step.room for step in steps)
         try:
@@ -192,7 +194,7 @@ class Committer:
         for proposal, room, command, state, events, refusal in steps:
             if proposal.match_id in appended:
                 done = Done(room, room.state.sequence + 1)
-                self._advance(room, command, state, events)
+                room.advance(command, state, events)
                 proposal.answer(refusal or done)
                 moves += command.kind == "move"
             else:
@@ -201,6 +203,7 @@ class Committer:
         metrics.MOVES.inc(moves)
         for step in notable:
             if step.proposal.match_id in appended:
+                self._drop_if_over(step.room)
                 for listener in self.on_committed:
                     listener(step.command, step.state)
         return overtaken
@@ -233,10 +236,9 @@ class Committer:
             return []
         return [(room.state.spec.id, len(room.log) - 1, room.log[-1].at) for room in rooms]
 
-    def _advance(self, room: Room, command: Command, state: State, events: Events) -> None:
-        room.advance(command, state, events)
-        if state.outcome:
-            self.rooms.pop(state.spec.id, None)
+    def _drop_if_over(self, room: Room) -> None:
+        if room.state.outcome:
+            self.rooms.pop(room.state.spec.id, None)
 
     def _fail(self, proposals: list[Proposal], error: Exception) -> None:
         if not isinstance(error, Refusal):

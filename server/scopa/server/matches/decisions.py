@@ -4,7 +4,7 @@ A decision gives the command to append, or the sequence that answers a request w
 It raises Refusal, or Forfeit when the refusal also ends the match.
 """
 
-from scopa.engine import IllegalMoveError, Match, Move, Termination
+from scopa.engine import Match, Move, Termination, captures
 from scopa.engine.errors import quote
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches.state import State
@@ -26,29 +26,28 @@ def look(state: State, now: int) -> int:
 
 
 def move(player: str, turn: int, move: Move, state: State, now: int) -> Command | int:
-    game = _started(player, state)
-    if turn != game.turn or state.outcome:
-        return _other_turn(player, turn, move, state, game)
+    game = state.game
+    if game is None or state.outcome or turn != game.turn:
+        return _other_turn(player, turn, move, state, _started(player, state))
     seat = game.deal.to_move
     if state.players[seat] != player:
+        require_seated(player, state)
         raise Refusal(Reason.NOT_YOUR_TURN, f"it is not your turn: {state.players[seat]} is to move")
     if late := _time_out(state, now):
         raise Forfeit(Reason.MATCH_OVER, f"the match is over: {late.data}", late)
-    try:
-        _require_legal(game, move)
-    except Refusal as refusal:
-        if not state.spec.illegal_move_forfeits:
-            raise
-        forfeit = Command(now, Termination.ILLEGAL_MOVE, seat, f"played {move} on turn {turn}: {refusal}")
-        raise Forfeit(refusal.reason, str(refusal), forfeit) from None
-    return Command(now, "move", seat, move.notation)
+    if move in game.deal.legal_moves:
+        return Command(now, "move", seat, move.notation)
+    refusal = _illegal(game, move)
+    if not state.spec.illegal_move_forfeits:
+        raise refusal
+    forfeit = Command(now, Termination.ILLEGAL_MOVE, seat, f"played {move} on turn {turn}: {refusal}")
+    raise Forfeit(refusal.reason, str(refusal), forfeit)
 
 
-def _require_legal(game: Match, move: Move) -> None:
-    try:
-        game.deal.check(move)
-    except IllegalMoveError as error:
-        raise Refusal(Reason[error.violation.name], str(error)) from None
+def _illegal(game: Match, move: Move) -> Refusal:
+    deal = game.deal
+    error = captures.refusal(deal.rules, deal.hands[deal.to_move], deal.table_mask, move)
+    return Refusal(Reason[error.violation.name], str(error))
 
 
 def _other_turn(player: str, turn: int, move: Move, state: State, game: Match) -> int:
@@ -59,15 +58,11 @@ def _other_turn(player: str, turn: int, move: Move, state: State, game: Match) -
             state.players[(deal.dealer + 1 + index) % game.rules.seats] == player
             and deal.plays[index] == move
         ):
-            return state.move_sequences[turn - 1]
+            return state.deal_sequences[deal_index] + 2 * index  # each turn has two events
     if state.outcome:
-        termination, _, seat, _ = state.outcome
-        if (
-            termination is Termination.ILLEGAL_MOVE
-            and turn == game.turn
-            and state.players[seat or 0] == player
-        ):
-            _require_legal(game, move)  # the move that forfeited gets its first answer, too
+        forfeited = state.outcome.termination is Termination.ILLEGAL_MOVE and turn == game.turn
+        if forfeited and state.players[game.deal.to_move] == player and move not in game.deal.legal_moves:
+            raise _illegal(game, move)  # the move that forfeited gets its first answer, too
         raise _over()
     if turn < game.turn:
         raise Refusal(Reason.TURN_ALREADY_PLAYED, f"turn {turn} has been played: this is turn {game.turn}")

@@ -14,6 +14,9 @@ from scopa.server.matches.messages import encode_other_event
 from scopa.server.matches.state import Events, State
 from scopa.v1.events_pb2 import Snapshot, Update
 from scopa.v1.game_service_pb2 import WatchMatchResponse
+from scopa.wire.cards import encode_move
+
+Turn = tuple[bytes, bytes]  # a TurnStarted: its match id and sequence, and the public part of its view
 
 
 class _Varints(dict[int, bytes]):
@@ -33,10 +36,7 @@ class _MoveFields(dict[str, bytes]):
     def __missing__(self, notation: str) -> bytes:
         if len(self) >= 1 << 14:
             self.clear()
-        move = Move.parse(notation)
-        body = b"\x08%c" % move.card
-        if move.captures:
-            body += b"\x12%c%b" % (len(move.captures), bytes(move.captures))
+        body = encode_move(Move.parse(notation)).SerializeToString()
         field = self[notation] = b"%c%c%b" % (self._tag, len(body), body)
         return field
 
@@ -49,41 +49,70 @@ _VARINT = _Varints()
 _PLAYED_MOVE, _PLAYS, _LEGAL_MOVES = _MoveFields(0x1A), _MoveFields(0x6A), _MoveFields(0x72)
 
 
-class EventFrames(dict[int | None, bytes]):
-    """The events that led to `state`, past sequence `after`: by seat, and with None for a spectator."""
+class Framer:
+    """Writes the events of one match. It keeps what the next turn's view will share with the last."""
 
-    __slots__ = ("_common", "_state", "_turn")
+    __slots__ = ("_id", "_plays", "_totals", "_turn")
 
-    def __init__(self, state: State, events: Events, after: int = 0) -> None:
-        self._state, self._common = state, b""
-        self._turn: tuple[bytes, bytes] | None = None  # its header, and the public part of its view
-        match_id = state.spec.id.encode()
-        for sequence, event in enumerate(events, state.sequence - len(events) + 1):
+    def __init__(self, match_id: str) -> None:
+        self._id = b"\x0a%c%b\x10" % (len(match_id), match_id.encode())  # and the tag of the sequence
+        self._turn, self._plays, self._totals = -1, b"", b""
+
+    def frames(self, state: State, events: Events, after: int = 0) -> tuple[bytes, Turn | None]:
+        """The events that led to `state`, past sequence `after`: those all viewers share, and the turn."""
+        common, sequence = b"", state.sequence - len(events)
+        for event in events:
+            sequence += 1
             if sequence <= after:
                 continue
-            header = b"\x0a%c%b\x10%b" % (len(match_id), match_id, _VARINT[sequence])
+            header = self._id + _VARINT[sequence]
             if type(event) is TurnStarted:  # always the last, and the only one that differs by viewer
-                self._turn = header, _public_view(event.view, state.clocks)
-            elif type(event) is MovePlayed:
+                return common, (header, self._public_view(event.view, state.clocks))
+            if type(event) is MovePlayed:
                 turn, seat, move, sweep = event
                 body = b"\x08%b\x10%c%b\x20%c" % (_VARINT[turn], seat, _PLAYED_MOVE[move.notation], sweep)
-                self._common += _update(b"%b\x42%c%b" % (header, len(body), body))
+                size = len(header) + len(body) + 2  # which always fits a byte, with 2 more
+                common += b"\x0a%c\x12%c%b\x42%c%b" % (size + 2, size, header, len(body), body)
             else:
-                self._common += _update(header + encode_other_event(state, event).SerializeToString())
+                message = header + encode_other_event(state, event).SerializeToString()
+                size_bytes = _VARINT[len(message)]
+                common += b"\x0a%b\x12%b%b" % (
+                    _VARINT[1 + len(size_bytes) + len(message)],
+                    size_bytes,
+                    message,
+                )
+        return common, None
 
-    def __missing__(self, seat: int | None) -> bytes:
-        frame = self._common
-        if self._turn and (game := self._state.game):
-            header, view = self._turn
-            if seat is not None:
-                deal = game.deal
-                view += b"\x08%c\x32%c%b" % (seat, len(deal.hands[seat]), bytes(deal.hands[seat]))
-                if seat == deal.to_move:
-                    view += _LEGAL_MOVES.encode(deal.legal_moves)
-            size = _VARINT[len(view)]
-            frame += _update(b"%b\x3a%b\x0a%b%b" % (header, _VARINT[1 + len(size) + len(view)], size, view))
-        self[seat] = frame
-        return frame
+    def _public_view(self, view: View, clocks: tuple[int, ...]) -> bytes:
+        _, _, deal, turn, dealer, to_move, _, sizes, stock, table, piles, sweeps, totals, plays, _, _ = view
+        if plays and turn == self._turn + 1:
+            self._plays += _PLAYS[plays[-1].notation]
+        else:
+            self._plays, self._totals = _PLAYS.encode(plays), _packed(0x62, totals)
+        self._turn = turn
+        assert to_move is not None
+        data = b"\x10%b\x18%b\x20%c\x28%c\x40%c\x3a%c%b\x4a%c%b\x5a%c%b%b%b" % (
+            _VARINT[deal], _VARINT[turn], dealer, to_move, stock,
+            len(sizes), bytes(sizes), len(table), bytes(table), len(sweeps), bytes(sweeps),
+            self._totals, self._plays,
+        )  # fmt: skip
+        for pile in piles:
+            data += b"\x52%c\x0a%c%b" % (len(pile) + 2, len(pile), bytes(pile))
+        return data + _packed(0x7A, clocks) if clocks else data
+
+
+def turn_frame(turn: Turn, state: State, seat: int | None) -> bytes:
+    """A TurnStarted for one seat, or with None for a spectator."""
+    header, view = turn
+    if seat is not None and state.game:
+        deal = state.game.deal
+        hand = deal.hands[seat]
+        legal = _LEGAL_MOVES.encode(deal.legal_moves) if seat == deal.to_move else b""
+        view = b"%b\x08%c\x32%c%b%b" % (view, seat, len(hand), bytes(hand), legal)
+    view = b"\x0a%b%b" % (_VARINT[len(view)], view)
+    event = b"%b\x3a%b%b" % (header, _VARINT[len(view)], view)
+    update = b"\x12%b%b" % (_VARINT[len(event)], event)
+    return b"\x0a%b%b" % (_VARINT[len(update)], update)
 
 
 def snapshot_frame(snapshot: Snapshot) -> bytes:
@@ -101,41 +130,6 @@ def reply_frame(command_id: int, match_id: str, sequence: int) -> bytes:
     return b"\x1a%c%b" % (len(body), body)
 
 
-def _update(event: bytes) -> bytes:
-    size = _VARINT[len(event)]
-    return b"\x0a%b\x12%b%b" % (_VARINT[1 + len(size) + len(event)], size, event)
-
-
-def _public_view(view: View, clocks: tuple[int, ...]) -> bytes:
-    (
-        _,
-        _,
-        deal_number,
-        turn,
-        dealer,
-        to_move,
-        _,
-        hand_sizes,
-        stock,
-        table,
-        piles,
-        sweeps,
-        totals,
-        plays,
-        *_,
-    ) = view
-    assert to_move is not None
-    data = b"\x10%b\x18%b\x20%c\x28%c\x40%c" % (_VARINT[deal_number], _VARINT[turn], dealer, to_move, stock)
-    data += b"\x3a%c%b\x4a%c%b\x5a%c%b" % (
-        *(len(hand_sizes), bytes(hand_sizes)),
-        *(len(table), bytes(table)),
-        *(len(sweeps), bytes(sweeps)),
-    )
-    for pile in piles:
-        data += b"\x52%c\x0a%c%b" % (len(pile) + 2, len(pile), bytes(pile))
-    numbers = b"".join(map(_VARINT.__getitem__, totals))
-    data += b"\x62%c%b" % (len(numbers), numbers)
-    if clocks:
-        numbers = b"".join(map(_VARINT.__getitem__, clocks))
-        data += b"\x7a%c%b" % (len(numbers), numbers)
-    return data + _PLAYS.encode(plays)
+def _packed(tag: int, numbers: Iterable[int]) -> bytes:
+    data = b"".join(map(_VARINT.__getitem__, numbers))
+    return b"%c%c%b" % (tag, len(data), data)

@@ -1,11 +1,11 @@
 """A match in memory, and those who follow it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from scopa.server.errors import Reason, Refusal
-from scopa.server.matches.frames import EventFrames, snapshot_frame
+from scopa.server.matches.frames import Framer, snapshot_frame, turn_frame
 from scopa.server.matches.messages import encode_snapshot
 from scopa.server.matches.state import Events, State, replay
 from scopa.server.store.rows import Command, Spec
@@ -20,12 +20,13 @@ class Follower(NamedTuple):
 
 
 class Room:
-    __slots__ = ("_checkpoint", "followers", "log", "state", "used")
+    __slots__ = ("_checkpoint", "_framer", "followers", "log", "state", "used")
 
     def __init__(self, spec: Spec, log: list[Command]) -> None:
         self.log: list[Command] = []
         self.state = State.initial(spec)
         self._checkpoint = 0, self.state  # a recent position and its state, from which most resumes replay
+        self._framer = Framer(spec.id)
         self.followers: set[Follower] = set()
         for command in log:
             self.advance(command, *self.state.apply(command))
@@ -38,9 +39,7 @@ class Room:
         self.log.append(command)
         self.state = state
         if self.followers:
-            frames = EventFrames(state, events)
-            for player, send, _ in self.followers:
-                send(frames[state.seat_of(player)])
+            self._send(self.followers, state, events)
         if state.outcome or command.kind == "leave":
             for follower in list(self.followers):
                 follower.on_change(self)
@@ -59,7 +58,16 @@ class Room:
                 position, start = 0, State.initial(state.spec)
             for earlier, events in replay(start, self.log[position:]):
                 if earlier.sequence > after:
-                    follower.send(EventFrames(earlier, events, after)[earlier.seat_of(follower.player)])
+                    self._send([follower], earlier, events, after)
         self.followers.add(follower)
         if state.outcome:
             follower.on_change(self)
+
+    def _send(self, followers: Iterable[Follower], state: State, events: Events, after: int = 0) -> None:
+        common, turn = self._framer.frames(state, events, after)
+        frames: dict[int | None, bytes] = {}  # by seat, so that all spectators share one
+        for player, send, _ in followers:
+            seat = state.seat_of(player)
+            if seat not in frames:
+                frames[seat] = common + turn_frame(turn, state, seat) if turn else common
+            send(frames[seat])

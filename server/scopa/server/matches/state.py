@@ -38,7 +38,7 @@ class State(NamedTuple):
     clocks: tuple[int, ...]  # by seat: milliseconds left at `since`
     since: int | None  # when this turn, or the wait for players, began
     sequence: int  # of the last event
-    move_sequences: tuple[int, ...]  # by turn, from 0: the sequence of its MovePlayed
+    deal_sequences: tuple[int, ...]  # by deal: the sequence of its first MovePlayed
 
     @staticmethod
     def initial(spec: Spec) -> State:
@@ -94,7 +94,7 @@ class State(NamedTuple):
         return state._replace(sequence=self.sequence + len(events)), events
 
     def _move(self, at: int, move: Move) -> tuple[State, Events]:
-        spec, players, joined, before, _, clocks, since, sequence, move_sequences = self
+        spec, players, joined, before, _, clocks, since, sequence, deal_sequences = self
         assert before and since is not None
         game = before.play(move)
         events = events_between(before, game)
@@ -102,9 +102,10 @@ class State(NamedTuple):
             seat = before.deal.to_move
             left = clocks[seat] - (at - since) + spec.time_control.increment_ms
             clocks = _with(clocks, seat, min(left, _MAX_CLOCK_MS))
-        move_sequences += (sequence + 1,)
+        if not before.deal.plays:
+            deal_sequences += (sequence + 1,)
         sequence += len(events)
-        return State(spec, players, joined, game, game.outcome, clocks, at, sequence, move_sequences), events
+        return State(spec, players, joined, game, game.outcome, clocks, at, sequence, deal_sequences), events
 
     def _join(self, at: int, seat: int, player: str) -> tuple[State, Events]:
         players = _with(self.players, seat, player)

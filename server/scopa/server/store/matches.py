@@ -17,6 +17,7 @@ from scopa.server.store.rows import (
     load_summary,
 )
 
+_to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 _UNFINISHED = f"({Status.WAITING:d}, {Status.PLAYING:d})"
 
 
@@ -42,7 +43,7 @@ def insert(tx: Transaction, matches: Sequence[tuple[Standing, Sequence[Command]]
         for (spec, summary, check_at), _ in matches
     ]
     sql = f"INSERT INTO matches SELECT *, NULL FROM {given} WHERE true ON CONFLICT DO NOTHING RETURNING id"
-    added = {match_id for (match_id,) in tx.execute(sql, json.dumps(rows))}
+    added = {match_id for (match_id,) in tx.execute(sql, _to_json(rows))}
     kept = [(standing, log) for standing, log in matches if standing.spec.id in added]
     _insert_seats(tx, [standing for standing, _ in kept])
     append(tx, [(each.spec.id, n, *command) for each, log in kept for n, command in enumerate(log)])
@@ -54,16 +55,14 @@ def append(tx: Transaction, entries: Iterable[tuple[object, ...]]) -> set[str]:
     given = tx.rows("id TEXT", "position INTEGER", "at BIGINT", "kind TEXT", "seat INTEGER", "data TEXT")
     sql = f"INSERT INTO commands SELECT * FROM {given} WHERE true ON CONFLICT DO NOTHING RETURNING match_id"
     # In one order on every replica, so that two groups cannot deadlock.
-    return {match_id for (match_id,) in tx.execute(sql, json.dumps(sorted(entries)))}
+    return {match_id for (match_id,) in tx.execute(sql, _to_json(sorted(entries)))}
 
 
 def confirm(tx: Transaction, tips: Sequence[tuple[str, int, int]]) -> None:
     """Raise Rewound unless each (match id, position, time) is stored: a log must never get a gap."""
     given = tx.rows("id TEXT", "position INTEGER", "at BIGINT")
     stored_at = "SELECT issued_at FROM commands WHERE match_id = given.id AND position = given.position"
-    if tips and tx.execute(
-        f"SELECT 1 FROM {given} WHERE coalesce(({stored_at}), -1) <> at", json.dumps(tips)
-    ):
+    if tips and tx.execute(f"SELECT 1 FROM {given} WHERE coalesce(({stored_at}), -1) <> at", _to_json(tips)):
         raise Rewound
 
 
@@ -76,7 +75,7 @@ def update(tx: Transaction, standings: Sequence[Standing]) -> None:
             ended_ms = CASE WHEN given.status = {Status.FINISHED:d} THEN {tx.now_ms} END
         FROM {tx.rows("id TEXT", "status INTEGER", "summary TEXT", "check_at BIGINT")}
         WHERE matches.id = given.id""",
-        json.dumps(rows),
+        _to_json(rows),
     )
     tx.execute(f"DELETE FROM seats WHERE match_id IN {_ids(tx)}", _column(row[0] for row in rows))
     _insert_seats(tx, standings)
@@ -90,7 +89,7 @@ def _insert_seats(tx: Transaction, standings: Sequence[Standing]) -> None:
         if player
     }
     given = tx.rows("match_id TEXT", "player TEXT", "joined INTEGER", "status INTEGER")
-    tx.execute(f"INSERT INTO seats SELECT * FROM {given}", json.dumps(list(seats)))
+    tx.execute(f"INSERT INTO seats SELECT * FROM {given}", _to_json(list(seats)))
 
 
 def read_logs(tx: Transaction, known: Mapping[str, int]) -> tuple[dict[str, Spec], dict[str, list[Command]]]:
@@ -101,7 +100,7 @@ def read_logs(tx: Transaction, known: Mapping[str, int]) -> tuple[dict[str, Spec
             f"""SELECT match_id, position, issued_at, kind, seat, data
             FROM {tx.rows("id TEXT", "known INTEGER")} CROSS JOIN commands
             WHERE match_id = given.id AND position >= given.known""",
-            json.dumps(list(known.items())),
+            _to_json(list(known.items())),
         )
     ):
         logs.setdefault(match_id, []).append(Command(*command))
@@ -164,7 +163,7 @@ def postpone(tx: Transaction, checks: Iterable[tuple[str, Status, int]]) -> None
         f"""UPDATE matches SET check_at = given.check_at
         FROM {tx.rows("id TEXT", "status INTEGER", "check_at BIGINT")}
         WHERE matches.id = given.id AND matches.status = given.status""",
-        json.dumps(sorted(checks)),
+        _to_json(sorted(checks)),
     )
 
 
@@ -173,7 +172,7 @@ def prune(tx: Transaction, ended_before_ms: int, limit: int) -> int:
     old = "SELECT id FROM matches WHERE ended_ms < ? AND sealed = 0 ORDER BY ended_ms LIMIT ?"
     rows = tx.execute(f"DELETE FROM matches WHERE id IN ({old}) RETURNING id", ended_before_ms, limit)
     for table in ("seats", "commands"):
-        tx.execute(f"DELETE FROM {table} WHERE match_id IN {_ids(tx)}", json.dumps(rows))
+        tx.execute(f"DELETE FROM {table} WHERE match_id IN {_ids(tx)}", _to_json(rows))
     return len(rows)
 
 
@@ -182,4 +181,4 @@ def _ids(tx: Transaction) -> str:
 
 
 def _column(values: Iterable[str]) -> str:
-    return json.dumps([(value,) for value in values])
+    return _to_json([(value,) for value in values])
