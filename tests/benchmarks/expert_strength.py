@@ -16,19 +16,19 @@ SEED = 5_000_000  # training and tuning use none of the decks from here on
 # A row is a label, the strategy, its opponent, the preset and the number of pairs.
 TABLES = {
     "headline": [("expert v greedy", Expert(1), Greedy(2), "family", 1000)],
-    "classic": [("expert v greedy", Expert(1), Greedy(2), "classic", 1000)],
+    "classic": [("expert v greedy", Expert(1), Greedy(2), "classic", 500)],
     "hard": [("hard v greedy", Hard(1), Greedy(2), "family", 1000)],
     "presets": [("expert v greedy", Expert(1), Greedy(2), preset, 50) for preset in list(PRESETS)[2:]],
     "rivals": [
         (f"expert v {kind.__name__.lower()}", Expert(1), kind(2), "family", pairs)
-        for kind, pairs in ((Random, 50), (Thumb, 200), (Wary, 200), (Hard, 200), (Sampler, 200))
+        for kind, pairs in ((Random, 25), (Thumb, 100), (Wary, 100), (Hard, 100), (Sampler, 100))
     ],
     "effort": [
-        (f"effort {effort} v greedy", Expert(1, effort), Greedy(2), "family", 500)
-        for effort in (0.02, 0.1, 4)
+        (f"effort {effort} v greedy", Expert(1, effort), Greedy(2), "family", pairs)
+        for effort, pairs in ((0.02, 1000), (0.1, 1000), (4, 250))
     ],
     "yardsticks": [
-        (f"{kind.__name__.lower()} v greedy", kind(1), Greedy(2), "family", 200)
+        (f"{kind.__name__.lower()} v greedy", kind(1), Greedy(2), "family", 100)
         for kind in (Thumb, Wary, Sampler)
     ],
 }

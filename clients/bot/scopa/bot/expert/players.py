@@ -14,7 +14,9 @@ _MOST_MOVES = 10
 def budget(view: View, effort: float) -> float:
     """The work to spend on a decision."""
     seconds = view.clocks[view.seat] if view.clocks and view.seat is not None else inf
-    return min(WORK * effort, _WORK_A_SECOND_LEFT * max(seconds, 0))
+    # Most decisions with three cards need far less than they are allowed. With nine or ten, all use it up.
+    usual = WORK * effort * 3 / view.rules.hand_size
+    return min(usual, _WORK_A_SECOND_LEFT * max(seconds, 0))
 
 
 class Expert:
