@@ -43,6 +43,8 @@ def _options(settings: Settings) -> list[tuple[str, int]]:
         # A restart brings every client back at once.
         ("grpc.server.max_pending_requests", 100_000),
         ("grpc.server.max_pending_requests_hard_limit", 100_000),
+        ("grpc.enable_channelz", 0),  # it is not served, and keeps a record of every connection
+        ("grpc.http2.bdp_probe", 0),  # requests are small, so pings that tune the window are wasted
         # Notice peers that vanish, and let them look for us.
         ("grpc.keepalive_time_ms", 60_000),
         ("grpc.keepalive_timeout_ms", 20_000),
