@@ -3,6 +3,7 @@
 import dataclasses
 import dis
 import enum
+import functools
 import importlib
 import inspect
 
@@ -48,7 +49,7 @@ def members(name, kind):
         function = value.__func__ if isinstance(value, staticmethod | classmethod) else value
         if member == "__init__" and name.startswith(("scopa.bot", "scopa.client.Tls", "scopa.engine.Move")):
             yield from arguments(name, function)  # of the classes that users make themselves
-        elif isinstance(value, property) and not member.startswith("_"):
+        elif isinstance(value, property | functools.cached_property) and not member.startswith("_"):
             yield f"{name}.{member}"
         elif inspect.isfunction(function) and not member.startswith("_"):
             yield from arguments(f"{name}.{member}", function)
