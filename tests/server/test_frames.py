@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from scopa.engine import PRESETS, MovePlayed, Rules, TurnStarted
+from scopa.engine import PRESETS, MovePlayed, Rules, TurnStarted, events_between
 from scopa.engine.shuffle import new_seed
 from scopa.server.matches.frames import Framer, reply_frame, turn_frame
 from scopa.server.matches.state import State
@@ -31,6 +31,7 @@ def test_events_equal_the_librarys_encoding(rules):
         idle_timeout_ms=1,
     )
     state, events = State.initial(spec).apply(Command(0, "join", 0, "all"))
+    told = [None] * rules.seats + events_between(None, state.game)  # after the joins, the engine's own
     while not state.outcome:
         common, turn = (framer if rng.random() < 0.9 else Framer(spec.id)).frames(state, events)
         for seat in (None, *range(rules.seats)):
@@ -39,7 +40,7 @@ def test_events_equal_the_librarys_encoding(rules):
                 for update in PlayResponse.FromString(common + turn_frame(turn, state, seat)).updates
             ]
             for sequence, event, message in zip(
-                range(state.sequence - len(events) + 1, state.sequence + 1), events, sent, strict=True
+                range(state.sequence - len(events) + 1, state.sequence + 1), told, sent, strict=True
             ):
                 if isinstance(event, TurnStarted | MovePlayed):
                     expected = encode_event(
@@ -47,8 +48,9 @@ def test_events_equal_the_librarys_encoding(rules):
                     )
                     expected.match_id, expected.sequence = spec.id, sequence
                     assert message == expected
-        move = rng.choice(state.game.legal_moves)
+        before, move = state.game, rng.choice(state.game.legal_moves)
         state, events = state.apply(Command(state.since + rng.randrange(900), "move", None, str(move)))
+        told = events_between(before, state.game)
 
 
 @pytest.mark.parametrize("number", [0, 1, 127, 128, 16383, 16384, 2**32 - 1])

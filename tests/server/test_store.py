@@ -70,6 +70,15 @@ async def test_a_position_takes_one_command_and_the_rest_of_the_group_commits(st
     assert await store.write(matches.append, [(first.id, 2, *RESIGN), (second.id, 2, *RESIGN)]) == {second.id}
 
 
+async def test_a_large_group_takes_exactly_the_free_positions(store):
+    entries = [(f"m{number:03}", 0, *RESIGN) for number in range(130)]
+    taken = [entries[number] for number in (0, 1, 17, 39, 40, 57, 58, 129)]
+    await store.write(matches.append, taken)
+    free = {entry[0] for entry in entries if entry not in taken}
+    assert await store.write(matches.append, entries) == free
+    assert await store.write(lambda tx: tx.execute("SELECT count(*) FROM commands")) == [(130,)]
+
+
 async def test_a_failed_transaction_leaves_nothing(store):
     def half_done(tx):
         players.add(tx, "anna", players.Player("anna", "salt", house=False))

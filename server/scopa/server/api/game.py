@@ -171,7 +171,7 @@ class GameService:
         )
 
     async def _visible(self, match_id: str, caller: Caller) -> Room:
-        room, _ = await self._core.committer.submit(match_id, decisions.look)
+        room = (await self._core.committer.submit(match_id, decisions.look)).room
         if not _may_see(caller, room):
             raise decisions.not_found(match_id)
         return room

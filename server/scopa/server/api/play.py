@@ -120,9 +120,7 @@ class PlaySession:
         except Refusal as refusal:
             results = [refusal] * len(commands)
         for command, match_id, result in zip(commands, match_ids, results, strict=True):
-            self._reply(
-                command.id, match_id, result._replace(sequence=0) if isinstance(result, Done) else result
-            )
+            self._reply(command.id, match_id, Done(result.room, 0) if isinstance(result, Done) else result)
 
     def _answer(
         self, command_id: int, match_id: str, move_received: float | None, result: Done | Exception

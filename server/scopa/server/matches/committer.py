@@ -20,14 +20,15 @@ from scopa.server.matches.room import Room
 from scopa.server.matches.state import Events, State
 from scopa.server.store import Database, StoreError, Transaction
 from scopa.server.store import matches as stored
-from scopa.server.store.database import Rewound
+from scopa.server.store.database import Rewound, Row
 from scopa.server.store.rows import Command, Spec
 
 Decision = Callable[[State, int], Command | int]
 _Tips = list[tuple[str, int, int]]
 
 
-class Done(NamedTuple):
+@dataclass(slots=True)
+class Done:
     room: Room
     sequence: int  # of the first event that the request caused
 
@@ -45,7 +46,8 @@ class Proposal:
     along: Callable[[Transaction], object] | None = None  # commits with the command
 
 
-class _Step(NamedTuple):
+@dataclass(slots=True)
+class _Step:
     proposal: Proposal
     room: Room
     command: Command
@@ -180,7 +182,7 @@ class Committer:
     async def _commit(self, steps: list[_Step]) -> list[Proposal]:
         """Gives the proposals that another replica got ahead of, to be decided again."""
         started = time.perf_counter()
-        entries = [(proposal.match_id, len(room.log), *command) for proposal, room, command, _, _, _ in steps]
+        entries = [(step.proposal.match_id, len(step.room.log), *step.command) for step in steps]
         notable = [step for step in steps if step.command.kind != "move" or step.state.outcome]
         tips = self._tips(step.room for step in steps)
         try:
@@ -191,12 +193,13 @@ class Committer:
             return []
         metrics.COMMIT_DURATION.observe(time.perf_counter() - started)
         overtaken, moves = [], 0
-        for proposal, room, command, state, events, refusal in steps:
+        for step in steps:
+            proposal, room = step.proposal, step.room
             if proposal.match_id in appended:
                 done = Done(room, room.state.sequence + 1)
-                room.advance(command, state, events)
-                proposal.answer(refusal or done)
-                moves += command.kind == "move"
+                room.advance(step.command, step.state, step.events)
+                proposal.answer(step.refusal or done)
+                moves += step.command.kind == "move"
             else:
                 self._stale.add(proposal.match_id)
                 overtaken.append(proposal)
@@ -208,9 +211,7 @@ class Committer:
                     listener(step.command, step.state)
         return overtaken
 
-    def _write(
-        self, tx: Transaction, entries: Sequence[tuple[object, ...]], notable: list[_Step], tips: _Tips
-    ) -> set[str]:
+    def _write(self, tx: Transaction, entries: Sequence[Row], notable: list[_Step], tips: _Tips) -> set[str]:
         stored.confirm(tx, tips)
         appended = stored.append(tx, entries)
         notable = [step for step in notable if step.proposal.match_id in appended]
@@ -261,11 +262,13 @@ def _try(proposal: Proposal, room: Room, now: int) -> _Step | Done | Exception:
     try:
         try:
             # Replicas read the clock a little apart, but time in a log never runs backwards.
-            result = proposal.decide(state, max(now, room.log[-1].at))
+            last = room.log[-1].at
+            result = proposal.decide(state, now if now > last else last)
         except decisions.Forfeit as forfeit:
             result, refusal = forfeit.command, forfeit
         if isinstance(result, int):
             return Done(room, result)
-        return _Step(proposal, room, result, *state.apply(result), refusal)
+        state, events = state.apply(result)
+        return _Step(proposal, room, result, state, events, refusal)
     except Exception as error:  # a fault in one match must not stop the others
         return error

@@ -7,11 +7,13 @@ of a view. A test holds it equal to the library's encoding. A field's first byte
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from operator import attrgetter
 
-from scopa.engine import Move, MovePlayed, TurnStarted, View
+from scopa.engine import Move, MovePlayed
+from scopa.engine.cards import cards_of
 from scopa.server.matches.messages import encode_other_event
-from scopa.server.matches.state import Events, State
+from scopa.server.matches.state import Events, NextTurn, State
 from scopa.v1.events_pb2 import Snapshot, Update
 from scopa.v1.game_service_pb2 import WatchMatchResponse
 from scopa.wire.cards import encode_move
@@ -52,11 +54,12 @@ _PLAYED_MOVE, _PLAYS, _LEGAL_MOVES = _MoveFields(0x1A), _MoveFields(0x6A), _Move
 class Framer:
     """Writes the events of one match. It keeps what the next turn's view will share with the last."""
 
-    __slots__ = ("_id", "_plays", "_totals", "_turn")
+    __slots__ = ("_captured", "_history", "_id", "_piles", "_turn")
 
     def __init__(self, match_id: str) -> None:
         self._id = b"\x0a%c%b\x10" % (len(match_id), match_id.encode())  # and the tag of the sequence
-        self._turn, self._plays, self._totals = -1, b"", b""
+        self._turn, self._history, self._captured = -1, b"", b""
+        self._piles: object = None
 
     def frames(self, state: State, events: Events, after: int = 0) -> tuple[bytes, Turn | None]:
         """The events that led to `state`, past sequence `after`: those all viewers share, and the turn."""
@@ -66,8 +69,8 @@ class Framer:
             if sequence <= after:
                 continue
             header = self._id + _VARINT[sequence]
-            if type(event) is TurnStarted:  # always the last, and the only one that differs by viewer
-                return common, (header, self._public_view(event.view, state.clocks))
+            if isinstance(event, NextTurn):  # always the last
+                return common, (header, self._public_view(state))
             if type(event) is MovePlayed:
                 turn, seat, move, sweep = event
                 body = b"\x08%b\x10%c%b\x20%c" % (_VARINT[turn], seat, _PLAYED_MOVE[move.notation], sweep)
@@ -75,44 +78,59 @@ class Framer:
                 common += b"\x0a%c\x12%c%b\x42%c%b" % (size + 2, size, header, len(body), body)
             else:
                 message = header + encode_other_event(state, event).SerializeToString()
-                size_bytes = _VARINT[len(message)]
-                common += b"\x0a%b\x12%b%b" % (
-                    _VARINT[1 + len(size_bytes) + len(message)],
-                    size_bytes,
-                    message,
-                )
+                common += _opening(len(message), 0x0A, 0x12) + message
         return common, None
 
-    def _public_view(self, view: View, clocks: tuple[int, ...]) -> bytes:
-        _, _, deal, turn, dealer, to_move, _, sizes, stock, table, piles, sweeps, totals, plays, _, _ = view
+    def _public_view(self, state: State) -> bytes:
+        game = state.game
+        assert game
+        deal, turn = game.deal, game.turn
+        plays, piles = deal.plays, deal.piles
         if plays and turn == self._turn + 1:
-            self._plays += _PLAYS[plays[-1].notation]
+            self._history += _PLAYS[plays[-1].notation]
         else:
-            self._plays, self._totals = _PLAYS.encode(plays), _packed(0x62, totals)
-        self._turn = turn
-        assert to_move is not None
-        data = b"\x10%b\x18%b\x20%c\x28%c\x40%c\x3a%c%b\x4a%c%b\x5a%c%b%b%b" % (
-            _VARINT[deal], _VARINT[turn], dealer, to_move, stock,
-            len(sizes), bytes(sizes), len(table), bytes(table), len(sweeps), bytes(sweeps),
-            self._totals, self._plays,
+            start = b"\x10%b\x20%c" % (_VARINT[game.deal_number], deal.dealer)
+            self._history = start + _packed(0x62, game.totals) + _PLAYS.encode(plays)
+        if piles is not self._piles:
+            captured = bytes((0x5A, len(piles), *deal.sweeps))
+            for pile in piles:
+                captured += bytes((0x52, len(pile) + 2, 0x0A, len(pile), *pile))
+            self._captured = captured
+        self._turn, self._piles = turn, piles
+        sizes, table = bytes(map(len, deal.hands)), cards_of(deal.table_mask)
+        stock = deal.rules.turns - len(plays) - sum(sizes)
+        return b"%b%b\x18%b\x28%c\x40%c\x3a%c%b\x4a%c%b%b" % (
+            self._history, self._captured, _VARINT[turn], deal.to_move, stock,
+            len(sizes), sizes, len(table), bytes(table),
+            _packed(0x7A, state.clocks) if state.clocks else b"",
         )  # fmt: skip
-        for pile in piles:
-            data += b"\x52%c\x0a%c%b" % (len(pile) + 2, len(pile), bytes(pile))
-        return data + _packed(0x7A, clocks) if clocks else data
 
 
 def turn_frame(turn: Turn, state: State, seat: int | None) -> bytes:
     """A TurnStarted for one seat, or with None for a spectator."""
-    header, view = turn
+    header, public = turn
+    private = b""
     if seat is not None and state.game:
         deal = state.game.deal
         hand = deal.hands[seat]
-        legal = _LEGAL_MOVES.encode(deal.legal_moves) if seat == deal.to_move else b""
-        view = b"%b\x08%c\x32%c%b%b" % (view, seat, len(hand), bytes(hand), legal)
-    view = b"\x0a%b%b" % (_VARINT[len(view)], view)
-    event = b"%b\x3a%b%b" % (header, _VARINT[len(view)], view)
-    update = b"\x12%b%b" % (_VARINT[len(event)], event)
-    return b"\x0a%b%b" % (_VARINT[len(update)], update)
+        private = b"\x08%c\x32%c%b" % (seat, len(hand), bytes(hand))
+        if seat == deal.to_move:
+            private += _LEGAL_MOVES.encode(deal.legal_moves)
+    return b"".join((_turn_opening(len(public) + len(private), len(header)), public, private, header))
+
+
+@lru_cache(maxsize=4096)
+def _turn_opening(view_size: int, header_size: int) -> bytes:
+    inner = _opening(view_size, 0x3A, 0x0A)
+    return _opening(len(inner) + view_size + header_size, 0x0A, 0x12) + inner
+
+
+def _opening(size: int, *tags: int) -> bytes:
+    """What comes before `size` bytes that lie in nested fields, given outermost first."""
+    opening = b""
+    for tag in reversed(tags):
+        opening = b"%c%b%b" % (tag, _VARINT[len(opening) + size], opening)
+    return opening
 
 
 def snapshot_frame(snapshot: Snapshot) -> bytes:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches.frames import Framer, snapshot_frame, turn_frame
@@ -13,7 +13,8 @@ from scopa.server.store.rows import Command, Spec
 _CHECKPOINT_EVERY = 32  # commands
 
 
-class Follower(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Follower:
     player: str | None
     send: Callable[[bytes], None]  # takes frames
     on_change: Callable[["Room"], None]  # called after a player leaves, and when the match ends
@@ -66,8 +67,8 @@ class Room:
     def _send(self, followers: Iterable[Follower], state: State, events: Events, after: int = 0) -> None:
         common, turn = self._framer.frames(state, events, after)
         frames: dict[int | None, bytes] = {}  # by seat, so that all spectators share one
-        for player, send, _ in followers:
-            seat = state.seat_of(player)
+        for follower in followers:
+            seat = state.seat_of(follower.player)
             if seat not in frames:
                 frames[seat] = common + turn_frame(turn, state, seat) if turn else common
-            send(frames[seat])
+            follower.send(frames[seat])

@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from scopa.engine import Event, Match, MatchEnded, Move, Outcome, Termination, View, events_between
+from scopa.engine import (
+    Event,
+    Match,
+    MatchEnded,
+    Move,
+    MovePlayed,
+    Outcome,
+    Termination,
+    TurnStarted,
+    View,
+    events_between,
+)
 from scopa.server.store.matches import Standing
 from scopa.server.store.rows import Command, Spec, Summary
 
@@ -25,11 +37,18 @@ class PlayerLeft(NamedTuple):
     player: str
 
 
-# Those of a step are a spectator's. A player's differ only in the view.
-Events = Sequence[Event | PlayerJoined | PlayerLeft]
+class NextTurn:
+    """Stands for a TurnStarted, the one event that differs by viewer. Its view comes from the state."""
 
 
-class State(NamedTuple):
+_NEXT_TURN = NextTurn()
+Events = Sequence[Event | PlayerJoined | PlayerLeft | NextTurn]
+
+
+@dataclass(slots=True, repr=False)
+class State:
+    """Never changed once made. It is not frozen only because every move would pay for that."""
+
     spec: Spec
     players: tuple[str, ...]  # by seat; "" while it is open
     joined: tuple[bool, ...]
@@ -79,53 +98,63 @@ class State(NamedTuple):
         if kind == "move":
             return self._move(at, _parse_move(data))
         if kind == "open":
-            return self._replace(since=at), ()
+            return replace(self, since=at), ()
         if kind == "join":
             assert seat is not None
             state, events = self._join(at, seat, data)
         elif kind == "leave":
             assert seat is not None
-            state = self._replace(
-                players=_with(self.players, seat, ""), joined=_with(self.joined, seat, False)
+            state = replace(
+                self, players=_with(self.players, seat, ""), joined=_with(self.joined, seat, False)
             )
             events = [PlayerLeft(seat, self.players[seat])]
         else:
             state, events = self._end(Termination(kind), seat, data)
-        return state._replace(sequence=self.sequence + len(events)), events
+        return replace(state, sequence=self.sequence + len(events)), events
 
     def _move(self, at: int, move: Move) -> tuple[State, Events]:
-        spec, players, joined, before, _, clocks, since, sequence, deal_sequences = self
-        assert before and since is not None
+        spec, before, clocks, deal_sequences = self.spec, self.game, self.clocks, self.deal_sequences
+        assert before and self.since is not None
         game = before.play(move)
-        events = events_between(before, game)
+        was, deal = before.deal, game.deal
+        if deal.plays and deal.legal_moves:  # most moves, for which `_events` would build a view in vain
+            events: Events = MovePlayed(before.turn, was.to_move, move, deal.sweeps != was.sweeps), _NEXT_TURN
+        else:
+            events = _events(before, game)
         if spec.time_control:
-            seat = before.deal.to_move
-            left = clocks[seat] - (at - since) + spec.time_control.increment_ms
-            clocks = _with(clocks, seat, min(left, _MAX_CLOCK_MS))
-        if not before.deal.plays:
-            deal_sequences += (sequence + 1,)
-        sequence += len(events)
-        return State(spec, players, joined, game, game.outcome, clocks, at, sequence, deal_sequences), events
+            left = clocks[was.to_move] - (at - self.since) + spec.time_control.increment_ms
+            clocks = _with(clocks, was.to_move, min(left, _MAX_CLOCK_MS))
+        if not was.plays:
+            deal_sequences += (self.sequence + 1,)
+        sequence = self.sequence + len(events)
+        state = State(
+            spec, self.players, self.joined, game, game.outcome, clocks, at, sequence, deal_sequences
+        )
+        return state, events
 
     def _join(self, at: int, seat: int, player: str) -> tuple[State, Events]:
         players = _with(self.players, seat, player)
         joined = tuple(done or name == player for name, done in zip(players, self.joined, strict=True))
-        events: list[Event | PlayerJoined | PlayerLeft] = [
-            PlayerJoined(each, player) for each, name in enumerate(players) if name == player
-        ]
+        joins = [PlayerJoined(each, player) for each, name in enumerate(players) if name == player]
         if not all(joined):
             since = at if self.since is None else self.since
-            return self._replace(players=players, joined=joined, since=since), events
+            return replace(self, players=players, joined=joined, since=since), joins
         game = Match.start(self.spec.rules, self.spec.seed)
-        events += events_between(None, game)
-        return self._replace(players=players, joined=joined, game=game, since=at), events
+        return replace(self, players=players, joined=joined, game=game, since=at), [
+            *joins,
+            *_events(None, game),
+        ]
 
     def _end(self, termination: Termination, seat: int | None, detail: str) -> tuple[State, Events]:
         if self.game is None:
             outcome = Outcome(termination, None, seat, detail)
-            return self._replace(outcome=outcome), [MatchEnded(outcome, ())]
+            return replace(self, outcome=outcome), [MatchEnded(outcome, ())]
         game = self.game.abort(detail) if seat is None else self.game.forfeit(seat, termination, detail)
-        return self._replace(game=game, outcome=game.outcome), events_between(self.game, game)
+        return replace(self, game=game, outcome=game.outcome), _events(self.game, game)
+
+
+def _events(before: Match | None, after: Match) -> Events:
+    return [_NEXT_TURN if type(each) is TurnStarted else each for each in events_between(before, after)]
 
 
 def _with(values: tuple[_T, ...], index: int, value: _T) -> tuple[_T, ...]:

@@ -14,6 +14,7 @@ from scopa.server.errors import Reason, Refusal
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
+Row = tuple[Any, ...]
 _Work = Callable[["Transaction"], Any]
 
 TIMEOUT = 8  # seconds after which a silent database counts as unreachable
@@ -49,6 +50,13 @@ class Transaction(ABC):
         """SQL for a table `given` of the "name TYPE" columns, filled by one parameter: a JSON list of rows.
 
         This is how many rows go in one statement, and so in one round trip and one release of the GIL.
+        """
+
+    @abstractmethod
+    def insert_new(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> set[Any]:
+        """Insert the rows whose keys are free, and give the first field of each of those.
+
+        `columns` are all of the table's, as for `rows`. Every move comes this way.
         """
 
     @abstractmethod

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from scopa.server.store.database import Rewound, Transaction
+from scopa.server.store.database import Rewound, Row, Transaction
 from scopa.server.store.rows import (
     Command,
     Spec,
@@ -50,12 +50,10 @@ def insert(tx: Transaction, matches: Sequence[tuple[Standing, Sequence[Command]]
     return added
 
 
-def append(tx: Transaction, entries: Iterable[tuple[object, ...]]) -> set[str]:
+def append(tx: Transaction, entries: Sequence[Row]) -> set[str]:
     """Add (match id, position, *command) entries. Gives the ids of the matches whose position was free."""
-    given = tx.rows("id TEXT", "position INTEGER", "at BIGINT", "kind TEXT", "seat INTEGER", "data TEXT")
-    sql = f"INSERT INTO commands SELECT * FROM {given} WHERE true ON CONFLICT DO NOTHING RETURNING match_id"
-    # In one order on every replica, so that two groups cannot deadlock.
-    return {match_id for (match_id,) in tx.execute(sql, _to_json(sorted(entries)))}
+    columns = "match_id TEXT", "position INTEGER", "at BIGINT", "kind TEXT", "seat INTEGER", "data TEXT"
+    return tx.insert_new("commands", columns, entries)
 
 
 def confirm(tx: Transaction, tips: Sequence[tuple[str, int, int]]) -> None:

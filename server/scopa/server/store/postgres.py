@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import secrets
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -11,7 +12,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from scopa.server.errors import StartupError
 from scopa.server.store import schema
-from scopa.server.store.database import TIMEOUT, Database, StoreError, Transaction
+from scopa.server.store.database import TIMEOUT, Database, Row, StoreError, Transaction
 
 _T = TypeVar("_T")
 _TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
@@ -93,6 +94,12 @@ class _Connection(Transaction):
         typed = (column.split() for column in columns)
         fields = (f"CAST(value ->> {n} AS {kind}) AS {name}" for n, (name, kind) in enumerate(typed))
         return f"(SELECT {', '.join(fields)} FROM jsonb_array_elements(CAST(? AS jsonb))) AS given"
+
+    def insert_new(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> set[Any]:
+        given, first = self.rows(*columns), columns[0].split()[0]
+        sql = f"INSERT INTO {table} SELECT * FROM {given} ON CONFLICT DO NOTHING RETURNING {first}"
+        # In one order on every replica, so that two groups cannot deadlock.
+        return {field for (field,) in self.execute(sql, json.dumps(sorted(rows)))}
 
     def hint(self, lines: Sequence[str]) -> None:
         payloads = [self._replica.encode()]

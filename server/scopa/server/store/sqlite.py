@@ -3,15 +3,17 @@
 import contextlib
 import sqlite3
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 from scopa.server.errors import StartupError
 from scopa.server.store import schema
-from scopa.server.store.database import Database, StoreError, Transaction
+from scopa.server.store.database import Database, Row, StoreError, Transaction
 
 _T = TypeVar("_T")
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+_ROWS_AT_ONCE = 40  # a statement is prepared and cached for each count up to this
 _DIALECT = {"key": "TEXT", "clustered": "WITHOUT ROWID"}
 
 
@@ -36,6 +38,7 @@ class SQLite(Database):
             writer.execute("PRAGMA journal_mode = WAL")
             writer.execute("PRAGMA synchronous = FULL")
             writer.execute("PRAGMA temp_store = MEMORY")  # or a group's statement journal spills to a file
+            writer.execute("PRAGMA wal_autocheckpoint = 4000")  # pages: a busy one is copied back less often
             writer.transact(lambda tx: schema.migrate(tx, _TABLES, _DIALECT), write=True)
             super().__init__([writer], [_Connection(path, "ro")])
         except (OSError, sqlite3.Error, StoreError, StartupError) as error:
@@ -84,6 +87,20 @@ class _Connection(Transaction):
     def rows(self, *columns: str) -> str:
         fields = (f"json_extract(value, '$[{n}]') AS {each.split()[0]}" for n, each in enumerate(columns))
         return f"(SELECT {', '.join(fields)} FROM json_each(?)) AS given"
+
+    def insert_new(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> set[Any]:
+        # Much cheaper than JSON and RETURNING. OR FAIL stops at a taken key, and keeps the rows before it.
+        added: set[Any] = set()
+        start, values = 0, f"({','.join('?' * len(columns))})"
+        while some := rows[start : start + _ROWS_AT_ONCE]:
+            sql = f"INSERT OR FAIL INTO {table} VALUES {','.join([values] * len(some))}"
+            before = self._sqlite.total_changes
+            with contextlib.suppress(sqlite3.IntegrityError):
+                self._sqlite.execute(sql, [*chain.from_iterable(some)])
+            count = self._sqlite.total_changes - before
+            added.update([row[0] for row in some[:count]])
+            start += min(count + 1, len(some))
+        return added
 
     def hint(self, lines: Sequence[str]) -> None:
         """There are no other replicas."""
