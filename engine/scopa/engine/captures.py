@@ -1,7 +1,6 @@
 """What a card may take from a table, and why a move is refused. Tables are masks here."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 
 from scopa.engine.cards import DECK, Card, cards_of, format_cards, mask_of, value_mask
 from scopa.engine.errors import IllegalMoveError, Violation
@@ -11,44 +10,68 @@ from scopa.engine.rules import Capture, Rules
 _ACES = value_mask(1)
 _UP_TO = tuple((1 << (4 * value + 1)) - 1 for value in range(15))  # the cards of at most that value
 _VALUE = (0, *(card.value for card in DECK))  # by card number
+_KEPT = 8192  # tables whose subsets are remembered, for each total
 
 
-def _facts(card: Card) -> tuple[int, int, int, dict[int, tuple[Move, ...]], tuple[Move]]:
-    """Its value, the cards of that value and of less, its moves by the equal cards out, and its trail."""
-    equal = value_mask(card.value)
-    sets = (number * (equal & -equal) for number in range(1, 16))
-    singles = {each: tuple(move_of(card, 1 << one) for one in cards_of(each) if one != card) for each in sets}
-    return card.value, equal, _UP_TO[card.value - 1], singles, (move_of(card, 0),)
+class _Sets(dict[int, tuple[int, ...]]):
+    """By table, its subsets whose values add up to `total`. No card of the table is above `total`."""
+
+    def __init__(self, total: int) -> None:
+        self._total = total
+
+    def __missing__(self, table: int) -> tuple[int, ...]:
+        found, left = [], table
+        while left:
+            top = left.bit_length() - 1
+            bit = 1 << top
+            left ^= bit
+            rest = self._total - _VALUE[top]
+            if not rest:
+                found.append(bit)
+            elif others := left & _UP_TO[rest]:
+                for subset in _SETS[rest][others]:
+                    found.append(bit | subset)
+        if len(self) >= _KEPT:
+            self.clear()
+        sets = self[table] = tuple(found)
+        return sets
 
 
-_FACTS = {card: _facts(card) for card in DECK}
+class _Takes(dict[int, tuple[Move, ...]]):
+    """The moves of one card, by a set that adds up to its value or by the cards of that value."""
+
+    def __init__(self, card: Card) -> None:
+        self._card = card
+
+    def __missing__(self, mask: int) -> tuple[Move, ...]:
+        singly = mask & value_mask(self._card.value)
+        sets = [1 << each for each in cards_of(mask)] if singly else [mask]
+        moves = self[mask] = _moves(self._card, sets)
+        return moves
 
 
-@lru_cache(maxsize=1 << 15)
-def _sets(total: int, table: int) -> tuple[int, ...]:
-    """Every subset of `table` whose values add up to `total`. No card of `table` is above `total`."""
-    found = []
-    while table:
-        top = table.bit_length() - 1
-        bit = 1 << top
-        table ^= bit
-        rest = total - _VALUE[top]
-        if not rest:
-            found.append(bit)
-        elif others := table & _UP_TO[rest]:
-            for subset in _sets(rest, others):
-                found.append(bit | subset)
-    return tuple(found)
+_SETS = [_Sets(total) for total in range(15)]
+_FACTS = {
+    card: (
+        value_mask(card.value),
+        _UP_TO[card.value - 1],
+        _SETS[card.value],
+        _Takes(card),
+        (move_of(card, 0),),
+    )
+    for card in DECK
+}
 
 
 def _by_sum(hand: Iterable[Card], table: int) -> tuple[Move, ...]:
     moves: tuple[Move, ...] = ()
     for card in hand:
-        value, equal, lower, singles, trail = _FACTS[card]
+        equal, lower, sets_in, takes, trail = _FACTS[card]
         if equal := equal & table:
-            moves += singles[equal]
-        elif (lower := lower & table).bit_count() > 1 and (sets := _sets(value, lower)):
-            moves += (move_of(card, sets[0]),) if len(sets) == 1 else _moves(card, sets)
+            moves += takes[equal]
+        elif sets := sets_in[lower & table]:
+            for each in sets:
+                moves += takes[each]
         else:
             moves += trail
     return moves
@@ -67,11 +90,11 @@ def _by_fifteen(hand: Iterable[Card], table: int) -> tuple[Move, ...]:
     moves: tuple[Move, ...] = ()
     for card in hand:
         total = 15 - _VALUE[card]
-        moves += _moves(card, _sets(total, table & _UP_TO[total]) or (0,))
+        moves += _moves(card, _SETS[total][table & _UP_TO[total]] or (0,))
     return moves
 
 
-def _moves(card: Card, sets: tuple[int, ...]) -> tuple[Move, ...]:
+def _moves(card: Card, sets: Iterable[int]) -> tuple[Move, ...]:
     return tuple([move_of(card, each) for each in sets])
 
 

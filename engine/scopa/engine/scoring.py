@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from scopa.engine.cards import DECK, Card, Suit, mask_of
@@ -57,27 +58,46 @@ def leader(counts: Sequence[int]) -> int | None:
 
 def score_deal(rules: Rules, piles: Iterable[Iterable[Card]], sweeps: Sequence[int]) -> DealScore:
     """Score the captured cards and sweeps of each side."""
-    masks = [mask_of(pile) for pile in piles]
-    cards = tuple([mask.bit_count() for mask in masks])
-    diamonds = tuple([(mask & _DIAMONDS).bit_count() for mask in masks])
-    settebello = tuple([mask >> SETTEBELLO & 1 for mask in masks])
-    best = tuple([_primiera_cards(mask) for mask in masks])
-    primiera = tuple([sum(map(_PRIMIERA.__getitem__, held)) for held in best])
+    masks = [*map(mask_of, piles)]
+    cards, diamonds, settebello, primiera, best = zip(*map(_counts, masks), strict=True)
     eligible = [total if len(held) == 4 else 0 for total, held in zip(primiera, best, strict=True)]
     lines = [
-        CategoryScore(Category.CARDS, cards, _point_to_leader(cards)),
-        CategoryScore(Category.DIAMONDS, diamonds, _point_to_leader(diamonds)),
-        CategoryScore(Category.SETTEBELLO, settebello, settebello),
+        _most(Category.CARDS, cards),
+        _most(Category.DIAMONDS, diamonds),
+        _each(Category.SETTEBELLO, settebello),
         CategoryScore(Category.PRIMIERA, primiera, _point_to_leader(eligible)),
-        CategoryScore(Category.SWEEPS, tuple(sweeps), tuple(sweeps)),
+        _each(Category.SWEEPS, tuple(sweeps)),
     ]
     if rules.re_bello:
-        king = tuple(mask >> RE_BELLO & 1 for mask in masks)
-        lines.append(CategoryScore(Category.RE_BELLO, king, king))
+        lines.append(_each(Category.RE_BELLO, tuple(mask >> RE_BELLO & 1 for mask in masks)))
     if rules.napola:
         runs = tuple(map(_diamond_run, masks))
         lines.append(CategoryScore(Category.NAPOLA, runs, tuple(run if run >= 3 else 0 for run in runs)))
     return DealScore(tuple(lines), best, tuple(map(sum, zip(*[line.points for line in lines], strict=True))))
+
+
+def _counts(pile: int) -> tuple[int, int, int, int, tuple[Card, ...]]:
+    """Its cards, diamonds, settebello and primiera, and the cards of that primiera."""
+    primiera, best = 0, []
+    for suit in _BEST_FIRST:
+        for card in suit:
+            if pile >> card & 1:
+                primiera += _PRIMIERA[card]
+                best.append(card)
+                break
+    return pile.bit_count(), (pile & _DIAMONDS).bit_count(), pile >> SETTEBELLO & 1, primiera, tuple(best)
+
+
+@lru_cache(maxsize=1024)
+def _most(category: Category, counts: tuple[int, ...]) -> CategoryScore:
+    """A line in which the highest count wins one point."""
+    return CategoryScore(category, counts, _point_to_leader(counts))
+
+
+@lru_cache(maxsize=1024)
+def _each(category: Category, counts: tuple[int, ...]) -> CategoryScore:
+    """A line in which each one counted is a point."""
+    return CategoryScore(category, counts, counts)
 
 
 def _point_to_leader(counts: Sequence[int]) -> tuple[int, ...]:
@@ -85,16 +105,6 @@ def _point_to_leader(counts: Sequence[int]) -> tuple[int, ...]:
     if (side := leader(counts)) is not None:
         points[side] = 1
     return tuple(points)
-
-
-def _primiera_cards(pile: int) -> tuple[Card, ...]:
-    best = []
-    for suit in _BEST_FIRST:
-        for card in suit:
-            if pile >> card & 1:
-                best.append(card)
-                break
-    return tuple(best)
 
 
 def _diamond_run(pile: int) -> int:
