@@ -35,8 +35,8 @@ class Load:
                 await asyncio.gather(north.play_by_calls(match_id), south.play_by_calls(match_id))
                 self.tally.matches += 1
 
-        for _ in range(self.matches):
-            self.start(rematch(*await self._pair(stream=False)))
+        for pair in [await self._pair(stream=False) for _ in range(self.matches)]:
+            self.start(rematch(*pair))
 
     async def stream(self):
         for pair in [await self._pair() for _ in range(self.matches)]:
