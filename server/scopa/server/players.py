@@ -13,7 +13,7 @@ from scopa.server.store import Database, Transaction
 from scopa.server.store import players as stored
 from scopa.server.text import name_key, valid_name
 
-_CACHED_TOKENS = 100_000
+_CACHED = 100_000  # tokens, and names
 _OVERLAP_MS = 10_000  # longer than a transaction can take, so that no revocation slips between two looks
 
 
@@ -31,6 +31,7 @@ class Players:
         self._database = database
         self._max_name_length = max_name_length
         self._owners: dict[str, str] = {}  # by token hash
+        self._registered: set[str] = set()  # a player is never renamed or removed
         self._checked_at: int | None = None
 
     async def register(self, name: str, request_id: str) -> Credentials:
@@ -74,9 +75,15 @@ class Players:
 
     async def resolve(self, names: list[str]) -> list[str]:
         """The names as they were registered. An empty one stays empty."""
-        return await self._database.read(
+        if self._registered.issuperset(names):
+            return names
+        found = await self._database.read(
             lambda tx: [name.strip() and _require(tx, name).name for name in names]
         )
+        if len(self._registered) >= _CACHED:
+            self._registered.clear()
+        self._registered.update(found)
+        return found
 
     def known_owner(self, token_hash: str) -> str | None:
         """The owner of a token that was used here before."""
@@ -85,7 +92,7 @@ class Players:
     async def owner(self, token_hash: str) -> str | None:
         player = await self._database.read(stored.token_owner, token_hash)
         if player is not None:
-            if len(self._owners) >= _CACHED_TOKENS:
+            if len(self._owners) >= _CACHED:
                 self._owners.clear()
             self._owners[token_hash] = player
         return player

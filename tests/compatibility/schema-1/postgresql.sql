@@ -165,7 +165,7 @@ CREATE TABLE public.tokens (
 --
 
 COPY public.clock (service_at, wall_ms) FROM stdin;
-2612	1798183851340
+1298	1798190685340
 \.
 
 
@@ -174,291 +174,255 @@ COPY public.clock (service_at, wall_ms) FROM stdin;
 --
 
 COPY public.commands (match_id, "position", issued_at, kind, seat, data) FROM stdin;
-1map1r2yq7t4134dpdye	0	191	join	0	anna
-1map1r2yq7t4134dpdye	1	219	join	1	Niccolò
-1map1r30kf4akea9prb0	0	250	join	0	anna
-1map1r30kf4akea9prb0	1	269	join	1	Niccolò
-1map1r32b1fqza2y6v93	0	305	join	0	anna
-1map1r32b1fqza2y6v93	1	339	join	1	Niccolò
-1map1r2yq7t4134dpdye	2	356	move	1	AH
-1map1r2yq7t4134dpdye	3	368	move	0	3SxAH+2C
-1map1r2yq7t4134dpdye	4	378	move	1	5S
-1map1r2yq7t4134dpdye	5	397	move	0	4H
-1map1r2yq7t4134dpdye	6	409	move	1	QHx4H+5S
-1map1r2yq7t4134dpdye	7	428	move	0	KDxKH
-1map1r2yq7t4134dpdye	8	437	move	1	3C
-1map1r2yq7t4134dpdye	9	457	move	0	2S
-1map1r2yq7t4134dpdye	10	481	move	1	4C
-1map1r2yq7t4134dpdye	11	491	move	0	5Hx2S+3C
-1map1r2yq7t4134dpdye	12	510	move	1	6H
-1map1r2yq7t4134dpdye	13	528	move	0	QS
-1map1r2yq7t4134dpdye	14	542	move	1	5C
-1map1r2yq7t4134dpdye	15	561	move	0	2H
-1map1r2yq7t4134dpdye	16	581	move	1	JSxJH
-1map1r2yq7t4134dpdye	17	592	move	0	5Dx5C
-1map1r2yq7t4134dpdye	18	614	move	1	QDxQS
-1map1r2yq7t4134dpdye	19	637	move	0	7Cx7H
-1map1r2yq7t4134dpdye	20	650	move	1	3D
-1map1r2yq7t4134dpdye	21	665	move	0	3Hx3D
-1map1r2yq7t4134dpdye	22	677	move	1	6Dx6H
-1map1r2yq7t4134dpdye	23	694	move	0	6Sx2H+4C
-1map1r2yq7t4134dpdye	24	717	move	1	6C
-1map1r2yq7t4134dpdye	25	734	move	0	KC
-1map1r2yq7t4134dpdye	26	749	move	1	AS
-1map1r2yq7t4134dpdye	27	766	move	0	ACxAS
-1map1r2yq7t4134dpdye	28	786	move	1	4S
-1map1r2yq7t4134dpdye	29	807	move	0	4Dx4S
-1map1r2yq7t4134dpdye	30	819	move	1	JD
-1map1r2yq7t4134dpdye	31	839	move	0	KSxKC
-1map1r2yq7t4134dpdye	32	845	move	1	2D
-1map1r2yq7t4134dpdye	33	859	move	0	AD
-1map1r2yq7t4134dpdye	34	884	move	1	7DxAD+6C
-1map1r2yq7t4134dpdye	35	907	move	0	JCxJD
-1map1r2yq7t4134dpdye	36	931	move	1	7S
-1map1r2yq7t4134dpdye	37	951	move	0	QCx2D+7S
-1map1r30kf4akea9prb0	2	967	move	0	4H
-1map1r30kf4akea9prb0	3	987	move	1	5S
-1map1r30kf4akea9prb0	4	999	move	2	AH
-1map1r30kf4akea9prb0	5	1007	move	0	7HxAH+6H
-1map1r30kf4akea9prb0	6	1024	move	1	KD
-1map1r30kf4akea9prb0	7	1039	move	2	2C
-1map1r30kf4akea9prb0	8	1055	move	0	QHxQS
-1map1r30kf4akea9prb0	9	1067	resignation	0	arrivederci
-1map1r32b1fqza2y6v93	2	1087	move	1	AH
-1map1r32b1fqza2y6v93	3	1102	move	0	3SxAH+2C
-1map1r32b1fqza2y6v93	4	1115	move	1	5S
-1map1r32b1fqza2y6v93	5	1125	move	0	4H
-1map1r32b1fqza2y6v93	6	1137	move	1	QHx4H+5S
-1map1r32b1fqza2y6v93	7	1149	move	0	KDxKH
-1map1r32b1fqza2y6v93	8	1153	move	1	3C
-1map1r32b1fqza2y6v93	9	1158	move	0	2S
-1map1r32b1fqza2y6v93	10	1163	move	1	4C
-1map1r32b1fqza2y6v93	11	1170	move	0	5Hx2S+3C
-1map1r32b1fqza2y6v93	12	1174	move	1	6H
-1map1r32b1fqza2y6v93	13	1179	move	0	QS
-1map1r32b1fqza2y6v93	14	1184	move	1	5C
-1map1r32b1fqza2y6v93	15	1188	move	0	2H
-1map1r32b1fqza2y6v93	16	1193	move	1	JSxJH
-1map1r32b1fqza2y6v93	17	1198	move	0	5Dx5C
-1map1r32b1fqza2y6v93	18	1202	move	1	QDxQS
-1map1r32b1fqza2y6v93	19	1207	move	0	7Cx7H
-1map1r32b1fqza2y6v93	20	1217	move	1	3D
-1map1r32b1fqza2y6v93	21	1222	move	0	3Hx3D
-1map1r32b1fqza2y6v93	22	1228	move	1	6Dx6H
-1map1r32b1fqza2y6v93	23	1233	move	0	6Sx2H+4C
-1map1r32b1fqza2y6v93	24	1238	move	1	6C
-1map1r32b1fqza2y6v93	25	1244	move	0	KC
-1map1r32b1fqza2y6v93	26	1249	move	1	AS
-1map1r32b1fqza2y6v93	27	1254	move	0	ACxAS
-1map1r32b1fqza2y6v93	28	1259	move	1	4S
-1map1r32b1fqza2y6v93	29	1264	move	0	4Dx4S
-1map1r32b1fqza2y6v93	30	1269	move	1	JD
-1map1r32b1fqza2y6v93	31	1274	move	0	KSxKC
-1map1r32b1fqza2y6v93	32	1278	move	1	2D
-1map1r32b1fqza2y6v93	33	1283	move	0	AD
-1map1r32b1fqza2y6v93	34	1291	move	1	7DxAD+6C
-1map1r32b1fqza2y6v93	35	1298	move	0	JCxJD
-1map1r32b1fqza2y6v93	36	1302	move	1	7S
-1map1r32b1fqza2y6v93	37	1307	move	0	QCx2D+7S
-1map1r32b1fqza2y6v93	38	1313	move	0	AD
-1map1r32b1fqza2y6v93	39	1326	move	1	ACxAD
-1map1r32b1fqza2y6v93	40	1331	move	0	3Cx3H
-1map1r32b1fqza2y6v93	41	1336	move	1	2H
-1map1r42xcs7t7qsx5j1	0	1348	join	0	anna
-1map1r42xcs7t7qsx5j1	1	1363	join	1	Niccolò
-1map1r42xcs7t7qsx5j1	2	1372	leave	1	
-1map1r44m76fy8334j8v	0	1401	open	\N	
-1map1r44m76fy8334j8v	2	1442	join	1	random
-1map1r44m76fy8334j8v	4	1479	move	1	2C
-1map1r44m76fy8334j8v	6	1509	move	1	2D
-1map1r44m76fy8334j8v	8	1525	move	1	7D
-1map1r44m76fy8334j8v	10	1544	move	1	3S
-1map1r44m76fy8334j8v	12	1556	move	1	7C
-1map1r44m76fy8334j8v	15	1589	move	0	QC
-1map1r44m76fy8334j8v	17	1600	move	0	6H
-1map1r44m76fy8334j8v	19	1613	move	0	7H
-1map1r44m76fy8334j8v	21	1622	move	0	4C
-1map1r44m76fy8334j8v	23	1630	move	0	6Cx2H+4C
-1map1r44m76fy8334j8v	25	1642	move	0	AS
-1map1r44m76fy8334j8v	27	1653	move	0	JDxJC
-1map1r44m76fy8334j8v	29	1664	move	0	AD
-1map1r44m76fy8334j8v	31	1694	move	0	3D
-1map1r44m76fy8334j8v	33	1707	move	0	3H
-1map1r44m76fy8334j8v	35	1722	move	0	3Cx3H
-1map1r44m76fy8334j8v	37	1735	move	0	6D
-1map1r4fqd4aj8fbp9x9	0	1751	open	\N	
-1map1r4fqnh5q6e3q0dy	0	1751	open	\N	
-1map1r4fqd4aj8fbp9x9	2	1769	join	0	greedy
-1map1r4fqnh5q6e3q0dy	2	1769	join	1	greedy
-1map1r4fqd4aj8fbp9x9	4	1790	move	0	4S
-1map1r4fqnh5q6e3q0dy	4	1790	move	1	2C
-1map1r4fqd4aj8fbp9x9	6	1807	move	0	3D
-1map1r4fqnh5q6e3q0dy	6	1807	move	1	2D
-1map1r4fqd4aj8fbp9x9	8	1825	move	0	4D
-1map1r4fqnh5q6e3q0dy	8	1825	move	1	7Dx2D+5C
-1map1r4fqd4aj8fbp9x9	40	2092	move	1	2D
-1map1r4fqd4aj8fbp9x9	42	2120	move	1	5S
-1map1r4tcp8yfb56n96c	2	2137	join	1	greedy
-1map1r4tcp8yfb56n96c	3	2153	move	1	2H
-1map1r4fqd4aj8fbp9x9	45	2170	move	0	7Dx7H
-1map1r4fqd4aj8fbp9x9	46	2182	move	1	3H
-1map1r4fqd4aj8fbp9x9	47	2199	move	0	5Cx5S
-1map1r4fqd4aj8fbp9x9	48	2209	move	1	2Hx2S
-1map1r4fqd4aj8fbp9x9	49	2218	move	0	4D
-1map1r4fqd4aj8fbp9x9	50	2232	move	1	4Sx4D
-1map1r4fqd4aj8fbp9x9	51	2240	move	0	QSxQC
-1map1r4fqd4aj8fbp9x9	52	2250	move	1	7C
-1map1r4fqd4aj8fbp9x9	53	2261	move	0	KCx3H+7C
-1map1r4fqd4aj8fbp9x9	54	2275	move	1	7S
-1map1r4fqd4aj8fbp9x9	55	2286	move	0	JD
-1map1r4fqd4aj8fbp9x9	56	2308	move	1	QD
-1map1r4fqd4aj8fbp9x9	57	2326	move	0	QHxQD
-1map1r4fqd4aj8fbp9x9	58	2339	move	1	5H
-1map1r4tcp8yfb56n96c	18	2345	move	0	7S
-1map1r4tcp8yfb56n96c	19	2364	move	1	6S
-1map1r4tcp8yfb56n96c	20	2379	move	0	4H
-1map1r4tcp8yfb56n96c	21	2396	move	1	7Dx7S
-1map1r4tcp8yfb56n96c	22	2410	move	0	5D
-1map1r4tcp8yfb56n96c	23	2426	move	1	5Cx5D
-1map1r4tcp8yfb56n96c	24	2445	move	0	JDxJS
-1map1r4tcp8yfb56n96c	25	2462	move	1	7C
-1map1r4tcp8yfb56n96c	26	2478	move	0	JC
-1map1r4tcp8yfb56n96c	27	2498	move	1	4Cx4H
-1map1r4tcp8yfb56n96c	28	2512	move	0	AH
-1map1r4tcp8yfb56n96c	29	2537	move	1	JHxJC
-1map1r4tcp8yfb56n96c	30	2550	move	0	5H
-1map1r4tcp8yfb56n96c	31	2567	move	1	3H
-1map1r4tcp8yfb56n96c	32	2584	move	0	ACxAH
-1map1r4tcp8yfb56n96c	33	2599	move	1	KDx3H+7C
-1map1r4tcp8yfb56n96c	34	2619	move	0	2D
-1map1r44m76fy8334j8v	1	1428	join	0	greedy
-1map1r44m76fy8334j8v	3	1467	move	0	KDxAH+4D+5C
-1map1r44m76fy8334j8v	5	1501	move	0	KCx2C+JH
-1map1r44m76fy8334j8v	7	1518	move	0	AC
-1map1r44m76fy8334j8v	9	1531	move	0	KSxAC+2D+7D
-1map1r44m76fy8334j8v	11	1550	move	0	5S
-1map1r44m76fy8334j8v	13	1564	move	0	7Sx7C
-1map1r4fqd4aj8fbp9x9	9	1843	move	1	2C
-1map1r4fqnh5q6e3q0dy	9	1843	move	0	7S
-1map1r4fqd4aj8fbp9x9	11	1856	move	1	7H
-1map1r4fqnh5q6e3q0dy	11	1856	move	0	5S
-1map1r4fqd4aj8fbp9x9	13	1869	move	1	AD
-1map1r4fqnh5q6e3q0dy	13	1869	move	0	KSxKC
-1map1r4fqd4aj8fbp9x9	15	1880	move	1	KHx4D+6C
-1map1r4fqnh5q6e3q0dy	15	1880	move	0	6H
-1map1r4fqd4aj8fbp9x9	17	1897	move	1	QS
-1map1r4fqnh5q6e3q0dy	17	1897	move	0	QCx3S+6H
-1map1r4fqd4aj8fbp9x9	19	1914	move	1	6S
-1map1r4fqnh5q6e3q0dy	19	1914	move	0	7H
-1map1r4fqd4aj8fbp9x9	21	1931	move	1	7C
-1map1r4fqnh5q6e3q0dy	21	1931	move	0	4C
-1map1r4fqd4aj8fbp9x9	23	1956	move	1	7Dx7C
-1map1r4fqnh5q6e3q0dy	23	1956	move	0	6Cx6S
-1map1r4fqd4aj8fbp9x9	25	1972	move	1	5C
-1map1r4fqnh5q6e3q0dy	25	1972	move	0	AS
-1map1r4fqd4aj8fbp9x9	27	1985	move	1	3H
-1map1r4fqnh5q6e3q0dy	27	1985	move	0	3D
-1map1r4fqd4aj8fbp9x9	29	1998	move	1	4CxAC+3H
-1map1r4fqnh5q6e3q0dy	29	1998	move	0	JD
-1map1r4fqd4aj8fbp9x9	31	2016	move	1	JHxJC
-1map1r4fqnh5q6e3q0dy	31	2016	move	0	AD
-1map1r4fqd4aj8fbp9x9	33	2039	move	1	2S
-1map1r4fqnh5q6e3q0dy	33	2039	move	0	6DxAD+2S+3D
-1map1r4fqd4aj8fbp9x9	35	2051	move	1	6DxAH+5H
-1map1r4fqnh5q6e3q0dy	35	2051	move	0	3H
-1map1r4fqd4aj8fbp9x9	37	2063	move	1	KD
-1map1r4fqnh5q6e3q0dy	37	2063	move	0	3Cx3H
-1map1r4fqd4aj8fbp9x9	39	2086	move	0	KSxKD
-1map1r4tcp8yfb56n96c	0	2096	open	\N	
-1map1r4fqd4aj8fbp9x9	59	2353	move	0	2C
-1map1r4fqd4aj8fbp9x9	60	2370	move	1	AS
-1map1r4fqd4aj8fbp9x9	61	2389	move	0	6DxAS+5H
-1map1r4fqd4aj8fbp9x9	62	2404	move	1	3S
-1map1r4fqd4aj8fbp9x9	63	2420	move	0	3Cx3S
-1map1r4fqd4aj8fbp9x9	64	2437	move	1	6C
-1map1r4fqd4aj8fbp9x9	65	2456	move	0	6Hx6C
-1map1r4fqd4aj8fbp9x9	66	2471	move	1	6S
-1map1r4fqd4aj8fbp9x9	67	2492	move	0	AH
-1map1r4fqd4aj8fbp9x9	68	2506	move	1	JHxJD
-1map1r4fqd4aj8fbp9x9	69	2530	move	0	JCxAH+7S
-1map1r4fqd4aj8fbp9x9	70	2541	move	1	4H
-1map1r4fqd4aj8fbp9x9	71	2559	move	0	AC
-1map1r4fqd4aj8fbp9x9	72	2578	move	1	4Cx4H
-1map1r4fqd4aj8fbp9x9	73	2590	move	0	3DxAC+2C
-1map1r4tcp8yfb56n96c	36	2639	move	0	3C
-1map1r4tcp8yfb56n96c	38	2657	move	0	KC
-1map1r44m76fy8334j8v	14	1583	move	1	JSx3S+5S
-1map1r44m76fy8334j8v	16	1596	move	1	2H
-1map1r44m76fy8334j8v	18	1604	move	1	6Sx6H
-1map1r44m76fy8334j8v	20	1617	move	1	QDxQC
-1map1r44m76fy8334j8v	22	1626	move	1	JC
-1map1r44m76fy8334j8v	24	1637	move	1	QS
-1map1r44m76fy8334j8v	26	1647	move	1	KHxAS+QS
-1map1r44m76fy8334j8v	28	1659	move	1	2S
-1map1r44m76fy8334j8v	30	1676	move	1	QHx2S+7H
-1map1r44m76fy8334j8v	32	1701	move	1	4SxAD+3D
-1map1r44m76fy8334j8v	34	1716	move	1	5H
-1map1r44m76fy8334j8v	36	1728	move	1	5Dx5H
-1map1r44m76fy8334j8v	38	1740	move	1	4H
-1map1r4fqd4aj8fbp9x9	1	1761	join	1	random
-1map1r4fqnh5q6e3q0dy	1	1761	join	0	random
-1map1r4fqd4aj8fbp9x9	3	1784	move	1	2H
-1map1r4fqnh5q6e3q0dy	3	1784	move	0	ACxAH
-1map1r4fqd4aj8fbp9x9	5	1799	move	1	KSx4S+6H
-1map1r4fqnh5q6e3q0dy	5	1799	move	0	KDx2C+JH
-1map1r4fqd4aj8fbp9x9	7	1816	move	1	5Sx2H+3D
-1map1r4fqnh5q6e3q0dy	7	1816	move	0	KC
-1map1r4fqd4aj8fbp9x9	10	1850	move	0	QDxQH
-1map1r4fqnh5q6e3q0dy	10	1850	move	1	7Cx7S
-1map1r4fqd4aj8fbp9x9	12	1863	move	0	QCx2C+7H
-1map1r4fqnh5q6e3q0dy	12	1863	move	1	JS
-1map1r4fqd4aj8fbp9x9	14	1874	move	0	3S
-1map1r4fqnh5q6e3q0dy	14	1874	move	1	3S
-1map1r4fqd4aj8fbp9x9	16	1891	move	0	4HxAD+3S
-1map1r4fqnh5q6e3q0dy	16	1891	move	1	QDx4D+5S
-1map1r4fqd4aj8fbp9x9	18	1907	move	0	AS
-1map1r4fqnh5q6e3q0dy	18	1907	move	1	2H
-1map1r4fqd4aj8fbp9x9	20	1920	move	0	7SxAS+6S
-1map1r4fqnh5q6e3q0dy	20	1920	move	1	6S
-1map1r4fqd4aj8fbp9x9	22	1947	move	0	JDxJS
-1map1r4fqnh5q6e3q0dy	22	1947	move	1	QSx2H+7H
-1map1r4fqd4aj8fbp9x9	24	1965	move	0	JC
-1map1r4fqnh5q6e3q0dy	24	1965	move	1	JCxJS
-1map1r4fqd4aj8fbp9x9	26	1977	move	0	5Dx5C
-1map1r4fqnh5q6e3q0dy	26	1977	move	1	KH
-1map1r4fqd4aj8fbp9x9	28	1991	move	0	AC
-1map1r4fqnh5q6e3q0dy	28	1991	move	1	4Sx4C
-1map1r4fqd4aj8fbp9x9	30	2006	move	0	5H
-1map1r4fqnh5q6e3q0dy	30	2006	move	1	QHxAS+JD
-1map1r4fqd4aj8fbp9x9	32	2024	move	0	AH
-1map1r4fqnh5q6e3q0dy	32	2024	move	1	2S
-1map1r4fqd4aj8fbp9x9	34	2045	move	0	2Dx2S
-1map1r4fqnh5q6e3q0dy	34	2045	move	1	4H
-1map1r4fqd4aj8fbp9x9	36	2057	move	0	3C
-1map1r4fqnh5q6e3q0dy	36	2057	move	1	5H
-1map1r4fqd4aj8fbp9x9	38	2071	move	0	KCxKD
-1map1r4fqnh5q6e3q0dy	38	2071	move	1	5Dx5H
-1map1r4fqd4aj8fbp9x9	41	2100	move	0	JSxAD+2D+5D
-1map1r4tcp8yfb56n96c	1	2129	join	0	random
-1map1r4fqd4aj8fbp9x9	43	2148	move	0	7H
-1map1r4fqd4aj8fbp9x9	44	2159	move	1	2S
-1map1r4tcp8yfb56n96c	4	2164	move	0	3D
-1map1r4tcp8yfb56n96c	5	2177	move	1	5Sx2H+3D
-1map1r4tcp8yfb56n96c	6	2190	move	0	4S
-1map1r4tcp8yfb56n96c	7	2204	move	1	KSx4S+6C
-1map1r4tcp8yfb56n96c	8	2214	move	0	4D
-1map1r4tcp8yfb56n96c	9	2224	move	1	2C
-1map1r4tcp8yfb56n96c	10	2235	move	0	3S
-1map1r4tcp8yfb56n96c	11	2245	move	1	7Hx3S+4D
-1map1r4tcp8yfb56n96c	12	2256	move	0	QDxQH
-1map1r4tcp8yfb56n96c	13	2269	move	1	AD
-1map1r4tcp8yfb56n96c	14	2281	move	0	QCxAD+2C+6H
-1map1r4tcp8yfb56n96c	15	2295	move	1	QS
-1map1r4tcp8yfb56n96c	16	2318	move	0	AS
-1map1r4tcp8yfb56n96c	17	2331	move	1	KHxAS+QS
-1map1r4fqd4aj8fbp9x9	74	2606	move	1	KH
-1map1r4tcp8yfb56n96c	35	2629	move	1	6Dx6S
-1map1r4tcp8yfb56n96c	37	2649	move	1	2Sx2D
+1map88p14zmxk2mdcey9	0	154	join	0	anna
+1map88p14zmxk2mdcey9	1	196	join	1	Niccolò
+1map88p31n5jxx7fh5ar	0	217	join	0	anna
+1map88p31n5jxx7fh5ar	1	233	join	1	Niccolò
+1map88p4bzy9dsrm7css	0	256	join	0	anna
+1map88p4bzy9dsrm7css	1	276	join	1	Niccolò
+1map88p14zmxk2mdcey9	2	289	move	1	AH
+1map88p14zmxk2mdcey9	3	297	move	0	3SxAH+2C
+1map88p14zmxk2mdcey9	4	308	move	1	5S
+1map88p14zmxk2mdcey9	5	315	move	0	4H
+1map88p14zmxk2mdcey9	6	325	move	1	QHx4H+5S
+1map88p14zmxk2mdcey9	7	333	move	0	KDxKH
+1map88p14zmxk2mdcey9	8	342	move	1	3C
+1map88p14zmxk2mdcey9	9	351	move	0	2S
+1map88p14zmxk2mdcey9	10	356	move	1	4C
+1map88p14zmxk2mdcey9	11	364	move	0	5Hx2S+3C
+1map88p14zmxk2mdcey9	12	375	move	1	6H
+1map88p14zmxk2mdcey9	13	387	move	0	QS
+1map88p14zmxk2mdcey9	14	398	move	1	5C
+1map88p14zmxk2mdcey9	15	408	move	0	2H
+1map88p14zmxk2mdcey9	16	422	move	1	JSxJH
+1map88p14zmxk2mdcey9	17	431	move	0	5Dx5C
+1map88p14zmxk2mdcey9	18	440	move	1	QDxQS
+1map88p14zmxk2mdcey9	19	452	move	0	7Cx7H
+1map88p14zmxk2mdcey9	20	463	move	1	3D
+1map88p14zmxk2mdcey9	21	475	move	0	3Hx3D
+1map88p14zmxk2mdcey9	22	483	move	1	6Dx6H
+1map88p14zmxk2mdcey9	23	492	move	0	6Sx2H+4C
+1map88p14zmxk2mdcey9	24	500	move	1	6C
+1map88p14zmxk2mdcey9	25	512	move	0	KC
+1map88p14zmxk2mdcey9	26	520	move	1	AS
+1map88p14zmxk2mdcey9	27	532	move	0	ACxAS
+1map88p14zmxk2mdcey9	28	554	move	1	4S
+1map88p14zmxk2mdcey9	29	566	move	0	4Dx4S
+1map88p14zmxk2mdcey9	30	577	move	1	JD
+1map88p14zmxk2mdcey9	31	586	move	0	KSxKC
+1map88p14zmxk2mdcey9	32	594	move	1	2D
+1map88p14zmxk2mdcey9	33	602	move	0	AD
+1map88p14zmxk2mdcey9	34	619	move	1	7DxAD+6C
+1map88p14zmxk2mdcey9	35	625	move	0	JCxJD
+1map88p14zmxk2mdcey9	36	633	move	1	7S
+1map88p14zmxk2mdcey9	37	642	move	0	QCx2D+7S
+1map88p31n5jxx7fh5ar	2	661	move	0	4H
+1map88p31n5jxx7fh5ar	3	669	move	1	5S
+1map88p31n5jxx7fh5ar	4	678	move	2	AH
+1map88p31n5jxx7fh5ar	5	689	move	0	7HxAH+6H
+1map88p31n5jxx7fh5ar	6	698	move	1	KD
+1map88p31n5jxx7fh5ar	7	709	move	2	2C
+1map88p31n5jxx7fh5ar	8	717	move	0	QHxQS
+1map88p31n5jxx7fh5ar	9	726	resignation	0	arrivederci
+1map88p4bzy9dsrm7css	2	741	move	1	AH
+1map88p4bzy9dsrm7css	3	752	move	0	3SxAH+2C
+1map88p4bzy9dsrm7css	4	761	move	1	5S
+1map88p4bzy9dsrm7css	5	772	move	0	4H
+1map88p4bzy9dsrm7css	6	778	move	1	QHx4H+5S
+1map88p4bzy9dsrm7css	7	787	move	0	KDxKH
+1map88p4bzy9dsrm7css	8	798	move	1	3C
+1map88p4bzy9dsrm7css	9	807	move	0	2S
+1map88p4bzy9dsrm7css	10	822	move	1	4C
+1map88p4bzy9dsrm7css	11	831	move	0	5Hx2S+3C
+1map88p4bzy9dsrm7css	12	838	move	1	6H
+1map88p4bzy9dsrm7css	13	847	move	0	QS
+1map88p4bzy9dsrm7css	14	852	move	1	5C
+1map88p4bzy9dsrm7css	15	864	move	0	2H
+1map88p4bzy9dsrm7css	16	869	move	1	JSxJH
+1map88p4bzy9dsrm7css	17	873	move	0	5Dx5C
+1map88p4bzy9dsrm7css	18	877	move	1	QDxQS
+1map88p4bzy9dsrm7css	19	880	move	0	7Cx7H
+1map88p4bzy9dsrm7css	20	884	move	1	3D
+1map88p4bzy9dsrm7css	21	888	move	0	3Hx3D
+1map88p4bzy9dsrm7css	22	892	move	1	6Dx6H
+1map88p4bzy9dsrm7css	23	896	move	0	6Sx2H+4C
+1map88p4bzy9dsrm7css	24	900	move	1	6C
+1map88p4bzy9dsrm7css	25	906	move	0	KC
+1map88p4bzy9dsrm7css	26	911	move	1	AS
+1map88p4bzy9dsrm7css	27	915	move	0	ACxAS
+1map88p4bzy9dsrm7css	28	919	move	1	4S
+1map88p4bzy9dsrm7css	29	922	move	0	4Dx4S
+1map88p4bzy9dsrm7css	30	926	move	1	JD
+1map88p4bzy9dsrm7css	31	929	move	0	KSxKC
+1map88p4bzy9dsrm7css	32	931	move	1	2D
+1map88p4bzy9dsrm7css	33	934	move	0	AD
+1map88p4bzy9dsrm7css	34	937	move	1	7DxAD+6C
+1map88p4bzy9dsrm7css	35	940	move	0	JCxJD
+1map88p4bzy9dsrm7css	36	943	move	1	7S
+1map88p4bzy9dsrm7css	37	947	move	0	QCx2D+7S
+1map88p4bzy9dsrm7css	38	950	move	0	AD
+1map88p4bzy9dsrm7css	39	953	move	1	ACxAD
+1map88p4bzy9dsrm7css	40	956	move	0	3Cx3H
+1map88p4bzy9dsrm7css	41	959	move	1	2H
+1map88ptp19rk0b2vf72	0	965	join	0	anna
+1map88ptp19rk0b2vf72	1	973	join	1	Niccolò
+1map88ptp19rk0b2vf72	2	977	leave	1	
+1map88pvh5t1rrmsa0qk	0	990	open	\N	
+1map88pvh5t1rrmsa0qk	2	1004	join	0	greedy
+1map88pvh5t1rrmsa0qk	4	1016	move	0	JS
+1map88pvh5t1rrmsa0qk	6	1023	move	0	2H
+1map88pvh5t1rrmsa0qk	8	1031	move	0	7Hx2H+5H
+1map88pvh5t1rrmsa0qk	12	1058	move	0	4H
+1map88pvh5t1rrmsa0qk	14	1065	move	0	4Dx4H
+1map88pvh5t1rrmsa0qk	16	1076	move	0	6Sx6D
+1map88pvh5t1rrmsa0qk	18	1084	move	0	5C
+1map88pvh5t1rrmsa0qk	20	1092	move	0	3S
+1map88pvh5t1rrmsa0qk	22	1100	move	0	JDxJS
+1map88pvh5t1rrmsa0qk	24	1110	move	0	5Dx5C
+1map88pvh5t1rrmsa0qk	26	1118	move	0	QS
+1map88pvh5t1rrmsa0qk	28	1126	move	0	QCxQS
+1map88pvh5t1rrmsa0qk	30	1133	move	0	JC
+1map88pvh5t1rrmsa0qk	32	1142	move	0	JHxJC
+1map88pvh5t1rrmsa0qk	34	1150	move	0	ADxAC
+1map88pvh5t1rrmsa0qk	36	1157	move	0	2S
+1map88pvh5t1rrmsa0qk	38	1164	move	0	2Cx2S
+1map88q10hd0rwvf7mc2	1	1183	join	0	random
+1map88q110g22q3q4nrt	1	1183	join	1	random
+1map88q11n3erfj708v5	1	1183	join	0	random
+1map88q110g22q3q4nrt	3	1194	move	1	5Hx5D
+1map88q110g22q3q4nrt	4	1201	move	0	3C
+1map88q110g22q3q4nrt	5	1209	move	1	3Dx3C
+1map88q110g22q3q4nrt	6	1215	move	0	KC
+1map88q110g22q3q4nrt	7	1220	move	1	KSxKC
+1map88q110g22q3q4nrt	8	1227	move	0	6H
+1map88q110g22q3q4nrt	9	1232	move	1	7Sx7C
+1map88q110g22q3q4nrt	10	1237	move	0	5C
+1map88q110g22q3q4nrt	11	1245	move	1	QCx4D+5C
+1map88q110g22q3q4nrt	12	1252	move	0	2C
+1map88q110g22q3q4nrt	13	1257	move	1	AD
+1map88q110g22q3q4nrt	14	1263	move	0	JCxAD+7H
+1map88q110g22q3q4nrt	15	1268	move	1	AC
+1map88q110g22q3q4nrt	16	1276	move	0	6Dx6H
+1map88q110g22q3q4nrt	17	1284	move	1	6C
+1map88q110g22q3q4nrt	18	1292	move	0	3SxAC+2C
+1map88q110g22q3q4nrt	19	1299	move	1	2D
+1map88q110g22q3q4nrt	20	1305	move	0	3H
+1map88q110g22q3q4nrt	21	1314	move	1	QDx3H+6C
+1map88q110g22q3q4nrt	22	1322	move	0	QH
+1map88q110g22q3q4nrt	23	1329	move	1	JD
+1map88q110g22q3q4nrt	24	1336	move	0	KHx2D+JD
+1map88q110g22q3q4nrt	25	1342	move	1	JS
+1map88q110g22q3q4nrt	26	1349	move	0	4C
+1map88q110g22q3q4nrt	27	1355	move	1	JHxJS
+1map88q110g22q3q4nrt	28	1361	move	0	4Sx4C
+1map88q110g22q3q4nrt	29	1367	move	1	4H
+1map88q110g22q3q4nrt	30	1372	move	0	5S
+1map88q110g22q3q4nrt	31	1377	move	1	6S
+1map88q110g22q3q4nrt	32	1384	move	0	KDx4H+6S
+1map88q110g22q3q4nrt	33	1389	move	1	7D
+1map88q110g22q3q4nrt	34	1394	move	0	AS
+1map88q110g22q3q4nrt	35	1398	move	1	QSxQH
+1map88q110g22q3q4nrt	36	1404	move	0	AHxAS
+1map88q110g22q3q4nrt	37	1409	move	1	2H
+1map88q110g22q3q4nrt	38	1414	move	0	2Sx2H
+1map88pvh5t1rrmsa0qk	1	1000	join	1	random
+1map88pvh5t1rrmsa0qk	3	1011	move	1	7Sx2D+5S
+1map88pvh5t1rrmsa0qk	5	1019	move	1	4Sx4C
+1map88pvh5t1rrmsa0qk	7	1026	move	1	5H
+1map88pvh5t1rrmsa0qk	9	1036	move	1	KC
+1map88pvh5t1rrmsa0qk	11	1051	move	1	QH
+1map88q10hd0rwvf7mc2	18	1297	move	0	5C
+1map88q11n3erfj708v5	18	1297	move	0	6D
+1map88q10hd0rwvf7mc2	19	1302	move	1	AH
+1map88q11n3erfj708v5	19	1302	move	1	AC
+1map88q10hd0rwvf7mc2	20	1309	move	0	3S
+1map88q11n3erfj708v5	20	1309	move	0	3Hx3S
+1map88q10hd0rwvf7mc2	21	1318	move	1	7DxAH+6S
+1map88q11n3erfj708v5	21	1318	move	1	JDxJC
+1map88q10hd0rwvf7mc2	22	1325	move	0	5Dx5C
+1map88q11n3erfj708v5	22	1325	move	0	QHxQC
+1map88q10hd0rwvf7mc2	23	1332	move	1	AS
+1map88q11n3erfj708v5	23	1332	move	1	JSxAC+7H
+1map88q10hd0rwvf7mc2	24	1339	move	0	QSxAS+JS
+1map88q11n3erfj708v5	24	1339	move	0	4C
+1map88q10hd0rwvf7mc2	25	1345	move	1	7C
+1map88q11n3erfj708v5	25	1345	move	1	QD
+1map88q10hd0rwvf7mc2	26	1353	move	0	JD
+1map88q11n3erfj708v5	26	1353	move	0	KHxKC
+1map88q10hd0rwvf7mc2	27	1358	move	1	KDxKS
+1map88q11n3erfj708v5	27	1358	move	1	6Sx6D
+1map88q10hd0rwvf7mc2	28	1364	move	0	QC
+1map88q11n3erfj708v5	28	1364	move	0	5S
+1map88q10hd0rwvf7mc2	29	1370	move	1	3Hx3S
+1map88q11n3erfj708v5	29	1370	move	1	4Hx4C
+1map88q10hd0rwvf7mc2	30	1374	move	0	JHxJD
+1map88q11n3erfj708v5	30	1374	move	0	4S
+1map88q10hd0rwvf7mc2	31	1380	move	1	6C
+1map88q11n3erfj708v5	31	1380	move	1	JH
+1map88q10hd0rwvf7mc2	32	1387	move	0	JC
+1map88q11n3erfj708v5	32	1387	move	0	KD
+1map88q10hd0rwvf7mc2	33	1391	move	1	6Hx6C
+1map88q11n3erfj708v5	33	1391	move	1	QSxQD
+1map88q10hd0rwvf7mc2	34	1396	move	0	2C
+1map88q11n3erfj708v5	34	1396	move	0	AS
+1map88q10hd0rwvf7mc2	35	1401	move	1	KHx2C+JC
+1map88q11n3erfj708v5	35	1401	move	1	2H
+1map88q10hd0rwvf7mc2	36	1406	move	0	2S
+1map88q11n3erfj708v5	36	1406	move	0	AHxAS
+1map88q10hd0rwvf7mc2	37	1411	move	1	AC
+1map88q11n3erfj708v5	37	1411	move	1	7Dx2H+5S
+1map88q10hd0rwvf7mc2	38	1423	move	0	ADxAC
+1map88q11n3erfj708v5	38	1423	move	0	2S
+1map88pvh5t1rrmsa0qk	10	1047	move	0	KSxKC
+1map88pvh5t1rrmsa0qk	13	1061	move	1	3C
+1map88pvh5t1rrmsa0qk	15	1071	move	1	3Dx3C
+1map88pvh5t1rrmsa0qk	17	1080	move	1	QDxQH
+1map88pvh5t1rrmsa0qk	19	1088	move	1	AH
+1map88pvh5t1rrmsa0qk	21	1096	move	1	ASxAH
+1map88pvh5t1rrmsa0qk	23	1106	move	1	7D
+1map88pvh5t1rrmsa0qk	25	1114	move	1	7Cx7D
+1map88pvh5t1rrmsa0qk	27	1122	move	1	KD
+1map88pvh5t1rrmsa0qk	29	1129	move	1	3Hx3S
+1map88pvh5t1rrmsa0qk	31	1137	move	1	6C
+1map88pvh5t1rrmsa0qk	33	1146	move	1	AC
+1map88pvh5t1rrmsa0qk	35	1153	move	1	KHxKD
+1map88pvh5t1rrmsa0qk	37	1160	move	1	6Hx6C
+1map88q10hd0rwvf7mc2	0	1174	open	\N	
+1map88q110g22q3q4nrt	0	1174	open	\N	
+1map88q11n3erfj708v5	0	1174	open	\N	
+1map88q10hd0rwvf7mc2	2	1187	join	1	greedy
+1map88q110g22q3q4nrt	2	1187	join	0	greedy
+1map88q11n3erfj708v5	2	1187	join	1	greedy
+1map88q10hd0rwvf7mc2	3	1198	move	1	7Sx2D+5S
+1map88q11n3erfj708v5	3	1198	move	1	5Hx5D
+1map88q10hd0rwvf7mc2	4	1205	move	0	JS
+1map88q11n3erfj708v5	4	1205	move	0	6H
+1map88q10hd0rwvf7mc2	5	1212	move	1	4Sx4C
+1map88q11n3erfj708v5	5	1212	move	1	KSx4D+6H
+1map88q10hd0rwvf7mc2	6	1217	move	0	7H
+1map88q11n3erfj708v5	6	1217	move	0	3C
+1map88q10hd0rwvf7mc2	7	1223	move	1	5H
+1map88q11n3erfj708v5	7	1223	move	1	3Dx3C
+1map88q10hd0rwvf7mc2	8	1229	move	0	2H
+1map88q11n3erfj708v5	8	1229	move	0	KC
+1map88q10hd0rwvf7mc2	9	1234	move	1	QHx2H+7H
+1map88q11n3erfj708v5	9	1234	move	1	7Sx7C
+1map88q10hd0rwvf7mc2	10	1240	move	0	4H
+1map88q11n3erfj708v5	10	1240	move	0	JC
+1map88q10hd0rwvf7mc2	11	1248	move	1	KCx4H+6D
+1map88q11n3erfj708v5	11	1248	move	1	QC
+1map88q10hd0rwvf7mc2	12	1254	move	0	KS
+1map88q11n3erfj708v5	12	1254	move	0	2C
+1map88q10hd0rwvf7mc2	13	1260	move	1	3C
+1map88q11n3erfj708v5	13	1260	move	1	AD
+1map88q10hd0rwvf7mc2	14	1266	move	0	4D
+1map88q11n3erfj708v5	14	1266	move	0	5C
+1map88q10hd0rwvf7mc2	15	1272	move	1	QDx4D+5H
+1map88q11n3erfj708v5	15	1272	move	1	6CxAD+5C
+1map88q10hd0rwvf7mc2	16	1280	move	0	6S
+1map88q11n3erfj708v5	16	1280	move	0	3S
+1map88q10hd0rwvf7mc2	17	1288	move	1	3Dx3C
+1map88q11n3erfj708v5	17	1288	move	1	2Dx2C
 \.
 
 
@@ -467,10 +431,10 @@ COPY public.commands (match_id, "position", issued_at, kind, seat, data) FROM st
 --
 
 COPY public.ladder_results (ladder_id, number, result) FROM stdin;
-1map1r445eak54tk8p1p	1	[["greedy", "random"], 0, "1map1r44m76fy8334j8v", "score", null, "", [4, 3]]
-1map1r445eak54tk8p1p	2	[["random", "greedy"], 1, "1map1r4fqnh5q6e3q0dy", "score", null, "", [0, 4]]
-1map1r445eak54tk8p1p	3	[["greedy", "random"], 0, "1map1r4fqd4aj8fbp9x9", "score", null, "", [7, 2]]
-1map1r445eak54tk8p1p	4	[["random", "greedy"], 1, "1map1r4tcp8yfb56n96c", "score", null, "", [0, 4]]
+1map88pvbr00yse2m4rm	1	[["greedy", "random"], 1, "1map88pvh5t1rrmsa0qk", "score", null, "", [1, 2]]
+1map88pvbr00yse2m4rm	2	[["random", "greedy"], 1, "1map88q10hd0rwvf7mc2", "score", null, "", [0, 4]]
+1map88pvbr00yse2m4rm	3	[["greedy", "random"], 0, "1map88q110g22q3q4nrt", "score", null, "", [4, 0]]
+1map88pvbr00yse2m4rm	4	[["random", "greedy"], 1, "1map88q11n3erfj708v5", "score", null, "", [0, 4]]
 \.
 
 
@@ -479,7 +443,7 @@ COPY public.ladder_results (ladder_id, number, result) FROM stdin;
 --
 
 COPY public.ladder_tallies (ladder_id, player, opponent, pairs_won, pairs_split, pairs_lost, singles_won, singles_lost) FROM stdin;
-1map1r445eak54tk8p1p	greedy	random	2	0	0	0	0
+1map88pvbr00yse2m4rm	greedy	random	1	1	0	0	0
 \.
 
 
@@ -488,7 +452,7 @@ COPY public.ladder_tallies (ladder_id, player, opponent, pairs_won, pairs_split,
 --
 
 COPY public.ladders (id, state, open_for, idle_at, ended_ms) FROM stdin;
-1map1r445eak54tk8p1p	{"id":"1map1r445eak54tk8p1p","creator":"anna","terms":{"format":"round_robin","rules":{"preset":"family","target":1},"clock":null,"pairs":2,"seed":"4a8fd82485d172d97e12cf1a1dd398ee92d45da8502600047e8329892e8755bc","seed_chosen":false,"concurrency":128,"sprt":null,"patience":30,"supervised":false},"entrants":{"greedy":{"joined":false,"house":false,"withdrawal":"","seen":2.622,"unseen_until":0,"window":5,"faults":0,"streak":0,"strikes":0,"matches":4,"wins":4,"forfeits":0,"walkovers":0,"last_forfeit":"","deals":5,"points":{"cards":4,"diamonds":4,"settebello":4,"primiera":4,"sweeps":3},"thinking":[90,0.987,0.028],"thinking_alone":[18,0.157,0.025]},"random":{"joined":false,"house":false,"withdrawal":"","seen":2.622,"unseen_until":0,"window":5,"faults":0,"streak":0,"strikes":0,"matches":4,"wins":0,"forfeits":0,"walkovers":0,"last_forfeit":"","deals":5,"points":{"cards":0,"diamonds":0,"settebello":1,"primiera":1,"sweeps":3},"thinking":[90,0.97,0.023],"thinking_alone":[18,0.141,0.019]}},"since":1.386,"end":"finished","run":0,"heard":null,"games":[],"drawn":4,"settled":4,"slots":4,"evidence":[0,0,0,0,0]}	\N	0	1798183851409
+1map88pvbr00yse2m4rm	{"id":"1map88pvbr00yse2m4rm","creator":"anna","terms":{"format":"round_robin","rules":{"preset":"family","target":1},"clock":null,"pairs":2,"seed":"1d433c81f3dccc966e90ffd7c61f00f512fbfd07148ff202909af85edc58ce77","seed_chosen":false,"concurrency":128,"sprt":null,"patience":30,"supervised":false},"entrants":{"greedy":{"joined":false,"house":false,"withdrawal":"","seen":0.989,"unseen_until":0,"window":13,"faults":0,"streak":0,"strikes":0,"matches":4,"wins":3,"forfeits":0,"walkovers":0,"last_forfeit":"","deals":4,"points":{"cards":4,"diamonds":3,"settebello":3,"primiera":3,"sweeps":0},"thinking":[72,0.432,0.011],"thinking_alone":[18,0.086,0.011]},"random":{"joined":false,"house":false,"withdrawal":"","seen":0.989,"unseen_until":0,"window":13,"faults":0,"streak":0,"strikes":0,"matches":4,"wins":1,"forfeits":0,"walkovers":0,"last_forfeit":"","deals":4,"points":{"cards":0,"diamonds":0,"settebello":1,"primiera":1,"sweeps":0},"thinking":[72,0.427,0.012],"thinking_alone":[18,0.074,0.007]}},"since":0.985,"end":"finished","run":0,"heard":null,"games":[],"drawn":4,"settled":4,"slots":4,"evidence":[0,0,0,0,0]}	\N	0	1798190685475
 \.
 
 
@@ -497,14 +461,14 @@ COPY public.ladders (id, state, open_for, idle_at, ended_ms) FROM stdin;
 --
 
 COPY public.matches (id, spec, private, sealed, queue, ladder_id, ladder_slot, status, summary, check_at, ended_ms) FROM stdin;
-1map1r32b1fqza2y6v93	{"created_ms":1798183849035,"rules":{"preset":"family","seats":2,"sides":2,"hand_size":3,"table_size":4,"target":11,"capture":"sum","leftovers":"last_player","kings_redeal":false,"napola":false,"re_bello":false},"seed":"6b86b273ff34fce19d6b804eff5a3f5747ada4eaa22f1d49c01e52ddb7875b4b","reserved":["anna","Niccol\\u00f2"],"time_control":[3600000,5000],"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":true,"illegal_move_forfeits":false,"queue":null,"ladder_id":null,"ladder_slot":null}	0	0	\N	\N	\N	2	{"players":["anna","Niccol\\u00f2"],"joined":[true,true],"outcome":null,"totals":[]}	3600339	\N
-1map1r2yq7t4134dpdye	{"created_ms":1798183848919,"rules":{"preset":"classic","seats":2,"sides":2,"hand_size":3,"table_size":4,"target":4,"capture":"sum","leftovers":"last_capturer","kings_redeal":true,"napola":false,"re_bello":false},"seed":"6b86b273ff34fce19d6b804eff5a3f5747ada4eaa22f1d49c01e52ddb7875b4b","reserved":["anna","Niccol\\u00f2"],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":true,"illegal_move_forfeits":false,"queue":null,"ladder_id":null,"ladder_slot":null}	0	0	\N	\N	\N	3	{"players":["anna","Niccol\\u00f2"],"joined":[true,true],"outcome":["score",0,null,""],"totals":[4,1]}	\N	1798183849687
-1map1r30kf4akea9prb0	{"created_ms":1798183848979,"rules":{"preset":"trio","seats":3,"sides":3,"hand_size":3,"table_size":4,"target":11,"capture":"sum","leftovers":"last_capturer","kings_redeal":true,"napola":false,"re_bello":false},"seed":"6b86b273ff34fce19d6b804eff5a3f5747ada4eaa22f1d49c01e52ddb7875b4b","reserved":["anna","Niccol\\u00f2","Niccol\\u00f2"],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":true,"seed_chosen":true,"illegal_move_forfeits":false,"queue":null,"ladder_id":null,"ladder_slot":null}	1	0	\N	\N	\N	3	{"players":["anna","Niccol\\u00f2","Niccol\\u00f2"],"joined":[true,true,true],"outcome":["resignation",null,0,"arrivederci"],"totals":[0,0,0]}	\N	1798183849806
-1map1r42xcs7t7qsx5j1	{"created_ms":1798183850077,"rules":{"preset":"pairs","seats":4,"sides":2,"hand_size":3,"table_size":4,"target":11,"capture":"sum","leftovers":"last_capturer","kings_redeal":true,"napola":true,"re_bello":false},"seed":"346c5d677c436cd9597eb1d12c26be553f300709c481c1fe6ceaf58a97b22561","reserved":["","","",""],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":false,"illegal_move_forfeits":false,"queue":"[\\"pairs\\", {\\"napola\\": true}, null]","ladder_id":null,"ladder_slot":null}	0	0	["pairs", {"napola": true}, null]	\N	\N	1	{"players":["anna","","",""],"joined":[true,false,false,false],"outcome":null,"totals":[]}	601348	\N
-1map1r4tcp8yfb56n96c	{"created_ms":1798183850828,"rules":{"preset":"family","seats":2,"sides":2,"hand_size":3,"table_size":4,"target":1,"capture":"sum","leftovers":"last_player","kings_redeal":false,"napola":false,"re_bello":false},"seed":"f1bdec688e59660d8dc98dad8983ea0ba5b786bf0d32d38caf49f5973cb5d5c3","reserved":["random","greedy"],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":false,"illegal_move_forfeits":true,"queue":null,"ladder_id":"1map1r445eak54tk8p1p","ladder_slot":4}	0	0	\N	1map1r445eak54tk8p1p	4	3	{"players":["random","greedy"],"joined":[true,true],"outcome":["score",1,null,""],"totals":[0,4]}	\N	1798183851393
-1map1r44m76fy8334j8v	{"created_ms":1798183850132,"rules":{"preset":"family","seats":2,"sides":2,"hand_size":3,"table_size":4,"target":1,"capture":"sum","leftovers":"last_player","kings_redeal":false,"napola":false,"re_bello":false},"seed":"80b2a38a3fe791624739975c372a03df83dc4c2c3312e7ac6c7cc99814a553b4","reserved":["greedy","random"],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":false,"illegal_move_forfeits":true,"queue":null,"ladder_id":"1map1r445eak54tk8p1p","ladder_slot":1}	0	0	\N	1map1r445eak54tk8p1p	1	3	{"players":["greedy","random"],"joined":[true,true],"outcome":["score",0,null,""],"totals":[4,3]}	\N	1798183850479
-1map1r4fqnh5q6e3q0dy	{"created_ms":1798183850487,"rules":{"preset":"family","seats":2,"sides":2,"hand_size":3,"table_size":4,"target":1,"capture":"sum","leftovers":"last_player","kings_redeal":false,"napola":false,"re_bello":false},"seed":"80b2a38a3fe791624739975c372a03df83dc4c2c3312e7ac6c7cc99814a553b4","reserved":["random","greedy"],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":false,"illegal_move_forfeits":true,"queue":null,"ladder_id":"1map1r445eak54tk8p1p","ladder_slot":2}	0	0	\N	1map1r445eak54tk8p1p	2	3	{"players":["random","greedy"],"joined":[true,true],"outcome":["score",1,null,""],"totals":[0,4]}	\N	1798183850807
-1map1r4fqd4aj8fbp9x9	{"created_ms":1798183850487,"rules":{"preset":"family","seats":2,"sides":2,"hand_size":3,"table_size":4,"target":1,"capture":"sum","leftovers":"last_player","kings_redeal":false,"napola":false,"re_bello":false},"seed":"f1bdec688e59660d8dc98dad8983ea0ba5b786bf0d32d38caf49f5973cb5d5c3","reserved":["greedy","random"],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":false,"illegal_move_forfeits":true,"queue":null,"ladder_id":"1map1r445eak54tk8p1p","ladder_slot":3}	0	0	\N	1map1r445eak54tk8p1p	3	3	{"players":["greedy","random"],"joined":[true,true],"outcome":["score",0,null,""],"totals":[7,2]}	\N	1798183851344
+1map88p4bzy9dsrm7css	{"created_ms":1798190684299,"rules":{"preset":"family","seats":2,"sides":2,"hand_size":3,"table_size":4,"target":11,"capture":"sum","leftovers":"last_player","kings_redeal":false,"napola":false,"re_bello":false},"seed":"6b86b273ff34fce19d6b804eff5a3f5747ada4eaa22f1d49c01e52ddb7875b4b","reserved":["anna","Niccol\\u00f2"],"time_control":[3600000,5000],"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":true,"illegal_move_forfeits":false,"queue":null,"ladder_id":null,"ladder_slot":null}	0	0	\N	\N	\N	2	{"players":["anna","Niccol\\u00f2"],"joined":[true,true],"outcome":null,"totals":[]}	3600276	\N
+1map88p14zmxk2mdcey9	{"created_ms":1798190684196,"rules":{"preset":"classic","seats":2,"sides":2,"hand_size":3,"table_size":4,"target":4,"capture":"sum","leftovers":"last_capturer","kings_redeal":true,"napola":false,"re_bello":false},"seed":"6b86b273ff34fce19d6b804eff5a3f5747ada4eaa22f1d49c01e52ddb7875b4b","reserved":["anna","Niccol\\u00f2"],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":true,"illegal_move_forfeits":false,"queue":null,"ladder_id":null,"ladder_slot":null}	0	0	\N	\N	\N	3	{"players":["anna","Niccol\\u00f2"],"joined":[true,true],"outcome":["score",0,null,""],"totals":[4,1]}	\N	1798190684695
+1map88p31n5jxx7fh5ar	{"created_ms":1798190684257,"rules":{"preset":"trio","seats":3,"sides":3,"hand_size":3,"table_size":4,"target":11,"capture":"sum","leftovers":"last_capturer","kings_redeal":true,"napola":false,"re_bello":false},"seed":"6b86b273ff34fce19d6b804eff5a3f5747ada4eaa22f1d49c01e52ddb7875b4b","reserved":["anna","Niccol\\u00f2","Niccol\\u00f2"],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":true,"seed_chosen":true,"illegal_move_forfeits":false,"queue":null,"ladder_id":null,"ladder_slot":null}	1	0	\N	\N	\N	3	{"players":["anna","Niccol\\u00f2","Niccol\\u00f2"],"joined":[true,true,true],"outcome":["resignation",null,0,"arrivederci"],"totals":[0,0,0]}	\N	1798190684777
+1map88ptp19rk0b2vf72	{"created_ms":1798190685014,"rules":{"preset":"pairs","seats":4,"sides":2,"hand_size":3,"table_size":4,"target":11,"capture":"sum","leftovers":"last_capturer","kings_redeal":true,"napola":true,"re_bello":false},"seed":"36db29436886716a8fc4cbddda7fba7c1299d184b2c1a4bca497a2e0557613ac","reserved":["","","",""],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":false,"illegal_move_forfeits":false,"queue":"[\\"pairs\\", {\\"napola\\": true}, null]","ladder_id":null,"ladder_slot":null}	0	0	["pairs", {"napola": true}, null]	\N	\N	1	{"players":["anna","","",""],"joined":[true,false,false,false],"outcome":null,"totals":[]}	600965	\N
+1map88q10hd0rwvf7mc2	{"created_ms":1798190685216,"rules":{"preset":"family","seats":2,"sides":2,"hand_size":3,"table_size":4,"target":1,"capture":"sum","leftovers":"last_player","kings_redeal":false,"napola":false,"re_bello":false},"seed":"6409ad6bd21e8bd89c31e1046efeaf83a629f908db2d16b8b6a20cf03294bdce","reserved":["random","greedy"],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":false,"illegal_move_forfeits":true,"queue":null,"ladder_id":"1map88pvbr00yse2m4rm","ladder_slot":2}	0	0	\N	1map88pvbr00yse2m4rm	2	3	{"players":["random","greedy"],"joined":[true,true],"outcome":["score",1,null,""],"totals":[0,4]}	\N	1798190685471
+1map88pvh5t1rrmsa0qk	{"created_ms":1798190685041,"rules":{"preset":"family","seats":2,"sides":2,"hand_size":3,"table_size":4,"target":1,"capture":"sum","leftovers":"last_player","kings_redeal":false,"napola":false,"re_bello":false},"seed":"6409ad6bd21e8bd89c31e1046efeaf83a629f908db2d16b8b6a20cf03294bdce","reserved":["greedy","random"],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":false,"illegal_move_forfeits":true,"queue":null,"ladder_id":"1map88pvbr00yse2m4rm","ladder_slot":1}	0	0	\N	1map88pvbr00yse2m4rm	1	3	{"players":["greedy","random"],"joined":[true,true],"outcome":["score",1,null,""],"totals":[1,2]}	\N	1798190685210
+1map88q110g22q3q4nrt	{"created_ms":1798190685217,"rules":{"preset":"family","seats":2,"sides":2,"hand_size":3,"table_size":4,"target":1,"capture":"sum","leftovers":"last_player","kings_redeal":false,"napola":false,"re_bello":false},"seed":"ee69f47460161c3dcebc402571a881d44d32b33fc1c8f0429931ffa1a5ee0a38","reserved":["greedy","random"],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":false,"illegal_move_forfeits":true,"queue":null,"ladder_id":"1map88pvbr00yse2m4rm","ladder_slot":3}	0	0	\N	1map88pvbr00yse2m4rm	3	3	{"players":["greedy","random"],"joined":[true,true],"outcome":["score",0,null,""],"totals":[4,0]}	\N	1798190685464
+1map88q11n3erfj708v5	{"created_ms":1798190685217,"rules":{"preset":"family","seats":2,"sides":2,"hand_size":3,"table_size":4,"target":1,"capture":"sum","leftovers":"last_player","kings_redeal":false,"napola":false,"re_bello":false},"seed":"ee69f47460161c3dcebc402571a881d44d32b33fc1c8f0429931ffa1a5ee0a38","reserved":["random","greedy"],"time_control":null,"wait_timeout_ms":600000,"idle_timeout_ms":86400000,"private":false,"seed_chosen":false,"illegal_move_forfeits":true,"queue":null,"ladder_id":"1map88pvbr00yse2m4rm","ladder_slot":4}	0	0	\N	1map88pvbr00yse2m4rm	4	3	{"players":["random","greedy"],"joined":[true,true],"outcome":["score",1,null,""],"totals":[0,4]}	\N	1798190685471
 \.
 
 
@@ -513,11 +477,11 @@ COPY public.matches (id, spec, private, sealed, queue, ladder_id, ladder_slot, s
 --
 
 COPY public.players (name_key, name, salt, house) FROM stdin;
-greedy	greedy	d3cee957a9f9c0dd780b094a2b581110	1
-random	random	fa03eeae8fc44e9a97539901931b5856	1
-niccolò	Niccolò	d90de380a9b582c2cb3f9fe52e0bb0a7	0
-revoked	revoked	0348a9b4fe7a44c0d30fffedc7fe277f	0
-anna	anna	118367937eaa437c23ac9e4f9d76bee8	0
+greedy	greedy	55840cb76836d2226735e1eb0e0c197a	1
+random	random	2bc9b8e64c9dfec93c964c301a800572	1
+niccolò	Niccolò	fde8809b710d8ae6e0fbd50715b3e91b	0
+revoked	revoked	1b2c03f964f1c4bca94734835e6fa461	0
+anna	anna	dc1ad959353c2d69365af9e973339e63	0
 \.
 
 
@@ -543,21 +507,21 @@ COPY public.scopa_schema (version) FROM stdin;
 --
 
 COPY public.seats (match_id, player, joined, status) FROM stdin;
-1map1r32b1fqza2y6v93	Niccolò	1	2
-1map1r32b1fqza2y6v93	anna	1	2
-1map1r2yq7t4134dpdye	Niccolò	1	3
-1map1r2yq7t4134dpdye	anna	1	3
-1map1r30kf4akea9prb0	Niccolò	1	3
-1map1r30kf4akea9prb0	anna	1	3
-1map1r42xcs7t7qsx5j1	anna	1	1
-1map1r44m76fy8334j8v	greedy	1	3
-1map1r44m76fy8334j8v	random	1	3
-1map1r4fqnh5q6e3q0dy	greedy	1	3
-1map1r4fqnh5q6e3q0dy	random	1	3
-1map1r4fqd4aj8fbp9x9	greedy	1	3
-1map1r4fqd4aj8fbp9x9	random	1	3
-1map1r4tcp8yfb56n96c	greedy	1	3
-1map1r4tcp8yfb56n96c	random	1	3
+1map88p4bzy9dsrm7css	anna	1	2
+1map88p4bzy9dsrm7css	Niccolò	1	2
+1map88p14zmxk2mdcey9	anna	1	3
+1map88p14zmxk2mdcey9	Niccolò	1	3
+1map88p31n5jxx7fh5ar	anna	1	3
+1map88p31n5jxx7fh5ar	Niccolò	1	3
+1map88ptp19rk0b2vf72	anna	1	1
+1map88pvh5t1rrmsa0qk	random	1	3
+1map88pvh5t1rrmsa0qk	greedy	1	3
+1map88q110g22q3q4nrt	random	1	3
+1map88q110g22q3q4nrt	greedy	1	3
+1map88q11n3erfj708v5	random	1	3
+1map88q10hd0rwvf7mc2	greedy	1	3
+1map88q11n3erfj708v5	greedy	1	3
+1map88q10hd0rwvf7mc2	random	1	3
 \.
 
 
@@ -566,11 +530,11 @@ COPY public.seats (match_id, player, joined, status) FROM stdin;
 --
 
 COPY public.tokens (hash, player, revoked_at) FROM stdin;
-8a2b6dc0c1120d2a79bdf37e58a23f2e95034a8624dc3102bff1155df75e2081	greedy	\N
-213595cafb025d04aca0b4b53e258126852d43d295cc27acc5a4cec52c008ad6	random	\N
-8bd17e12b94fb49486ce7770bcafce40c0391da7564c06f85c6689137abb686c	anna	\N
-b63d5a22aa350030bdc5e61a2c22b5d63dc13c09eb0d34ee7eb98df60c199648	Niccolò	\N
-43855d0ae35e9c73ae632f02a108abf3d4d1670bbfee9e83aaddabf858ba0e1d	revoked	0
+7f54491455722c4e5ff495fa82dc4c5d07676fab2b818705bd1078b24a869165	greedy	\N
+d3288b2f1d285bd43ec77cae16c5033a16a38d53cadc9971a879e2c58b39be26	random	\N
+3dccc630f02da928e032433c40d961a5b0f25b017aae13177ddbcd5ea9077c1e	anna	\N
+83a80ca37082eb55911ff5a1295987fb9ed87f5283ae2c94bf0a805096a79425	Niccolò	\N
+3131bf1301d7a9f069541265948d00f4fee982166c45dde729fab78a4e706c3a	revoked	0
 \.
 
 

@@ -17,6 +17,7 @@ from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.committer import Committer
 from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.lobby import Lobby
+from scopa.server.matches.room import Room
 from scopa.server.matches.state import State
 from scopa.server.settings import Limits
 from scopa.server.store import Database, Transaction
@@ -84,7 +85,7 @@ class Director:
 
     def _schedule(
         self, tx: Transaction, ladder_id: str, connected: Container[str]
-    ) -> tuple[Ladder, list[State], bool]:
+    ) -> tuple[Ladder, list[Room], bool]:
         with ledger.changing(tx, ladder_id) as ladder:
             now, settled = self._clock.now() / 1000, ladder.settled
             schedule.mark_connected(ladder, connected, now)

@@ -61,11 +61,13 @@ def end_game(ladder: Ladder, game: Game, result: Result | None, thinking: Sequen
 def _adjust_window(ladder: Ladder, entrant: Entrant, took: Thinking) -> None:
     """Add matches while moves take under a quarter of what the clock affords.
 
-    One more for each match doubles the load each time round, so it overshoots by two at most.
+    One more for each match doubles the load each time round, so it overshoots by two at most. Far from
+    that limit, three more quadruple it.
     """
     reserve_ms, increment_ms = ladder.terms.clock or (0, 1000)
     affordable = (increment_ms + reserve_ms / 100) / 1000  # a side makes up to about a hundred moves
-    change = 1 if took.seconds <= took.moves * affordable / 4 else -1
+    budget = took.moves * affordable / 4
+    change = 3 if took.seconds <= budget / 8 else 1 if took.seconds <= budget else -1
     entrant.window = max(1, min(entrant.window + change, ladder.terms.concurrency))
 
 

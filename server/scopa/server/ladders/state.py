@@ -104,7 +104,10 @@ class Ruling(NamedTuple):
 
 @dataclass
 class Game:
-    """A place in the schedule. It can take several matches to fill: an aborted one is played again."""
+    """A place in the schedule. It can take several matches to fill: an aborted one is played again.
+
+    It is stored by the order of its fields, so a new one goes last and has a default.
+    """
 
     number: int  # from 1
     players: list[str]  # by side
@@ -146,7 +149,8 @@ class Ladder:
     def dump(self) -> str:
         rules = self.terms.rules
         terms = {**self.terms._asdict(), "rules": {"preset": rules.preset, **rules.overrides}}
-        return json.dumps({**vars(self), "terms": terms}, default=vars, separators=(",", ":"))
+        games = [[*vars(game).values()] for game in self.games]  # most of the document, so without names
+        return json.dumps({**vars(self), "terms": terms, "games": games}, default=vars, separators=(",", ":"))
 
     @staticmethod
     def load(text: str) -> Ladder:
@@ -164,7 +168,7 @@ class Ladder:
         for entrant in ladder.entrants.values():
             entrant.thinking = Thinking(*entrant.thinking)
             entrant.thinking_alone = Thinking(*entrant.thinking_alone)
-        ladder.games = [Game(**game) for game in fields["games"]]
+        ladder.games = [Game(*game) for game in fields["games"]]
         for game in ladder.games:
             game.ruling = game.ruling and Ruling(*game.ruling)
             game.result = game.result and Result(*game.result)

@@ -86,6 +86,11 @@ class Committer:
             raise result
         return result
 
+    def adopt(self, room: Room) -> None:
+        """Take in a match that has just been stored, unless another replica may have added to it."""
+        if not self._database.shared:
+            self.rooms.setdefault(room.state.spec.id, room)
+
     def refresh(self, match_ids: Iterable[str]) -> None:
         """Read what others may have appended to those of these matches that are in memory."""
         self._stale.update(match_ids)  # all of them, because one may be on its way into memory

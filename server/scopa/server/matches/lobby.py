@@ -61,7 +61,7 @@ class Lobby:
             **options,
         )
 
-    def insert(self, tx: Transaction, specs: Sequence[Spec], joiners: Collection[str]) -> list[State]:
+    def insert(self, tx: Transaction, specs: Sequence[Spec], joiners: Collection[str]) -> list[Room]:
         """Store matches with those of `joiners` seated whom they name or, in a queue, with the one.
 
         Gives those whose queue or ladder slot was free. Pass them to `announce` after the commit.
@@ -73,15 +73,16 @@ class Lobby:
             joins = [Command(now, "join", seat, name) for name, seat in seats.items()]
             rooms.append(Room(spec, joins or [Command(now, "open", None)]))
         added = stored.insert(tx, [(room.state.standing, room.log) for room in rooms])
-        states = [room.state for room in rooms if room.state.spec.id in added]
-        tx.hint([" ".join((state.spec.id, *state.players)) for state in states])
-        return states
+        rooms = [room for room in rooms if room.state.spec.id in added]
+        tx.hint([" ".join((room.state.spec.id, *room.state.players)) for room in rooms])
+        return rooms
 
-    def announce(self, states: Sequence[State]) -> None:
-        for state in states:
-            spec = state.spec
-            log.info("match created", match=spec.id, rules=spec.rules.preset, players=state.players)
-            self._feeds.announce(spec.id, state.players)
+    def announce(self, rooms: Sequence[Room]) -> None:
+        for room in rooms:
+            spec, players = room.state.spec, room.state.players
+            log.info("match created", match=spec.id, rules=spec.rules.preset, players=players)
+            self._committer.adopt(room)
+            self._feeds.announce(spec.id, players)
 
     async def create(self, player: str, request: Request | None, spec: Spec) -> Room:
         async with self._lock(player):
@@ -116,17 +117,17 @@ class Lobby:
             return await asyncio.gather(*joins, return_exceptions=True)
 
     async def _create(self, player: str, request: Request | None, spec: Spec) -> Room:
-        def add(tx: Transaction) -> tuple[str, list[State]]:
+        def add(tx: Transaction) -> tuple[str, list[Room]]:
             if not requests.remember(tx, request, spec.id):
                 return requests.recall(tx, request) or spec.id, []
             self._require_room(stored.count_joined(tx, player))
-            if states := self.insert(tx, [spec], [player]):
-                return spec.id, states
+            if rooms := self.insert(tx, [spec], [player]):
+                return spec.id, rooms
             raise _QueueTaken
 
-        match_id, states = await self._database.write(add)
-        self.announce(states)
-        return await self._open(match_id)
+        match_id, rooms = await self._database.write(add)
+        self.announce(rooms)
+        return rooms[0] if rooms else await self._open(match_id)
 
     async def _join_queued(self, player: str, request: Request | None, match_id: str) -> Room:
         remember = partial(requests.remember, request=request, result=match_id)
