@@ -8,8 +8,8 @@ import time
 from tests.benchmarks import rig
 from tests.harness import Postgres, scopa
 
-MATCHES, ROUNDS = 200, 3
-WARM_UP, SECONDS = 4, 5
+MATCHES, ROUNDS = 200, 5
+WARM_UP, SECONDS = 4, 4
 MODES, PEERS = ("unary", "stream", "multiplexed"), ("boardgame_io", "colyseus")
 
 
@@ -40,7 +40,7 @@ def throughput():
 
 def latency():
     with rig.scopa_server() as server, rig.scopa_load("paced", MATCHES, server) as load:
-        windows = [rig.measure(load, [server.process.pid], 1, 10) for _ in range(ROUNDS)]
+        windows = [rig.measure(load, [server.process.pid], 1, 6) for _ in range(ROUNDS)]
     return {"latency": _latency(windows)}
 
 

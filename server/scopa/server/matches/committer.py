@@ -16,6 +16,7 @@ from scopa.server.logs import log
 from scopa.server.matches import decisions
 from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.ids import is_id
+from scopa.server.matches.inbox import Inbox
 from scopa.server.matches.room import Room
 from scopa.server.matches.state import Events, State
 from scopa.server.store import Database, StoreError, Transaction
@@ -62,15 +63,12 @@ class Committer:
         self.rooms: dict[str, Room] = {}  # unfinished matches: a cache, and nothing that matters
         self.on_ending: list[Callable[[Transaction, list[Ending]], None]] = []  # in the ending transaction
         self.on_committed: list[Callable[[Command, State], None]] = []  # after any command but a mere move
-        self._waiting: list[Proposal] = []
+        self._inbox: Inbox[Proposal] = Inbox()
         self._stale: set[str] = set()  # matches whose log may be longer in the store
-        self._work = asyncio.Event()
 
     def propose(self, proposal: Proposal) -> None:
         """Those for one match are answered in order."""
-        if not self._waiting:
-            self._work.set()
-        self._waiting.append(proposal)
+        self._inbox.put(proposal)
 
     async def submit(
         self, match_id: str, decide: Decision, along: Callable[[Transaction], object] | None = None
@@ -95,7 +93,7 @@ class Committer:
         """Read what others may have appended to those of these matches that are in memory."""
         self._stale.update(match_ids)  # all of them, because one may be on its way into memory
         if self._stale:
-            self._work.set()
+            self._inbox.wake()
 
     def evict_idle(self, seconds: float) -> None:
         oldest = time.monotonic() - seconds
@@ -106,9 +104,7 @@ class Committer:
 
     async def run(self) -> None:
         while True:
-            await self._work.wait()
-            self._work.clear()
-            proposals, self._waiting = self._waiting, []
+            proposals = await self._inbox.take()
             try:
                 read = await self._read(proposals)
             except Exception as error:
@@ -117,9 +113,7 @@ class Committer:
             steps, later = self._decide(proposals, read)
             if steps:
                 later = await self._commit(steps) + later
-            if later:
-                self._waiting[:0] = later
-                self._work.set()
+            self._inbox.put_back(later)
 
     async def _read(self, proposals: list[Proposal]) -> dict[str, Room]:
         """Load the matches that are missing, and catch up on the stale. Gives the rooms now up to date."""
