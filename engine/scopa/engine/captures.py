@@ -20,20 +20,17 @@ class _Sets(dict[int, tuple[int, ...]]):
         self._total = total
 
     def __missing__(self, table: int) -> tuple[int, ...]:
-        found, left = [], table
-        while left:
-            top = left.bit_length() - 1
-            bit = 1 << top
-            left ^= bit
-            rest = self._total - _VALUE[top]
-            if not rest:
-                found.append(bit)
-            elif others := left & _UP_TO[rest]:
-                for subset in _SETS[rest][others]:
-                    found.append(bit | subset)
+        sets: tuple[int, ...] = ()
+        if table:
+            top = table.bit_length() - 1
+            bit, rest = 1 << top, self._total - _VALUE[top]
+            others = table ^ bit
+            for subset in _SETS[rest][others & _UP_TO[rest]] if rest else (0,):
+                sets += (bit | subset,)
+            sets += self[others]
         if len(self) >= _KEPT:
             self.clear()
-        sets = self[table] = tuple(found)
+        self[table] = sets
         return sets
 
 

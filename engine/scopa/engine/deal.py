@@ -43,11 +43,8 @@ class Deal(NamedTuple):
         dealt = rules.seats * rules.hand_size
         table = mask_of(cards[dealt : dealt + rules.table_size])
         hands, first = _hands(rules, cards, dealer, 0), (dealer + 1) % rules.seats
-        piles, sweeps, legal = (
-            ((),) * rules.sides,
-            (0,) * rules.sides,
-            MOVES_OF[rules.capture](hands[first], table),
-        )
+        piles, sweeps = ((),) * rules.sides, (0,) * rules.sides
+        legal = MOVES_OF[rules.capture](hands[first], table)
         return Deal(rules, cards, dealer, first, hands, table, piles, sweeps, (), legal)
 
     @property
@@ -65,7 +62,8 @@ class Deal(NamedTuple):
 
     def play(self, move: Move) -> Deal:
         """The deal after `move`. Raises IllegalMoveError."""
-        rules, deck, dealer, seat, hands, table, piles, sweeps, plays, legal, leftovers, taker = self
+        # The slice is a plain tuple, which unpacks more quickly.
+        rules, deck, dealer, seat, hands, table, piles, sweeps, plays, legal, leftovers, taker = self[:]
         if move not in legal:
             if not legal:
                 raise IllegalMoveError("the deal is over", Violation.MATCH_OVER)
@@ -117,12 +115,10 @@ def _hands(rules: Rules, deck: tuple[Card, ...], dealer: int, top: int) -> tuple
     """Hands from `deck[top:]`, dealt one card at a time and starting after the dealer."""
     seats = rules.seats
     end = top + seats * rules.hand_size
-    hands = []
+    hands: tuple[tuple[Card, ...], ...] = ()
     for seat in range(seats):
-        hand = [*deck[top + (seat - dealer - 1) % seats : end : seats]]
-        hand.sort()
-        hands.append(tuple(hand))
-    return tuple(hands)
+        hands += (tuple(sorted(deck[top + (seat - dealer - 1) % seats : end : seats])),)
+    return hands
 
 
 def _deck_fault(cards: tuple[Card, ...]) -> str:

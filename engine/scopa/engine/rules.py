@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
@@ -41,7 +40,7 @@ OPTIONS: MappingProxyType[str, type] = MappingProxyType(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Rules:
     """Every rule of a match, resolved. Get one from `Rules.of`."""
 
@@ -86,7 +85,7 @@ class Rules:
         preset = PRESETS[self.preset]
         return {name: getattr(self, name) for name in OPTIONS if getattr(self, name) != getattr(preset, name)}
 
-    @cached_property
+    @property
     def turns(self) -> int:
         """The number of turns in a deal."""
         return 40 - self.table_size

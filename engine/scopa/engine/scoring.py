@@ -16,6 +16,7 @@ _PRIMIERA = {card: (16, 12, 13, 14, 15, 18, 21, 10, 10, 10)[card.value - 1] for 
 _BEST_FIRST = [
     sorted((card for card in DECK if card.suit is suit), key=lambda card: -_PRIMIERA[card]) for suit in Suit
 ]
+_BIT = [1 << number for number in range(len(DECK) + 1)]
 _DIAMOND_RUN = [card for card in DECK if card.suit is Suit.DIAMONDS]
 _DIAMONDS = mask_of(_DIAMOND_RUN)
 
@@ -58,7 +59,7 @@ def leader(counts: Sequence[int]) -> int | None:
 
 def score_deal(rules: Rules, piles: Iterable[Iterable[Card]], sweeps: Sequence[int]) -> DealScore:
     """Score the captured cards and sweeps of each side."""
-    masks = [*map(mask_of, piles)]
+    masks = [sum(map(_BIT.__getitem__, pile)) for pile in piles]
     cards, diamonds, settebello, primiera, best = zip(*map(_counts, masks), strict=True)
     eligible = [total if len(held) == 4 else 0 for total, held in zip(primiera, best, strict=True)]
     lines = [

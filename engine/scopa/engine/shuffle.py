@@ -9,6 +9,7 @@ from scopa.engine.cards import DECK, Card
 from scopa.engine.rules import Rules
 
 SEED_BYTES = 32
+_KINGS = frozenset(card for card in DECK if card.value == 10)
 _KEYS = struct.Struct(">40Q")
 
 
@@ -37,7 +38,7 @@ def shuffled(seed: bytes, label: str) -> tuple[Card, ...]:
 def needs_redeal(rules: Rules, deck: tuple[Card, ...]) -> bool:
     """Whether the rules refuse `deck` for putting three or four kings on the table."""
     start = rules.seats * rules.hand_size
-    return rules.kings_redeal and sum(card.value == 10 for card in deck[start : start + rules.table_size]) > 2
+    return rules.kings_redeal and len(_KINGS.intersection(deck[start : start + rules.table_size])) > 2
 
 
 def deck_for(rules: Rules, seed: bytes, deal_number: int) -> tuple[Card, ...]:

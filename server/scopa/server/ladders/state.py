@@ -16,6 +16,7 @@ from scopa.server.ladders.sprt import Sprt
 from scopa.server.store.rows import TimeControl
 
 SILENCE = 5.0  # seconds after which an entrant counts as not connected, and a supervisor as gone
+_to_json = json.JSONEncoder(default=vars, check_circular=False, separators=(",", ":")).encode
 
 
 class Format(StrEnum):
@@ -150,7 +151,7 @@ class Ladder:
         rules = self.terms.rules
         terms = {**self.terms._asdict(), "rules": {"preset": rules.preset, **rules.overrides}}
         games = [[*vars(game).values()] for game in self.games]  # most of the document, so without names
-        return json.dumps({**vars(self), "terms": terms, "games": games}, default=vars, separators=(",", ":"))
+        return _to_json({**vars(self), "terms": terms, "games": games})
 
     @staticmethod
     def load(text: str) -> Ladder:

@@ -27,9 +27,9 @@ def look(state: State, now: int) -> int:
 
 def move(player: str, turn: int, move: Move, state: State, now: int) -> Command | int:
     game = state.game
-    if game is None or state.outcome or turn != game.turn:
+    if game is None or state.outcome or turn != state.turn:
         return _other_turn(player, turn, move, state, _started(player, state))
-    seat = game.deal.to_move
+    seat = state.to_move
     if state.players[seat] != player:
         require_seated(player, state)
         raise Refusal(Reason.NOT_YOUR_TURN, f"it is not your turn: {state.players[seat]} is to move")
@@ -128,7 +128,7 @@ def _time_out(state: State, now: int) -> Command | None:
             return None
         detail = f"the seats were not filled within {spec.wait_timeout_ms / 1000:g} s"
         return Command(now, Termination.CANCELLED, None, detail)
-    seat = state.game.deal.to_move
+    seat = state.to_move
     if state.clocks and waited >= state.clocks[seat]:
         return Command(
             now, Termination.TIME, seat, f"{state.players[seat]} ran out of time on turn {state.game.turn}"

@@ -8,7 +8,6 @@ of a view. A test holds it equal to the library's encoding. A field's first byte
 
 from collections.abc import Iterable
 from functools import lru_cache
-from operator import attrgetter
 
 from scopa.engine import Move, MovePlayed
 from scopa.engine.cards import cards_of
@@ -42,11 +41,7 @@ class _MoveFields(dict[str, bytes]):
         field = self[notation] = b"%c%c%b" % (self._tag, len(body), body)
         return field
 
-    def encode(self, moves: Iterable[Move]) -> bytes:
-        return b"".join(map(self.__getitem__, map(_notation, moves)))
 
-
-_notation = attrgetter("notation")
 _VARINT = _Varints()
 _PLAYED_MOVE, _PLAYS, _LEGAL_MOVES = _MoveFields(0x1A), _MoveFields(0x6A), _MoveFields(0x72)
 
@@ -84,13 +79,15 @@ class Framer:
     def _public_view(self, state: State) -> bytes:
         game = state.game
         assert game
-        deal, turn = game.deal, game.turn
+        deal, turn = game.deal, state.turn
         plays, piles = deal.plays, deal.piles
         if plays and turn == self._turn + 1:
             self._history += _PLAYS[plays[-1].notation]
         else:
             start = b"\x10%b\x20%c" % (_VARINT[game.deal_number], deal.dealer)
-            self._history = start + _packed(0x62, game.totals) + _PLAYS.encode(plays)
+            self._history = (
+                start + _packed(0x62, game.totals) + b"".join([_PLAYS[each.notation] for each in plays])
+            )
         if piles is not self._piles:
             captured = bytes((0x5A, len(piles), *deal.sweeps))
             for pile in piles:
@@ -100,7 +97,7 @@ class Framer:
         sizes, table = bytes(map(len, deal.hands)), cards_of(deal.table_mask)
         stock = deal.rules.turns - len(plays) - sum(sizes)
         return b"%b%b\x18%b\x28%c\x40%c\x3a%c%b\x4a%c%b%b" % (
-            self._history, self._captured, _VARINT[turn], deal.to_move, stock,
+            self._history, self._captured, _VARINT[turn], state.to_move, stock,
             len(sizes), sizes, len(table), bytes(table),
             _packed(0x7A, state.clocks) if state.clocks else b"",
         )  # fmt: skip
@@ -114,8 +111,9 @@ def turn_frame(turn: Turn, state: State, seat: int | None) -> bytes:
         deal = state.game.deal
         hand = deal.hands[seat]
         private = b"\x08%c\x32%c%b" % (seat, len(hand), bytes(hand))
-        if seat == deal.to_move:
-            private += _LEGAL_MOVES.encode(deal.legal_moves)
+        if seat == state.to_move:
+            for move in deal.legal_moves:
+                private += _LEGAL_MOVES[move.notation]
     return b"".join((_turn_opening(len(public) + len(private), len(header)), public, private, header))
 
 
@@ -149,5 +147,7 @@ def reply_frame(command_id: int, match_id: str, sequence: int) -> bytes:
 
 
 def _packed(tag: int, numbers: Iterable[int]) -> bytes:
-    data = b"".join(map(_VARINT.__getitem__, numbers))
+    data = b""
+    for number in numbers:
+        data += _VARINT[number]
     return b"%c%c%b" % (tag, len(data), data)

@@ -24,6 +24,7 @@ from scopa.server.store.rows import Command, Spec, Summary
 
 _T = TypeVar("_T")
 _MAX_CLOCK_MS = 2**32 - 1  # what a view can carry
+_new = tuple.__new__  # half the cost of a named tuple's constructor
 _parse_move = lru_cache(maxsize=1 << 14)(Move.parse)
 
 
@@ -58,6 +59,9 @@ class State:
     since: int | None  # when this turn, or the wait for players, began
     sequence: int  # of the last event
     deal_sequences: tuple[int, ...]  # by deal: the sequence of its first MovePlayed
+    # Those of `game`, where they take longer to find.
+    turn: int = 1
+    to_move: int = 0
 
     @staticmethod
     def initial(spec: Spec) -> State:
@@ -85,9 +89,10 @@ class State:
 
     def seat_of(self, player: str | None) -> int | None:
         """The seat whose view `player` gets: the one to move if it is theirs, or else their first."""
-        if self.game and self.players[seat := self.game.deal.to_move] == player and not self.outcome:
-            return seat
-        return self.players.index(player) if player in self.players else None
+        players = self.players
+        if players[self.to_move] == player and not self.outcome:
+            return self.to_move
+        return players.index(player) if player in players else None
 
     def view(self, seat: int | None) -> View | None:
         return self.game and self.game.view(seat)._replace(clocks=tuple(ms / 1000 for ms in self.clocks))
@@ -116,21 +121,21 @@ class State:
         spec, before, clocks, deal_sequences = self.spec, self.game, self.clocks, self.deal_sequences
         assert before and self.since is not None
         game = before.play(move)
-        was, deal = before.deal, game.deal
+        was, deal, seat = before.deal, game.deal, self.to_move
         if deal.plays and deal.legal_moves:  # most moves, for which `_events` would build a view in vain
-            events: Events = MovePlayed(before.turn, was.to_move, move, deal.sweeps != was.sweeps), _NEXT_TURN
+            events: Events = _new(MovePlayed, (self.turn, seat, move, deal.sweeps != was.sweeps)), _NEXT_TURN
         else:
             events = _events(before, game)
         if spec.time_control:
-            left = clocks[was.to_move] - (at - self.since) + spec.time_control.increment_ms
-            clocks = _with(clocks, was.to_move, min(left, _MAX_CLOCK_MS))
+            left = [*clocks]
+            left[seat] = min(left[seat] - (at - self.since) + spec.time_control.increment_ms, _MAX_CLOCK_MS)
+            clocks = tuple(left)
         if not was.plays:
             deal_sequences += (self.sequence + 1,)
-        sequence = self.sequence + len(events)
-        state = State(
-            spec, self.players, self.joined, game, game.outcome, clocks, at, sequence, deal_sequences
-        )
-        return state, events
+        return State(
+            spec, self.players, self.joined, game, game.outcome, clocks, at,
+            self.sequence + len(events), deal_sequences, self.turn + 1, deal.to_move,
+        ), events  # fmt: skip
 
     def _join(self, at: int, seat: int, player: str) -> tuple[State, Events]:
         players = _with(self.players, seat, player)
@@ -140,7 +145,10 @@ class State:
             since = at if self.since is None else self.since
             return replace(self, players=players, joined=joined, since=since), joins
         game = Match.start(self.spec.rules, self.spec.seed)
-        return replace(self, players=players, joined=joined, game=game, since=at), [
+        started = replace(
+            self, players=players, joined=joined, game=game, since=at, to_move=game.deal.to_move
+        )
+        return started, [
             *joins,
             *_events(None, game),
         ]
