@@ -9,7 +9,7 @@ from tests.benchmarks import rig
 from tests.harness import Postgres, scopa
 
 MATCHES, ROUNDS = 200, 5
-WARM_UP, SECONDS = 4, 4
+WARM_UP, SECONDS = 5, 4
 MODES, PEERS = ("unary", "stream", "multiplexed"), ("boardgame_io", "colyseus")
 
 
