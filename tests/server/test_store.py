@@ -1,6 +1,7 @@
 """One suite for both databases."""
 
 import asyncio
+import contextlib
 import dataclasses
 import time
 
@@ -77,6 +78,21 @@ async def test_a_large_group_takes_exactly_the_free_positions(store):
     free = {entry[0] for entry in entries if entry not in taken}
     assert await store.write(matches.append, entries) == free
     assert await store.write(lambda tx: tx.execute("SELECT count(*) FROM commands")) == [(130,)]
+
+
+async def test_postgresql_reads_only_the_commands_that_are_asked_for(postgres):
+    entries = [(f"m{match}", position, *RESIGN) for match in range(100) for position in range(50)]
+    fetched = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'commands'"
+
+    def catch_up(tx):
+        [(before,)] = tx.execute(fetched)
+        _, logs = matches.read_logs(tx, {f"m{match}": 49 for match in range(60)})
+        return len(logs), tx.execute(fetched)[0][0] - before
+
+    with contextlib.closing(open_database(postgres.new_database())) as store:
+        await store.write(matches.append, entries)
+        await store.write(lambda tx: tx.execute("ANALYZE commands"))
+        assert await store.read(catch_up) == (60, 60)
 
 
 async def test_a_failed_transaction_leaves_nothing(store):

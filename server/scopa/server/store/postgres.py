@@ -28,11 +28,18 @@ _DEFAULTS: dict[str, Any] = {
     "keepalives_interval": 2,
     "tcp_user_timeout": TIMEOUT * 1000,
 }
-# Settings are local to the transaction so that they hold behind a transaction pooler. The second one
-# frees the locks of a replica that has frozen.
-_BEGIN = (
-    "BEGIN ISOLATION LEVEL READ COMMITTED;"
-    f"SET LOCAL statement_timeout = {TIMEOUT * 1000}; SET LOCAL idle_in_transaction_session_timeout = 5000"
+_SETTINGS = {
+    "statement_timeout": TIMEOUT * 1000,
+    "idle_in_transaction_session_timeout": 5000,  # frees the locks of a replica that has frozen
+    # Every query is written for an index. The planner cannot count the rows of a JSON parameter, and left
+    # to guess, it reads whole tables. What it then thinks costly, it would compile.
+    "enable_seqscan": "off",
+    "random_page_cost": 1,
+    "jit": "off",
+}
+# Local to the transaction, so that they hold behind a transaction pooler.
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED;" + "".join(
+    f"SET LOCAL {name} = {value};" for name, value in _SETTINGS.items()
 )
 
 
