@@ -26,6 +26,7 @@ SLOW = {
     "spectators": speed.spectators,
     "ladder": lambda: {"ladder": ladder_speed.measure()},
     "connected": scale.connected,
+    "connected_on_postgres": scale.connected_on_postgres,
     "growth": scale.growth,
     "stored": scale.stored,
     "leaderboard": lambda: {"leaderboard_ms": asyncio.run(ladder_leaderboard.measure())},

@@ -1,11 +1,6 @@
-"""How long a leaderboard takes to read and rate, uncached, after 10,000 and after 100,000 results.
+"""How long a leaderboard takes to read and rate, uncached, after 10,000 and after 100,000 results."""
 
-python -m tests.benchmarks.ladder_leaderboard
-"""
-
-import asyncio
 import contextlib
-import json
 import random
 import statistics
 import time
@@ -43,7 +38,3 @@ async def measure():
             assert ladder.settled == count and len(rate(tallies)) == len(PLAYERS)
             times[count].append(1000 * (time.process_time() - start))
     return {count: round(statistics.median(each), 1) for count, each in times.items()}
-
-
-if __name__ == "__main__":
-    print(json.dumps({"leaderboard_ms": asyncio.run(measure())}))

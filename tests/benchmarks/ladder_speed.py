@@ -1,11 +1,7 @@
-"""How long `scopa ladder` takes for 2,000 matches of greedy against random, start-up included.
-
-python -m tests.benchmarks.ladder_speed [PAIRS]
-"""
+"""How long `scopa ladder` takes for 2,000 matches of greedy against random, start-up included."""
 
 import json
 import os
-import sys
 import time
 
 from tests.benchmarks.rig import scratch
@@ -27,7 +23,3 @@ def measure(pairs=1000):
         "greedy_share": greedy["wins"] / greedy["matches"],
         "forfeits": greedy["forfeits"] + random["forfeits"],
     }
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure(*map(int, sys.argv[1:]))))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import psutil
 
-from tests.harness import ROOT, Server, free_port
+from tests.harness import ROOT, Postgres, Server, free_port
 
 BUILD = ROOT / "build"
 PEERS = Path(__file__).with_name("peers")
@@ -51,6 +51,16 @@ def scopa_server(*flags, database=None):
             yield server
         finally:
             server.kill()
+
+
+@contextlib.contextmanager
+def postgres():
+    """Gives the cluster and the id of its first process. It runs on whichever core it likes."""
+    cluster = Postgres().start()
+    try:
+        yield cluster, int((cluster.directory / "data/postmaster.pid").read_text().split()[0])
+    finally:
+        cluster.remove()
 
 
 @contextlib.contextmanager

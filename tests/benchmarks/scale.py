@@ -18,10 +18,10 @@ def _until_matches(load, count):
         time.sleep(0.5)
 
 
-def connected():
+def connected(database=None, postmaster=None):
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    with rig.scopa_server("--max-registrations-per-minute", 100_000) as server:
+    with rig.scopa_server("--max-registrations-per-minute", 100_000, database=database) as server:
         empty = rig.resident_mib(server)
         with rig.scopa_load("parked", 5000, server) as load:
             _until_matches(load, 5000)
@@ -33,7 +33,15 @@ def connected():
                 "mib_when_empty": round(empty),
                 "cores_when_idle": round(idle.cpu_seconds / idle.seconds, 2),
             }
+            if postmaster:
+                theirs = rig.measure(load, [postmaster], 0, 20)
+                figures["database_cores_when_idle"] = round(theirs.cpu_seconds / theirs.seconds, 2)
     return {"connected": figures}
+
+
+def connected_on_postgres():
+    with rig.postgres() as (cluster, postmaster):
+        return {"connected_on_postgres": connected(cluster.new_database(), postmaster)["connected"]}
 
 
 def growth():

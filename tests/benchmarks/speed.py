@@ -6,7 +6,7 @@ import sys
 import time
 
 from tests.benchmarks import rig
-from tests.harness import Postgres, scopa
+from tests.harness import scopa
 
 MATCHES, ROUNDS = 200, 5
 WARM_UP, SECONDS = 5, 4
@@ -60,10 +60,9 @@ def spectators():
 
 
 def postgres():
-    """The replicas share the server's core. PostgreSQL runs where it likes, and is counted apart."""
-    cluster, results = Postgres().start(), {}
-    try:
-        postmaster = int((cluster.directory / "data/postmaster.pid").read_text().split()[0])
+    """The replicas share the server's core. PostgreSQL is counted apart."""
+    results = {}
+    with rig.postgres() as (cluster, postmaster):
         for count in (1, 2):
             figures = results[f"postgres_with_{count}_replica{'s' * (count - 1)}"] = {}
             for mode in ("stream", "multiplexed", "paced"):
@@ -78,8 +77,6 @@ def postgres():
                         theirs = rig.measure(load, [postmaster], 0, SECONDS)
                         figures[f"{mode}_moves_per_cpu_second"] = round(ours.per_cpu_second)
                         figures[f"{mode}_moves_per_database_cpu_second"] = round(theirs.per_cpu_second)
-    finally:
-        cluster.remove()
     return results
 
 

@@ -12,7 +12,7 @@ from scopa.server.store import Database, requests
 from scopa.server.store import matches as stored
 
 _DUE_AT_ONCE = 1000
-_PRUNED_AT_ONCE = 50  # few enough that moves do not wait long behind it
+_POLLED_AT_ONCE, _PRUNED_AT_ONCE = 500, 50  # few enough that moves do not wait long behind them
 _KEEP_UNFOLLOWED = 30  # seconds that a match nobody follows stays in memory
 
 
@@ -35,8 +35,10 @@ class Upkeep:
         self._committer.evict_idle(_KEEP_UNFOLLOWED)
         failures = self._database.failures
         if self._database.shared or failures != self._failures_seen:
-            self._committer.refresh(self._committer.rooms)
-            await self._feeds.discover(self._feeds.connected)
+            matches, players = list(self._committer.rooms), list(self._feeds.connected)
+            for start in range(0, max(len(matches), len(players)), _POLLED_AT_ONCE):
+                self._committer.refresh(matches[start : start + _POLLED_AT_ONCE])
+                await self._feeds.discover(players[start : start + _POLLED_AT_ONCE])
             self._failures_seen = failures
 
     async def prune(self, retention: float | None) -> None:
