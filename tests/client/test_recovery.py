@@ -3,6 +3,7 @@
 import asyncio
 import random
 import shutil
+import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -156,3 +157,26 @@ async def test_a_brief_rate_limit_is_waited_out(start_server):
     async with player(server.address) as client:
         made = await asyncio.gather(*(client.create_match() for _ in range(35)))
     assert len({snapshot.match.id for snapshot in made}) == 35
+
+
+async def test_a_cancellation_that_meets_a_failing_call_is_not_lost(start_server):
+    """gRPC can report the call's failure instead, and a client that then retried could never be stopped."""
+
+    async def follow(client):
+        async with client.play() as session:
+            await anext(session)
+
+    server = start_server()
+    async with player(server.address) as client:
+        await client.whoami()
+        server.kill()
+        for steps in range(20):
+            calls = follow(client), client.get_match("0" * 20), anext(client.watch("0" * 20))
+            tasks = [asyncio.ensure_future(each) for each in calls]
+            for _ in range(steps):
+                await asyncio.sleep(0)
+                time.sleep(0.001)  # gRPC's own threads get on, and the loop does not
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks, timeout=10)
+            assert [task.cancelled() for task in tasks] == [True] * 3

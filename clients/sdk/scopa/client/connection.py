@@ -163,15 +163,22 @@ class Connection:
     @contextlib.contextmanager
     def _statuses(self) -> Iterator[None]:
         """Turns each way in which a call can fail into a ScopaError."""
+        task = asyncio.current_task()
+        assert task
+        cancellations = task.cancelling()
         try:
-            yield
+            try:
+                yield
+            finally:
+                if task.cancelling() > cancellations:  # gRPC drops one that comes just as its call ends
+                    raise asyncio.CancelledError
         except grpc.aio.AioRpcError as error:
             raise from_status(error) from None
         except TimeoutError:
             raise ScopaError(StatusCode.DEADLINE_EXCEEDED, "", "it fell silent") from None
         except (asyncio.CancelledError, grpc.aio.UsageError):
             # Closing a channel cancels its calls, which gRPC reports as if their tasks were cancelled.
-            if (task := asyncio.current_task()) and task.cancelling():
+            if task.cancelling():
                 raise
             raise ScopaError(StatusCode.CANCELLED, "", "the connection was closed") from None
 
