@@ -102,4 +102,4 @@ def test_a_seed_settles_later_matches_too_and_they_differ():
 def test_without_pettingzoo_the_error_says_what_to_install():
     code = "import sys; sys.modules['pettingzoo'] = None; import scopa.bot.environment"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
-    assert "pip install '.[pettingzoo]'" in result.stderr.splitlines()[-1]
+    assert "pip install -e '.[pettingzoo]'" in result.stderr.splitlines()[-1]

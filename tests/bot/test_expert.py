@@ -194,7 +194,7 @@ print(len(compiled.buffer))""")
 
 def test_without_numba_the_error_says_what_to_install():
     result = python("import sys; sys.modules['numba'] = None; import scopa.bot.analysis")
-    assert "pip install '.[expert]'" in result.stderr.splitlines()[-1]
+    assert "pip install -e '.[expert]'" in result.stderr.splitlines()[-1]
 
 
 def test_the_cache_falls_back_when_the_package_cannot_be_written_to_and_follows_every_kernel(

@@ -34,7 +34,7 @@ async def test_a_match_is_aborted_with_its_reason(server):
 
 
 @pytest.mark.parametrize(
-    ("token", "cause"), [("", "--admin-token"), ("wrong", "token"), (ADMIN_TOKEN, "nobody")]
+    ("token", "cause"), [("", "--admin-token"), ("wrong", "started with"), (ADMIN_TOKEN, "nobody")]
 )
 def test_a_refusal_is_explained(server, token, cause):
     result = admin(server, "create-token", "nobody", token=token)

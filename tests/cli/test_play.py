@@ -164,7 +164,11 @@ def test_an_unreachable_server_is_one_line():
         ("--clock 5+3", "write 5m for minutes, or 5s for seconds"),
         ("--join abc", "add --server"),
         ("scopone", "did you mean --vs, --rules or --resume?"),
-        ("--record no/such/folder.jsonl", "cannot write a record to no/such/folder.jsonl"),
+        (
+            "--record no/such/folder.jsonl",
+            "cannot write a record to no/such/folder.jsonl: there is no directory",
+        ),
+        ("--vs mybot.py:MyBot", "scopa bot --strategy mybot.py:MyBot"),
         ("--resume", "there is no unfinished match on this computer"),
     ],
 )

@@ -50,7 +50,8 @@ def test_a_seed_that_is_not_the_published_one_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("source", "message"), [("-", "holds no record"), ("nowhere", "cannot read nowhere")]
+    ("source", "message"),
+    [("-", "holds no record"), ("nowhere", "cannot read nowhere"), ("1m" * 10, "scopa export")],
 )
 def test_no_record_is_an_error(source, message):
     done = scopa("replay", source, "--json")

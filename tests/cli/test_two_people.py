@@ -107,6 +107,11 @@ def test_giving_up_waiting_withdraws_the_match(server, play, names):
     assert [match["termination"] for match in matches_of(server, names[0])] == ["cancelled"]
 
 
+def test_a_level_means_the_servers_bot_of_that_strength(server, play, names):
+    finish(play(names[0], "--vs", "Easy"))
+    assert "random" in json.dumps(matches_of(server, names[0]))
+
+
 def test_an_opponent_who_never_comes_is_an_error_that_lists_the_bots(play, names):
     person = play(names[0], "--vs", "gredy")
     assert person.ends() == 1 and "this server's bots are random, greedy" in person.text.splitlines()[-1]

@@ -122,6 +122,7 @@ def test_bots_are_named_for_what_they_are():
         "player:ada",
         "no.py:Bot",
         "a.py",
+        f"{BOTS}:Hagn",
     ],
 )
 def test_what_is_no_bot_is_refused(word):

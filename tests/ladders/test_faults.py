@@ -44,6 +44,12 @@ def test_broken_bots_forfeit_with_a_reason_and_the_ladder_goes_on(server, tmp_pa
     assert (tmp_path / "logs" / "gone.log").read_text().count("bye") == 3
 
 
+def test_a_bot_that_never_starts_is_not_said_to_be_the_worse(server):
+    done = scopa("ladder", "player:greedy", "gone=exec:exit 3", "--server", server.address)
+    assert "greedy and gone cannot be compared: gone did not play." in done.stdout
+    assert "better" not in done.stdout and "exited with code 3" in done.stdout
+
+
 def test_a_hung_bot_is_restarted_twice_and_then_loses_the_rest_unplayed(server):
     terms = ("--pairs", 500, "--clock", "1.5+0", "--patience", 120, "--server", server.address)
     done = scopa("ladder", f"{BOTS}:Hang", "player:greedy", *terms)

@@ -35,7 +35,7 @@ def test_a_time_out_comes_on_a_later_turn_too(anna, bruno):
 
 
 def test_unattended_matches_end_leave_memory_and_are_pruned(start_server, database):
-    server = start_server("--wait-timeout", 2, "--idle-timeout", 0.5, "--retention", 1, database=database)
+    server = start_server("--wait-timeout", 2, "--idle-timeout", 0.5, "--retention", "1s", database=database)
     anna = register(server)
     waiting, table = anna.CreateMatch().snapshot.match.id, Table(anna, anna)
     assert outcome_of(anna, table.id).termination is Termination.ABANDONED

@@ -25,7 +25,7 @@ def test_a_port_in_use_is_a_clear_error(tmp_path, server, flag):
     expected = (
         f"scopa: cannot listen on {server.address}: address already in use; choose another with {flag}\n"
     )
-    assert failure(tmp_path, flag, server.address) == expected
+    assert failure(tmp_path, flag, server.address, "--log-level", "warning") == expected
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,8 @@ def test_a_port_in_use_is_a_clear_error(tmp_path, server, flag):
         (["--bots", "greedy,clever"], "choose from random"),
         (["--database", "mysql://db"], "postgresql://"),
         (["--database", "postgresql://u:secret%zz@/db"], "cannot read the database URL"),
+        (["--database", "no/such/scopa.db"], "there is no directory"),
+        (["--retention", "30"], "write 30d for days"),
         (["--registration", "admin"], "--admin-token"),
         (["--tls-cert", "README.md", "--tls-key", "README.md"], "not a PEM certificate"),
     ],

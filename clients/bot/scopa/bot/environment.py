@@ -12,7 +12,7 @@ try:
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ImportError as error:
     raise ImportError(
-        "the environment needs PettingZoo: in the Scopa checkout, run pip install '.[pettingzoo]'",
+        "the environment needs PettingZoo: in the Scopa checkout, run pip install -e '.[pettingzoo]'",
         name=error.name,
     ) from error
 

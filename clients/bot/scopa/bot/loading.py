@@ -1,9 +1,11 @@
 """Finds the strategy that a user names: a built-in one, or `file.py:Class`."""
 
+import contextlib
 import functools
 import importlib
 import importlib.util
 import inspect
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -14,7 +16,7 @@ from scopa.bot.baseline import Greedy, Random
 from scopa.bot.strategy import Strategy
 
 BUILT_IN = ("random", "greedy", "hard", "expert")  # weakest first
-_LEVELS = {"easy": "random", "medium": "greedy"}
+LEVELS = {"easy": "random", "medium": "greedy"}
 
 
 class StrategyError(ValueError):
@@ -26,13 +28,24 @@ def strategy_name(spec: str) -> str:
     if path_and_name := _split(spec):
         return path_and_name[1]
     name = spec.strip().lower()
-    name = _LEVELS.get(name, name)
+    name = LEVELS.get(name, name)
     if name not in BUILT_IN:
-        choices = ", ".join([*BUILT_IN, *_LEVELS])
+        choices = ", ".join([*BUILT_IN, *LEVELS])
         raise StrategyError(f"unknown strategy {spec!r}: choose from {choices}, or give file.py:Class")
     if name in ("hard", "expert") and not importlib.util.find_spec("numba"):
         _expert()  # for its error, which says what to install
     return name
+
+
+def check_class_is_named(spec: str) -> None:
+    """Catch a mistyped class without running its file, for a caller that leaves that to another process."""
+    if path_and_name := _split(spec):
+        path, name = path_and_name
+        with contextlib.suppress(OSError):
+            text = path.read_text(encoding="utf-8", errors="replace")
+            if not re.search(rf"\b{name}\b|import\s+\*", text):
+                classes = ", ".join(re.findall(r"(?m)^\ufeff?class\s+(\w+)", text))
+                raise StrategyError(f"{path.name} has no class {name}" + (classes and f": it has {classes}"))
 
 
 def load_strategy(spec: str, seed: int | None = None) -> Callable[[], Strategy]:

@@ -21,6 +21,6 @@ def open_database(location: str) -> Database:
         from scopa.server.store.postgres import PostgreSQL
     except ImportError:
         raise StartupError(
-            "PostgreSQL needs an extra: run pip install '.[postgres]' in the checkout"
+            "PostgreSQL needs an extra: run pip install -e '.[postgres]' in the checkout"
         ) from None
     return PostgreSQL(location)

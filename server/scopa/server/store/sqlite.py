@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from scopa.server.errors import StartupError
+from scopa.server.logs import log
 from scopa.server.store import schema
 from scopa.server.store.database import Database, Row, StoreError, Transaction
 
@@ -30,9 +31,11 @@ class SQLite(Database):
             if path.exists():  # look before anything is written, so that another's file stays as it is
                 with contextlib.closing(_Connection(path, traceless_mode(path))) as look:
                     look.transact(lambda tx: schema.version(tx, _TABLES), write=False)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if not path.exists():
+            elif path.parent.is_dir():
                 path.touch(0o600)  # it holds the seeds of running matches
+                log.info("database created", path=str(path))
+            else:  # a mistyped path, or a disk that is not mounted
+                raise StartupError(f"there is no directory {path.parent}")
             self._lock = _lock(path)
             writer = _Connection(path, "rw")
             writer.execute("PRAGMA journal_mode = WAL")
@@ -55,7 +58,7 @@ class SQLite(Database):
 
 def traceless_mode(path: Path) -> str:
     """How to open a file only to read it. "rw" would merge a log that it finds; "ro" leaves a new one."""
-    return "ro" if any(Path(f"{path}-{log}").exists() for log in ("wal", "journal")) else "rw"
+    return "ro" if any(Path(f"{path}-{kind}").exists() for kind in ("wal", "journal")) else "rw"
 
 
 def _lock(path: Path) -> sqlite3.Connection:

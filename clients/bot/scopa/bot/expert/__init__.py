@@ -5,7 +5,7 @@ try:
 except ImportError as error:
     raise ImportError(
         "the hard and expert bots, hints and analysis need Numba: "
-        "in the Scopa checkout, run pip install '.[expert]'",
+        "in the Scopa checkout, run pip install -e '.[expert]'",
         name="numba",
     ) from error
 

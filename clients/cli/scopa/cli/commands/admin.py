@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scopa.cli.commands.options import Remote, Server, TlsCa, TlsCert, TlsKey, UseTls
+from scopa.cli.errors import CommandError
 
 if TYPE_CHECKING:
     from scopa.client import AdminClient
@@ -93,10 +94,16 @@ def abort_match(
 
 def _call(remote: Remote, call: Callable[["AdminClient"], Awaitable[str | None]]) -> None:
     from scopa.cli.connection import as_spectator, run
+    from scopa.client import ScopaError
 
     async def main() -> str | None:
         async with as_spectator(remote, patience=10) as client:
-            return await call(client.admin)
+            try:
+                return await call(client.admin)
+            except ScopaError as error:
+                if error.reason != "TOKEN_INVALID":
+                    raise
+                raise CommandError("that is not the --admin-token that the server was started with") from None
 
     if token := run(main()):
         print(token)

@@ -39,11 +39,15 @@ def _limit(name: str, help: str, least: int = 1, most: int = _MAX_COUNT) -> Any:
     return _option(name, help, parser=parse, metavar="N")
 
 
-def _duration(name: str, help: str, least: float = 0.01, most: float = _MAX_TIMEOUT) -> Any:
+def _duration(
+    name: str, help: str, least: float = 0.01, most: float = _MAX_TIMEOUT, bare: bool = True
+) -> Any:
     def parse(text: object) -> float:
         found = re.fullmatch(r"(\d+\.?\d*|\.\d+)\s*(ms|s|m|h|d|)", str(text).strip().lower())
         if not found:
             raise typer.BadParameter(f"{text!r} is not a time: write seconds, or 500ms, 90s, 10m, 12h, 30d")
+        if not (found[2] or bare):
+            raise typer.BadParameter(f"{text!r} needs its unit: write {found[1]}d for days")
         if not least <= (seconds := float(found[1]) * _UNITS[found[2]]) <= most:
             raise typer.BadParameter(f"{text!r} is not from {least:g} seconds to {most / 86400:g} days")
         return seconds
@@ -81,7 +85,13 @@ def serve(
         Path | None, _option("tls-client-ca", "Demand client certificates that this authority signed.")
     ] = None,
     retention: Annotated[
-        float | None, _duration("retention", "Delete matches this long after they end.", most=36500 * 86400)
+        float | None,
+        _duration(
+            "retention",
+            "Delete matches this long after they end, such as 30d.",
+            most=36500 * 86400,
+            bare=False,
+        ),
     ] = None,
     wait_timeout: Annotated[
         float, _duration("wait-timeout", "How long a match waits for players.")

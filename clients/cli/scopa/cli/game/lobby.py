@@ -5,6 +5,7 @@ import contextlib
 import time
 from typing import NamedTuple
 
+from scopa.bot.loading import LEVELS
 from scopa.cli.errors import CommandError
 from scopa.cli.game.rulebook import title
 from scopa.cli.game.terminal import tell
@@ -85,6 +86,10 @@ async def _challenge(client: Client, wish: Wish, attended: bool) -> Snapshot:
         except ScopaError as error:
             if error.reason != "PLAYER_NOT_FOUND":
                 raise
+            levels = {level: bot for level, bot in LEVELS.items() if bot in client.info.house_bots}
+            if (meant := tuple(levels.get(name.lower(), name) for name in wish.opponents)) != wish.opponents:
+                wish = wish._replace(opponents=meant)
+                continue
             bots = ", ".join(client.info.house_bots)
             problem = f"{error}" + (f" (this server's bots are {bots})" if bots else "")
             if since is None:

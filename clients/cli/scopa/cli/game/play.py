@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import NamedTuple
 
-from scopa.bot import BUILT_IN, StrategyError, strategy_name
+from scopa.bot import StrategyError, strategy_name
 from scopa.cli.commands.options import Remote
 from scopa.cli.connection import as_player, as_spectator, login_name
 from scopa.cli.errors import CommandError
@@ -126,15 +126,21 @@ def _bots(names: tuple[str, ...]) -> tuple[str, ...]:
     if not names:
         if importlib.util.find_spec("numba"):
             return ("expert",)
-        tell("Playing greedy. For stronger bots, run pip install '.[expert]' in the Scopa checkout.")
+        tell("Playing greedy. For stronger bots, run pip install -e '.[expert]' in the Scopa checkout.")
         return ("greedy",)
+    if own := next((name for name in names if ".py" in name), None):
+        raise CommandError(
+            f"to play your own bot, run `make serve` and `scopa bot --strategy {own} --name mybot`, "
+            "and then play with --server 127.0.0.1:50051 --vs mybot",
+            2,
+        )
     try:
         bots = tuple(map(strategy_name, names))
     except StrategyError as error:
         if any(name.strip().lower() in _COMPILED for name in names):
             raise CommandError(str(error), 2) from None
         bots = ()
-    if not bots or not set(bots) <= set(BUILT_IN) or any(":" in name for name in names):
+    if not bots:
         raise CommandError(f"without --server, --vs takes {_LEVELS}, not {', '.join(map(repr, names))}", 2)
     return bots
 
@@ -169,8 +175,17 @@ async def _sit(client: Client, snapshot: Snapshot, terminal: Terminal, pace: flo
 
 def _check_writable(path: Path | None) -> None:
     """Before the match, when it costs the person nothing."""
-    if path and (path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK)):
-        raise CommandError(f"cannot write a record to {path}", 2)
+    if path is None:
+        return
+    if path.is_dir():
+        cause = "it is a directory"
+    elif not path.parent.is_dir():
+        cause = f"there is no directory {path.parent}"
+    elif not os.access(path if path.exists() else path.parent, os.W_OK):
+        cause = "you may not write there"
+    else:
+        return
+    raise CommandError(f"cannot write a record to {path}: {cause}", 2)
 
 
 def _append(path: Path, record: Record) -> None:

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from scopa.bot.analysis import Mistake
 
 _FOOTER = "Enter next · b back · d next deal · {}e end · n next match · q quit"
+_ID_LENGTH = 20
 _LARGEST_FILE = 1 << 30
 
 
@@ -77,7 +78,10 @@ def _read(source: str) -> bytes:
         for saved in saved_matches():
             if saved.id == source and saved.is_over:
                 return saved.record_file.read_bytes()
-        raise CommandError(printable(f"cannot read {source}: {error.strerror}")) from None
+        cause = error.strerror
+        if len(source) == _ID_LENGTH and source.isalnum():
+            cause = f"if it is on a server, use `scopa export {source} --server HOST:PORT | scopa replay -`"
+        raise CommandError(printable(f"cannot read {source}: {cause}")) from None
 
 
 def _verdict(record: Record, match: Match, found: "list[Mistake] | None") -> dict[str, object]:

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from scopa.bot import BUILT_IN, StrategyError, strategy_name
+from scopa.bot.loading import check_class_is_named
 from scopa.cli.connection import as_name
 from scopa.cli.errors import CommandError
 from scopa.client import TimeControl
@@ -86,6 +87,7 @@ def _unnamed_bot(word: str, shared: bool) -> Bot:
             raise CommandError(f"{word!r} needs --server, to say where that player is connected", 2)
         return Bot(rest, kind, rest)
     try:
+        check_class_is_named(word)
         return Bot(as_name(strategy_name(word)), "strategy", word)
     except StrategyError as error:
         if ":" in word or word.lower().endswith(".py") or word.lower() in BUILT_IN:

@@ -66,7 +66,11 @@ def conclusions(ladder: Ladder) -> list[str]:
     """Which bot is better than the next, and how surely."""
     sentences = []
     for entrant, below in zip(ladder.entrants, ladder.entrants[1:], strict=False):
-        if lead := entrant.lead:
+        if absent := [each.player for each in (entrant, below) if 0 < each.matches == each.walkovers]:
+            sentences.append(
+                f"{entrant.player} and {below.player} cannot be compared: {absent[-1]} did not play."
+            )
+        elif lead := entrant.lead:
             figures = f"{signed(lead.value)} Elo ({interval(lead)})"
             sure = f"{entrant.player} is better than {below.player}"
             unsure = f"{entrant.player} and {below.player} cannot be told apart yet"
