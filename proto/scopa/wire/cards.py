@@ -22,7 +22,7 @@ def decode_cards(numbers: Iterable[int]) -> tuple[Card, ...]:
         raise NotationError(f"{error} is not a card: cards are numbered 1 to 40") from None
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def encode_move(move: Move) -> cards_pb2.Move:
     """A shared message: copy it, as a field of another does, and never change it."""
     return cards_pb2.Move(card=cards_pb2.Card.Name(move.card), captures=encode_cards(move.captures))  # type: ignore[arg-type]
@@ -36,7 +36,7 @@ def decode_move(message: cards_pb2.Move) -> Move:
     return _move(message.card, *captures)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _move(*numbers: int) -> Move:
     card, *captures = decode_cards(numbers)
     return shared(Move(card, captures))

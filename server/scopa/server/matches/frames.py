@@ -15,7 +15,6 @@ from scopa.server.matches.messages import encode_other_event
 from scopa.server.matches.state import Events, NextTurn, State
 from scopa.v1.events_pb2 import Snapshot, Update
 from scopa.v1.game_service_pb2 import WatchMatchResponse
-from scopa.wire.cards import encode_move
 
 Turn = tuple[bytes, bytes]  # a TurnStarted: its match id and sequence, and the public part of its view
 
@@ -37,7 +36,8 @@ class _MoveFields(dict[str, bytes]):
     def __missing__(self, notation: str) -> bytes:
         if len(self) >= 1 << 14:
             self.clear()
-        body = encode_move(Move.parse(notation)).SerializeToString()
+        move = Move.parse(notation)
+        body = b"\x08%c%b" % (move.card, _packed(0x12, move.captures) if move.captures else b"")
         field = self[notation] = b"%c%c%b" % (self._tag, len(body), body)
         return field
 

@@ -25,7 +25,7 @@ from scopa.server.store.rows import Command, Spec, Summary
 _T = TypeVar("_T")
 _MAX_CLOCK_MS = 2**32 - 1  # what a view can carry
 _new = tuple.__new__  # half the cost of a named tuple's constructor
-_parse_move = lru_cache(maxsize=1 << 14)(Move.parse)
+_parse_move = lru_cache(maxsize=1 << 12)(Move.parse)
 
 
 class PlayerJoined(NamedTuple):
