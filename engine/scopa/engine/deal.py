@@ -65,9 +65,7 @@ class Deal(NamedTuple):
         # The slice is a plain tuple, which unpacks more quickly.
         rules, deck, dealer, seat, hands, table, piles, sweeps, plays, legal, leftovers, taker = self[:]
         if move not in legal:
-            if not legal:
-                raise IllegalMoveError("the deal is over", Violation.MATCH_OVER)
-            raise refusal(rules, hands[seat], table, move)
+            raise self.refusal(move)
         card, hand = move.card, hands[seat]
 
         plays += (move,)
@@ -102,6 +100,12 @@ class Deal(NamedTuple):
         return _make(
             Deal, (rules, deck, dealer, seat, hands, table, piles, sweeps, plays, legal, leftovers, taker)
         )
+
+    def refusal(self, move: Move) -> IllegalMoveError:
+        """The error that explains why `move`, which is not in `legal_moves`, is illegal."""
+        if self.is_over:
+            return IllegalMoveError("the deal is over", Violation.MATCH_OVER)
+        return refusal(self.rules, self.hands[self.to_move], self.table_mask, move)
 
     def score(self) -> DealScore:
         """The score sheet of what has been captured so far."""
