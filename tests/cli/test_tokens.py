@@ -5,9 +5,9 @@ import stat
 
 import pytest
 
-from scopa.cli.commands.options import Remote
 from scopa.cli.connection import as_player
 from scopa.cli.errors import CommandError
+from scopa.cli.remote import Remote
 from scopa.client import connect
 from tests.client.support import player
 from tests.harness import ADMIN_TOKEN, unique

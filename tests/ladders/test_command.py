@@ -7,9 +7,10 @@ import signal
 
 import pytest
 
+from scopa.cli.commands.clock_flag import parse_clock
 from scopa.cli.errors import CommandError
 from scopa.cli.ladder import exports
-from scopa.cli.ladder.plan import Plan, parse_bots, parse_clock
+from scopa.cli.ladder.plan import Plan, parse_bots
 from scopa.client.ladders import LadderResult
 from scopa.engine import Outcome, Termination, parse_records
 from tests.harness import ADMIN_TOKEN, SCOPA, scopa, unique
@@ -137,7 +138,7 @@ def test_each_bot_has_a_seed_of_its_own():
 
 
 def test_clocks_are_read_as_people_write_them():
-    assert [parse_clock(text) for text in ("10+0.5", " 10s + 1s", "5", "None")] == [
+    assert [parse_clock(text, for_people=False) for text in ("10+0.5", " 10s + 1s", "5", "None")] == [
         (10, 0.5),
         (10, 1),
         (5, 0),
@@ -145,7 +146,7 @@ def test_clocks_are_read_as_people_write_them():
     ]
     for text in ("", "0", "fast", "1+-1", "nan", "1+2+3", "inf"):
         with pytest.raises(CommandError):
-            parse_clock(text)
+            parse_clock(text, for_people=False)
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1+1"])

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from scopa.engine.errors import quote
+from scopa.engine.text import printable
 from scopa.server.errors import Reason, Refusal
 
 _NAME = re.compile(r"[^\W_][\w.-]*")
@@ -29,5 +30,4 @@ def valid_name(name: str, max_length: int) -> str:
 
 def one_line(text: str) -> str:
     """`text` cut short, without line breaks or control characters."""
-    printable = "".join(char if char.isprintable() else " " for char in text[:_MAX_DETAIL])
-    return " ".join(printable.split())
+    return " ".join(printable(text[:_MAX_DETAIL]).split())

@@ -15,6 +15,7 @@ from scopa.bot.strategy import Strategy
 from scopa.bot.thinking import Thinkers
 from scopa.client import Client, MatchLost, Play, ScopaError, Snapshot, Update
 from scopa.engine import IllegalMoveError, MatchEnded, MatchStarted, Move, Rules, TurnStarted, View
+from scopa.engine.text import one_line
 
 # The clock, an opponent's resignation or another process of the same player got there first.
 _OVERTAKEN = ("TURN_ALREADY_PLAYED", "MATCH_OVER")
@@ -136,7 +137,7 @@ class _Bot:
         else:
             self._report(table.match_id, view, choice)
             reply = self._session.resign(
-                table.match_id, _one_line(f"{choice.summary}; {view}"), seat=view.seat
+                table.match_id, one_line(f"{choice.summary}; {view}"), seat=view.seat
             )
         reply.add_done_callback(functools.partial(self._answered, table.match_id))
 
@@ -171,7 +172,3 @@ def _checked(view: View, choice: object) -> Move | _Fault:
         return view.check(choice)
     except IllegalMoveError as error:
         return _Fault(f"the strategy chose the illegal move {choice} ({error})")
-
-
-def _one_line(text: str) -> str:
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split())

@@ -8,6 +8,7 @@ import typer
 from scopa.cli.commands.admin import admin
 from scopa.cli.commands.backup import backup
 from scopa.cli.commands.bot import bot
+from scopa.cli.commands.flag_groups import with_flag_groups
 from scopa.cli.commands.ladder import ladder, leaderboard
 from scopa.cli.commands.matches import export, matches, watch
 from scopa.cli.commands.play import play
@@ -43,19 +44,23 @@ def _options(
     pass
 
 
-app.command()(play)
-app.command()(rules)
-app.command()(matches)
-app.command()(watch)
-app.command()(replay)
-app.command()(export)
-app.command()(serve)
-app.command()(backup)
-app.command()(bot)
-app.command()(ladder)
-app.command()(leaderboard)
-app.command()(check_client)
-app.command()(protos)
+_COMMANDS = (
+    play,
+    rules,
+    matches,
+    watch,
+    replay,
+    export,
+    serve,
+    backup,
+    bot,
+    ladder,
+    leaderboard,
+    check_client,
+    protos,
+)
+for _command in _COMMANDS:
+    app.command()(with_flag_groups(_command))
 app.add_typer(admin, name="admin")
 
 

@@ -10,8 +10,8 @@ import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Any, TypeVar
 
-from scopa.cli.commands.options import SERVER_NAME, Remote
 from scopa.cli.errors import CommandError
+from scopa.cli.remote import SERVER_NAME, Remote
 from scopa.cli.tokens import sign_in
 from scopa.client import Client, ScopaError, Tls, connect
 

@@ -2,6 +2,7 @@
 
 import grpc
 
+from scopa.engine.text import printable
 from scopa.v1 import errors_pb2
 
 UNREACHABLE = "UNREACHABLE"  # the client's own reason: no Scopa server answered
@@ -34,4 +35,4 @@ def from_reply(error: errors_pb2.Error) -> ScopaError:
 
 
 def _error(code: grpc.StatusCode, reason: str, message: str) -> ScopaError:
-    return ScopaError(code, reason, "".join(each if each.isprintable() else " " for each in message))
+    return ScopaError(code, reason, printable(message))

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from scopa.cli.check.situations import CHECKS, unknown_event
 from scopa.cli.check.trial import Failure, Trial
-from scopa.cli.commands.options import Remote
 from scopa.cli.errors import CommandError
 from scopa.cli.ladder.hosting import Host
 from scopa.cli.ladder.plan import Bot
 from scopa.cli.processes import local_server
+from scopa.cli.remote import Remote
 from scopa.client import ScopaError, connect
 
 _HEARTBEAT = "--heartbeat=500ms"  # so that a silent stream is soon known for one

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scopa.cli.commands.options import Remote, Server, TlsCa, TlsCert, TlsKey, UseTls
+from scopa.cli.commands.connection_flags import ServerFlags
+from scopa.cli.commands.flag_groups import FlagGroup, with_flag_groups
 from scopa.cli.errors import CommandError
+from scopa.cli.remote import Remote
 
 if TYPE_CHECKING:
     from scopa.client import AdminClient
@@ -15,80 +17,54 @@ admin = typer.Typer(
     help="Manage a server's players and matches.", no_args_is_help=True, rich_markup_mode=None
 )
 
-_AdminToken = Annotated[
-    str,
-    typer.Option(
-        "--admin-token", envvar="SCOPA_ADMIN_TOKEN", metavar="TOKEN", help="As given to the server."
-    ),
-]
+
+def _as_admin(
+    token: Annotated[
+        str,
+        typer.Option(
+            "--admin-token", envvar="SCOPA_ADMIN_TOKEN", metavar="TOKEN", help="As given to the server."
+        ),
+    ],
+    remote: ServerFlags,
+) -> Remote:
+    return remote._replace(token=token)
+
+
+_AdminFlags = Annotated[Remote, FlagGroup(_as_admin)]
 _Player = Annotated[str, typer.Argument(metavar="NAME", help="The player.")]
 
 
 @admin.command()
-def create_player(
-    name: _Player,
-    token: _AdminToken,
-    server: Server = None,
-    tls: UseTls = False,
-    tls_ca: TlsCa = None,
-    tls_cert: TlsCert = None,
-    tls_key: TlsKey = None,
-) -> None:
+@with_flag_groups
+def create_player(name: _Player, remote: _AdminFlags) -> None:
     """Create a player, and print their token."""
-    _call(
-        Remote(server, token, tls, tls_ca, tls_cert, tls_key), lambda calls: calls.create_player(name.strip())
-    )
+    _call(remote, lambda calls: calls.create_player(name.strip()))
 
 
 @admin.command()
-def create_token(
-    name: _Player,
-    token: _AdminToken,
-    server: Server = None,
-    tls: UseTls = False,
-    tls_ca: TlsCa = None,
-    tls_cert: TlsCert = None,
-    tls_key: TlsKey = None,
-) -> None:
+@with_flag_groups
+def create_token(name: _Player, remote: _AdminFlags) -> None:
     """Print a further token for a player."""
-    _call(
-        Remote(server, token, tls, tls_ca, tls_cert, tls_key), lambda calls: calls.create_token(name.strip())
-    )
+    _call(remote, lambda calls: calls.create_token(name.strip()))
 
 
 @admin.command()
-def revoke_tokens(
-    name: _Player,
-    token: _AdminToken,
-    server: Server = None,
-    tls: UseTls = False,
-    tls_ca: TlsCa = None,
-    tls_cert: TlsCert = None,
-    tls_key: TlsKey = None,
-) -> None:
+@with_flag_groups
+def revoke_tokens(name: _Player, remote: _AdminFlags) -> None:
     """Revoke every token of a player, and end their streams."""
-    _call(
-        Remote(server, token, tls, tls_ca, tls_cert, tls_key), lambda calls: calls.revoke_tokens(name.strip())
-    )
+    _call(remote, lambda calls: calls.revoke_tokens(name.strip()))
     typer.echo(f"Revoked the tokens of {name.strip()}.", err=True)
 
 
 @admin.command()
+@with_flag_groups
 def abort_match(
     match_id: Annotated[str, typer.Argument(metavar="MATCH", help="The match's id.")],
-    token: _AdminToken,
+    remote: _AdminFlags,
     detail: Annotated[str, typer.Option(metavar="TEXT", help="Why, for its players.")] = "",
-    server: Server = None,
-    tls: UseTls = False,
-    tls_ca: TlsCa = None,
-    tls_cert: TlsCert = None,
-    tls_key: TlsKey = None,
 ) -> None:
     """End a match with no winner."""
-    _call(
-        Remote(server, token, tls, tls_ca, tls_cert, tls_key),
-        lambda calls: calls.abort_match(match_id.strip(), detail),
-    )
+    _call(remote, lambda calls: calls.abort_match(match_id.strip(), detail))
     typer.echo(f"Aborted {match_id.strip()}.", err=True)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scopa.cli.commands.options import Name, Remote, Server, TlsCa, TlsCert, TlsKey, Token, UseTls
+from scopa.cli.commands.connection_flags import ConnectionFlags, Name
 from scopa.cli.commands.serve import LogLevel
 
 
@@ -13,7 +13,6 @@ def bot(
     strategy: Annotated[
         str, typer.Option(metavar="NAME", help="random, greedy, hard, expert, or your own as file.py:Class.")
     ] = "greedy",
-    server: Server = None,
     name: Name = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Makes the strategy's choices repeatable.")
@@ -26,11 +25,8 @@ def bot(
         LogLevel | None,
         typer.Option(case_sensitive=False, help="By default info on a terminal, and otherwise warning."),
     ] = None,
-    token: Token = None,
-    tls: UseTls = False,
-    tls_ca: TlsCa = None,
-    tls_cert: TlsCert = None,
-    tls_key: TlsKey = None,
+    *,
+    remote: ConnectionFlags,
 ) -> None:
     """Run a bot that accepts every challenge, until it is stopped.
 
@@ -40,4 +36,4 @@ def bot(
     from scopa.server.logs import configure_logs
 
     configure_logs(log_level or (LogLevel.INFO if sys.stderr.isatty() else LogLevel.WARNING))
-    serve_bot(Remote(server, token, tls, tls_ca, tls_cert, tls_key), name, strategy, seed, queue or [])
+    serve_bot(remote, name, strategy, seed, queue or [])

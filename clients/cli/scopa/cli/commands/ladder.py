@@ -9,7 +9,8 @@ import typer
 from typer import Option
 
 from scopa.cli.commands import rule_options as rule
-from scopa.cli.commands.options import Remote, Server, TlsCa, TlsCert, TlsKey, Token, UseTls
+from scopa.cli.commands.clock_flag import parse_clock
+from scopa.cli.commands.connection_flags import ConnectionFlags
 from scopa.cli.errors import CommandError
 
 _PAIRS, _SPRT_PAIRS = 100, 50_000
@@ -90,8 +91,6 @@ def ladder(
     kings_redeal: rule.KingsRedeal = None,
     napola: rule.Napola = None,
     re_bello: rule.ReBello = None,
-    server: Server = None,
-    token: Token = None,
     admin_token: Annotated[
         str | None,
         Option(
@@ -100,10 +99,8 @@ def ladder(
             help="To create the bots' players where registration is closed.",
         ),
     ] = None,
-    tls: UseTls = False,
-    tls_ca: TlsCa = None,
-    tls_cert: TlsCert = None,
-    tls_key: TlsKey = None,
+    *,
+    remote: ConnectionFlags,
 ) -> None:
     """Play bots against each other, and rate them.
 
@@ -119,8 +116,7 @@ def ladder(
     from scopa.cli.ladder.standing import keep_in
     from scopa.client.ladders import Sprt
 
-    remote = Remote(server, token, tls, tls_ca, tls_cert, tls_key)
-    entrants = planning.parse_bots(bots or [], shared=bool(server))
+    entrants = planning.parse_bots(bots or [], shared=bool(remote.server))
     changes = {"kings_redeal": kings_redeal, "napola": napola, "re_bello": re_bello}
     rules = planning.two_sided(
         rule.resolve_rules(preset, target=target, capture=capture, leftovers=leftovers, **changes)
@@ -141,7 +137,7 @@ def ladder(
     plan = planning.Plan(
         bots=entrants,
         rules=rules,
-        clock=planning.parse_clock("10+0.5" if clock is None else clock),
+        clock=parse_clock("10+0.5" if clock is None else clock, for_people=False),
         pairs=pairs or (_SPRT_PAIRS if sprt else _PAIRS),
         gauntlet=gauntlet,
         sprt=Sprt(*sprt) if sprt else None,
@@ -158,7 +154,8 @@ def ladder(
     }
     given |= {"clock": clock, "pairs": pairs, "seed": seed is not None}
     terms = {name: getattr(plan, name) for name, value in given.items() if value}
-    with interrupted_run(terms, server) if resume else new_run(planning.check(plan), server) as saved:
+    opened = interrupted_run(terms, remote.server) if resume else new_run(planning.check(plan), remote.server)
+    with opened as saved:
         code = run(run_ladder(saved, remote, admin_token, outputs))
     raise typer.Exit(code)
 
@@ -170,12 +167,8 @@ def leaderboard(
     ] = None,
     leave: Annotated[str | None, Option(metavar="NAME", help="Take a player out. The rating stays.")] = None,
     as_json: Json = False,
-    server: Server = None,
-    token: Token = None,
-    tls: UseTls = False,
-    tls_ca: TlsCa = None,
-    tls_cert: TlsCert = None,
-    tls_key: TlsKey = None,
+    *,
+    remote: ConnectionFlags,
 ) -> None:
     """Show a server's standing ladder for a preset."""
     from scopa.cli.connection import run
@@ -183,7 +176,6 @@ def leaderboard(
 
     if join and leave:
         raise CommandError("give --join or --leave, not both", 2)
-    remote = Remote(server, token, tls, tls_ca, tls_cert, tls_key)
     run(standing.leaderboard(remote, preset or "", join, leave, as_json))
 
 

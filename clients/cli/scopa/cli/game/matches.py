@@ -7,12 +7,12 @@ from typing import Any
 
 from rich.text import Text
 
-from scopa.cli.commands.options import Remote
 from scopa.cli.connection import as_player, as_spectator
 from scopa.cli.errors import CommandError
 from scopa.cli.game.saved import SavedMatch, find_saved, saved_matches
 from scopa.cli.game.spectator import Spectator
 from scopa.cli.game.terminal import Terminal, cell, printable, tell
+from scopa.cli.remote import Remote
 from scopa.client import Client, MatchInfo, MatchStatus
 from scopa.engine import RecordError, format_record, parse_records
 

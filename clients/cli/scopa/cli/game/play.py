@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scopa.bot import StrategyError, strategy_name
-from scopa.cli.commands.options import Remote
 from scopa.cli.connection import as_player, as_spectator, login_name
 from scopa.cli.errors import CommandError
 from scopa.cli.game import lobby
@@ -26,6 +25,7 @@ from scopa.cli.game.saved import (
 )
 from scopa.cli.game.terminal import Terminal, tell
 from scopa.cli.processes import local_server
+from scopa.cli.remote import Remote
 from scopa.client import Client, MatchStatus, Snapshot
 from scopa.engine import Record, format_record
 

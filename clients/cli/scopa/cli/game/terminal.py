@@ -4,6 +4,7 @@ The terminal stays in its ordinary line mode, so editing keys work and a crash h
 """
 
 import contextlib
+import functools
 import locale
 import os
 import sys
@@ -13,6 +14,8 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
+import scopa.engine.text
+
 WIDTH = 79  # writing in the 80th column makes some terminals wrap
 HEIGHT = 22  # then come the prompt and the footer
 
@@ -20,9 +23,8 @@ _ASCII = str.maketrans("♦♥♠♣┌┐└┘─│▒►·…", "DHSC++++-|#
 _SAVE_CURSOR, _RESTORE_CURSOR, _ERASE_BELOW = "\x1b7", "\x1b8", "\x1b[J"
 
 
-def printable(text: str) -> str:
-    """Somebody else's text, with nothing left in it that a terminal would obey."""
-    return "".join(each if each.isprintable() else "?" for each in text)
+# On a screen, a character that was removed is shown as a question mark.
+printable = functools.partial(scopa.engine.text.printable, substitute="?")
 
 
 def wrapped(text: str, style: str = "") -> list[Text]:

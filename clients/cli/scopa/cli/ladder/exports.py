@@ -8,6 +8,7 @@ from typing import Any
 
 from scopa.cli.ladder import summary
 from scopa.client.ladders import Entrant, Estimate, Ladder, LadderResult, Thinking
+from scopa.engine.text import printable
 
 _STANDINGS = ("bot", "rating", "low", "high", "wins", "matches", "forfeits", "walkovers", "withdrawal")
 _MATCHES = ("number", "pair", "side_0", "side_1", "winner", "points_0", "points_1", "termination", "detail")
@@ -89,5 +90,5 @@ def _csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def _as_text(cell: str) -> str:
     """A spreadsheet would take these for a formula."""
-    cell = summary.printable(cell)
+    cell = printable(cell)
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

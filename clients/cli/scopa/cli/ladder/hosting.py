@@ -9,10 +9,11 @@ import sys
 from asyncio.subprocess import PIPE, Process
 from pathlib import Path
 
-from scopa.cli.commands.options import Remote
 from scopa.cli.errors import CommandError
 from scopa.cli.ladder import guard
 from scopa.cli.ladder.plan import Bot
+from scopa.cli.remote import Remote
+from scopa.engine.text import printable
 
 _TELLING = re.compile(r"error|exception|panic|^scopa: ", re.IGNORECASE)
 _KEPT = 4096  # bytes from the end of its stderr
@@ -78,5 +79,5 @@ def _describe_exit(code: int, errors: str) -> str:
     plain = re.sub(r"\x1b\[[0-9;]*m", "", errors)
     lines = [line.strip() for line in plain.splitlines() if line.strip()]
     lines = [line for line in lines if _TELLING.search(line)] or lines
-    last = "".join(each if each.isprintable() else " " for each in lines[-1][:300]) if lines else ""
+    last = printable(lines[-1][:300]) if lines else ""
     return f"its process {how}" + (f": {last.removeprefix('scopa: ')}" if last else "")

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import dataclasses
-import os
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TextIO
@@ -11,6 +10,7 @@ from typing import NamedTuple, TextIO
 from scopa.cli.errors import CommandError
 from scopa.cli.ladder import exports, report, screen, viewer
 from scopa.cli.ladder.plan import Plan
+from scopa.cli.output_files import check_writable
 from scopa.client import Client, ScopaError
 from scopa.client.ladders import Ladder, LadderResult
 from scopa.engine import Record, format_record
@@ -36,12 +36,7 @@ class Outputs(NamedTuple):
             raise CommandError(f"cannot keep logs in {self.logs}: {error.strerror}", 2) from None
         paths = [path for path in (self.csv, self.matches_csv, self.records, self.report) if path]
         for path in paths:
-            if path.is_dir():
-                raise CommandError(f"cannot write {path}: it is a directory", 2)
-            if not path.parent.is_dir():
-                raise CommandError(f"cannot write {path}: there is no directory {path.parent}", 2)
-            if not os.access(path if path.exists() else path.parent, os.W_OK):
-                raise CommandError(f"cannot write {path}: permission denied", 2)
+            check_writable(path)
         if len({path.resolve() for path in paths}) < len(paths):
             raise CommandError("two outputs name the same file", 2)
 

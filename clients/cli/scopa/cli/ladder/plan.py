@@ -106,20 +106,6 @@ def _name_of_command(command: str) -> str:
     return as_name((scripts or paths or [PurePath("bot")])[0].stem)
 
 
-def parse_clock(text: str) -> TimeControl | None:
-    if text.strip().lower() in ("none", "off"):
-        return None
-    try:
-        clock = TimeControl(*(float(part.strip().removesuffix("s")) for part in text.split("+", 1)))
-    except ValueError:
-        clock = TimeControl(0)
-    if not (0.001 <= clock.reserve <= 86400 and 0 <= clock.increment <= 86400):
-        raise CommandError(
-            f"--clock is seconds to start with and seconds a move, as 10+0.5, or none; not {text!r}", 2
-        )
-    return clock
-
-
 def check(plan: Plan) -> Plan:
     if len(plan.bots) < 2:
         raise CommandError("a ladder needs two bots or more, as in: scopa ladder greedy random", 2)

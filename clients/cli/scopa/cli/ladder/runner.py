@@ -7,7 +7,6 @@ from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
 
 from scopa.cli import processes
-from scopa.cli.commands.options import Remote
 from scopa.cli.connection import as_spectator
 from scopa.cli.errors import CommandError
 from scopa.cli.ladder import outputs, screen, summary
@@ -16,6 +15,7 @@ from scopa.cli.ladder.hosting import Host
 from scopa.cli.ladder.outputs import Outputs
 from scopa.cli.ladder.plan import Bot
 from scopa.cli.ladder.saved import Saved
+from scopa.cli.remote import Remote
 from scopa.client import Client
 from scopa.client.ladders import Crash, Ladder, LadderStatus, SprtVerdict
 

@@ -13,6 +13,7 @@ from rich.text import Text
 
 from scopa.cli.ladder import summary
 from scopa.client.ladders import Ladder, LadderResult
+from scopa.engine.text import printable
 
 _LOG_EVERY = 10  # seconds between lines, where stderr is no terminal
 _FORFEITS_SHOWN = 3  # for each bot
@@ -57,11 +58,11 @@ def final(ladder: Ladder, results: list[LadderResult], seed: int, candidate: str
 
 
 def show(lines: Sequence[str]) -> None:
-    print("\n".join(map(summary.printable, lines)).rstrip(), flush=True)
+    print("\n".join(map(printable, lines)).rstrip(), flush=True)
 
 
 def note(text: str) -> None:
-    print(summary.printable(text), file=sys.stderr, flush=True)
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 @contextlib.contextmanager
@@ -80,7 +81,7 @@ def progress(candidate: str) -> Iterator[Callable[[Ladder], None]]:
         lines = [*table(ladder)[: max(3, console.height - 5)], _waiting(ladder)]
         if ladder.sprt:
             lines.append(summary.sprt_line(ladder.sprt, candidate))
-        text = Text("\n".join(summary.printable(line) for line in lines if line), no_wrap=True)
+        text = Text("\n".join(printable(line) for line in lines if line), no_wrap=True)
         live.update(Group(bar, text), refresh=True)
 
     with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False) as live:

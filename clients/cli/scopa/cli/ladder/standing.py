@@ -6,15 +6,16 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from scopa.cli.commands.options import Remote
 from scopa.cli.connection import as_player, as_spectator
 from scopa.cli.errors import CommandError
 from scopa.cli.ladder import exports, screen, summary
 from scopa.cli.ladder.hosting import Host
 from scopa.cli.ladder.plan import Bot
+from scopa.cli.remote import Remote
 from scopa.cli.tokens import sign_in
 from scopa.client import Client, MatchStatus, ScopaError
 from scopa.client.ladders import Ladder
+from scopa.engine.text import printable
 
 _POLL = 0.5  # seconds
 _LAST_MATCHES = 10  # seconds to finish them in, once the bots have left
@@ -87,7 +88,7 @@ async def _watch(client: Client, ladder_id: str, hosts: Mapping[str, Host]) -> N
             for entrant in ladder.entrants:
                 player, host, now = entrant.player, hosts.get(entrant.player), time.monotonic()
                 if host and entrant.withdrawal:
-                    raise CommandError(summary.printable(f"{player} is withdrawn: {entrant.withdrawal}"))
+                    raise CommandError(printable(f"{player} is withdrawn: {entrant.withdrawal}"))
                 if host and (host.crash or faults.setdefault(player, entrant.faults) < entrant.faults):
                     faults[player] = entrant.faults
                     crashes[player] = [each for each in (*crashes[player], now) if now - each < _STEADY]

@@ -108,8 +108,3 @@ def forfeits(results: list[LadderResult]) -> list[Forfeit]:
         for number, match_id, players, (termination, winner, _, detail), _ in results
         if termination is not Termination.SCORE and winner is not None
     ]
-
-
-def printable(text: str) -> str:
-    """A server's text, made safe for a terminal."""
-    return "".join(each if each.isprintable() else " " for each in text)
