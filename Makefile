@@ -7,7 +7,7 @@ PROTO_OUT ?= proto
 PROTOC := PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto
 PEERS := tests/benchmarks/peers
 
-.PHONY: play serve install dev test lint proto baseline examples faults bench bench-all
+.PHONY: play serve install dev test test-upgrade test-slow lint proto baseline examples faults bench bench-all
 
 play: install
 	@$(BIN)/scopa play $(ARGS)
@@ -20,7 +20,15 @@ install: $(VENV)/.with-expert
 dev: $(VENV)/.with-dev
 
 test: dev
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal -m "not slow" --ignore=tests/upgrade $(ARGS)
+
+# The last release's client and replicas, together with today's. It needs the git history.
+test-upgrade: dev
+	$(BIN)/pytest -n 2 --dist loadfile tests/upgrade $(ARGS)
+
+# Long checks with real programs.
+test-slow: dev
+	$(BIN)/pytest -n 2 --dist worksteal -m slow $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check

@@ -28,6 +28,7 @@ def copy_context(target):
             shutil.copy(ROOT / kept, target / kept)
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(600)
 def test_the_image_installs_serves_and_passes_its_health_check(tmp_path, postgres):
     dockerfile = (DEPLOY / "Dockerfile").read_text().replace("/opt/scopa", str(tmp_path / "opt"))

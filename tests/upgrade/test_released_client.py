@@ -1,0 +1,109 @@
+"""The released SDK and commands, against today's server."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+
+from scopa.client import ScopaError
+from scopa.engine import Rules, Termination, parse_records
+from tests.client.support import play_out, player
+from tests.harness import ADMIN_TOKEN, unique
+
+TOUR = Path(__file__).with_name("sdk_tour.py")
+SHORT = Rules.of(target=1)
+
+
+@pytest.fixture(scope="module")
+def released(start_replica):
+    return start_replica(released=True)
+
+
+@pytest.fixture(scope="module")
+def expected(release, released):
+    """What the tour prints against the release alone, before any migration."""
+    return release.script(TOUR, released.address, released.address, ADMIN_TOKEN).splitlines()
+
+
+@pytest.fixture(scope="module")
+def new(start_replica, expected):
+    return start_replica(released=False)
+
+
+def test_the_release_can_import_none_of_todays_code(release, released, tmp_path):
+    (tmp_path / "where.py").write_text("import scopa; print(*scopa.__path__, sep='\\n')")
+    folders = release.script(tmp_path / "where.py").splitlines()
+    assert folders and all(Path(folder).is_relative_to(release.tree) for folder in folders)
+    server = psutil.Process(released.process.pid)
+    assert {each.cmdline()[0] for each in (server, *server.children())} == {str(release.python)}
+
+
+@pytest.mark.parametrize(
+    ("host", "guest"), [("server", "server"), ("released", "new"), ("new", "released")], ids=str
+)
+def test_the_sdk_gets_the_answers_that_the_release_gave(release, expected, request, host, guest):
+    """`server` is today's, on SQLite. `released` and `new` are replicas on one PostgreSQL database."""
+    addresses = [request.getfixturevalue(name).address for name in (host, guest)]
+    lines = release.script(TOUR, *addresses, ADMIN_TOKEN).splitlines()
+    for line, wanted in zip(lines, expected, strict=True):
+        assert line == wanted
+
+
+def test_play_matches_watch_and_export_show_one_match(release, server, tmp_path):
+    me = ["--server", server.address, "--name", unique("ada")]
+    terms = ["--vs", "greedy", "--rules", "scopone", "--target", 1, "--clock", "5m+3"]
+    release.scopa("play", *me, *terms, "--record", tmp_path / "record.jsonl", input="1\n" * 999)
+    [record] = parse_records((tmp_path / "record.jsonl").read_bytes())
+    assert record.referee().outcome.termination is Termination.SCORE
+
+    assert json.loads(release.scopa("matches", *me, "--mine", "--json"))["id"] == record.match_id
+    assert list(parse_records(release.scopa("export", record.match_id, *me))) == [record]
+
+
+async def test_a_bot_plays_a_match_that_watch_follows(release, server):
+    async with player(server.address) as person, player(server.address) as bot, person.play() as session:
+        match_id = (await person.create_match(bot.name, rules=SHORT)).match.id
+        await bot.join_match(match_id)
+        where = ["--server", server.address]
+        with (
+            subprocess.Popen(release.command("bot", *where, f"--token={bot.token}")) as playing,
+            subprocess.Popen(
+                release.command("watch", match_id, *where, "--pace", 0), stdout=subprocess.PIPE, text=True
+            ) as watching,
+        ):
+            try:
+                watching.stdout.readline()  # so that it sees the match from the start
+                match = (await play_out(session))[-1].match
+                shown, _ = watching.communicate(timeout=60)
+            finally:
+                playing.terminate()
+                watching.kill()
+    assert (match.outcome.termination, playing.returncode, watching.returncode) == (Termination.SCORE, 0, 0)
+    assert f"{match.players[match.outcome.winner]} wins" in shown
+
+
+def test_a_ladder_has_the_results_that_it_has_on_its_own_released_server(release, server):
+    def standings(*where):
+        report = release.scopa("ladder", "greedy", "random", "--pairs", 5, "--seed", 1, "--json", *where)
+        fields = ("bot", "wins", "matches", "points", "forfeits")
+        return [[each[name] for name in fields] for each in json.loads(report)["standings"]]
+
+    assert standings("--server", server.address) == standings()
+
+
+async def test_admin_manages_tokens_and_aborts_a_match(release, server):
+    def admin(*args):
+        return release.scopa("admin", *args, "--server", server.address, "--admin-token", ADMIN_TOKEN)
+
+    name = unique("member")
+    async with player(server.address) as client:
+        client.use_token(admin("create-player", name))
+        match_id = (await client.create_match(name)).match.id
+        admin("revoke-tokens", name)
+        with pytest.raises(ScopaError, match="token"):
+            await client.whoami()
+        client.use_token(admin("create-token", name))
+        admin("abort-match", match_id, "--detail", "maintenance")
+        assert (await client.get_match(match_id)).match.outcome.detail == "maintenance"
