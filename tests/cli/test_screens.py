@@ -11,9 +11,9 @@ from scopa.cli.game.advice import hint
 from scopa.cli.game.board import board, menu
 from scopa.cli.game.cards import card_text
 from scopa.cli.game.rulebook import rulebook
-from scopa.cli.game.scene import Scene
 from scopa.cli.game.sheet import piles, score_sheet
 from scopa.cli.game.terminal import HEIGHT, WIDTH
+from scopa.cli.game.viewer_state import ViewerState
 from scopa.engine import PRESETS, Capture, DealEnded, Match, Rules, TurnStarted, events_between
 from tests.engine.tables import most_crowded_of_all, most_crowded_quindici, random_states
 
@@ -24,34 +24,34 @@ def fitted(lines, height=HEIGHT):
     return text
 
 
-def scene_of(match, seat, names="abcd"):
-    scene = Scene(match.rules, tuple(names[: match.rules.seats]))
-    return scene.after(TurnStarted(match.view(seat)))
+def state_of(match, seat, names="abcd"):
+    state = ViewerState(match.rules, tuple(names[: match.rules.seats]))
+    return state.after(TurnStarted(match.view(seat)))
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_whole_match_fits_with_long_names_clocks_and_every_option(preset):
     rules = Rules.of(preset, napola=True, re_bello=True, target=5)
-    scene = Scene(rules, ("W" * 64, "漢" * 40, "漢" * 40, "x")[: rules.seats][::-1])
+    state = ViewerState(rules, ("W" * 64, "漢" * 40, "漢" * 40, "x")[: rules.seats][::-1])
     for before, after in pairwise([None, *random_states(rules, Random(preset))]):
         for event in events_between(before, after, seat=0):
-            scene = scene.after(event)
+            state = state.after(event)
             if isinstance(event, DealEnded):
-                fitted(score_sheet(scene))
+                fitted(score_sheet(state))
             elif isinstance(event, TurnStarted):
-                timed = scene._replace(view=event.view._replace(clocks=(86400,) * rules.seats))
+                timed = state._replace(view=event.view._replace(clocks=(86400,) * rules.seats))
                 text = fitted(board(timed), HEIGHT - 5)
                 assert all(f"│{card_text(card)}" in text for card in event.view.table + event.view.hand)
-                fitted(piles(scene))
+                fitted(piles(state))
 
 
 @pytest.mark.parametrize("reach", [most_crowded_quindici, most_crowded_of_all])
 def test_the_most_crowded_table_shows_every_card_and_pages_through_every_move(reach):
     match = reach()
-    scene = scene_of(match, match.to_move)
-    text = fitted(board(scene), HEIGHT - 5)
+    state = state_of(match, match.to_move)
+    text = fitted(board(state), HEIGHT - 5)
     assert all(f"│{card_text(card)}" in text for card in match.deal.table)
-    numbers, moves = [], scene.view.legal_moves
+    numbers, moves = [], state.view.legal_moves
     while len(numbers) < len(moves):
         lines, _ = menu(moves, len(numbers), 5)
         numbers += sorted(map(int, re.findall(r"(\d+)\) ", fitted(lines, 5))))
@@ -70,7 +70,7 @@ def test_the_rules_fit_one_screen(preset, capture):
 
 
 def test_partner_and_opponents_are_told_apart_when_one_bot_has_every_seat():
-    text = fitted(board(scene_of(Match.start(Rules.of("pairs"), 1), 0, ["ada", *["greedy"] * 3])))
+    text = fitted(board(state_of(Match.start(Rules.of("pairs"), 1), 0, ["ada", *["greedy"] * 3])))
     assert "You & greedy 3" in text and "greedy 2 & greedy 4" in text
     assert re.findall(r"greedy (\d) +(partner|opponent)", text) == [
         ("2", "opponent"),
@@ -90,4 +90,4 @@ def test_partner_and_opponents_are_told_apart_when_one_bot_has_every_seat():
 def test_a_result_says_why_and_who_won(preset, totals, seat, sentence):
     match = Match.start(Rules.of(preset), 1)._replace(totals=totals)
     (end,) = events_between(match, match.forfeit(seat))
-    assert scene_of(match, 0).after(end).result() == sentence
+    assert state_of(match, 0).after(end).result() == sentence

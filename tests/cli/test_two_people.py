@@ -7,7 +7,7 @@ import signal
 
 import pytest
 
-from scopa.cli.game.lobby import Wish, find_table
+from scopa.cli.game.lobby import MatchRequest, find_table
 from scopa.client import connect
 from scopa.engine import Rules
 from tests.cli.people import ALWAYS_FIRST, RESULT
@@ -54,15 +54,15 @@ def test_of_two_challenges_that_cross_one_gives_way(server, play, names):
 
 
 async def test_two_who_challenge_each_other_at_the_same_instant_meet_in_one_match(server, names):
-    def wish(opponent):
-        return Wish(Rules.of(), False, (opponent,), None, False, False, None)
+    def request(opponent):
+        return MatchRequest(Rules.of(), False, (opponent,), None, False, False, None)
 
     async with connect(server.address) as ada, connect(server.address) as bo:
         await ada.register(names[0])
         await bo.register(names[1])
         for _ in range(10):
             tables = asyncio.gather(
-                find_table(ada, wish(names[1]), True), find_table(bo, wish(names[0]), True)
+                find_table(ada, request(names[1]), True), find_table(bo, request(names[0]), True)
             )
             first, second = await asyncio.wait_for(tables, 30)
             assert first.match.id == second.match.id and first.view

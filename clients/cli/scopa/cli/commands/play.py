@@ -80,12 +80,12 @@ def play(
     time_control = None if clock is None else parse_clock(clock, for_people=True)
 
     from scopa.cli.connection import run
-    from scopa.cli.game.lobby import Wish
-    from scopa.cli.game.play import Sitting, play_locally, play_remotely
+    from scopa.cli.game.lobby import MatchRequest
+    from scopa.cli.game.play import PlayOptions, play_locally, play_remotely
 
-    wish = Wish(rules, particular, opponents, time_control, private, open_seats, seed)
-    sitting, resumed = Sitting(name, pace, record), (match_id or "") if resume else None
+    request = MatchRequest(rules, particular, opponents, time_control, private, open_seats, seed)
+    play_options, resumed = PlayOptions(name, pace, record), (match_id or "") if resume else None
     if remote.server:
-        run(play_remotely(remote, sitting, wish, join, resumed))
+        run(play_remotely(remote, play_options, request, join, resumed))
     else:
-        run(play_locally(sitting, wish, resumed))
+        run(play_locally(play_options, request, resumed))

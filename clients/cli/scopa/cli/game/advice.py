@@ -7,8 +7,8 @@ from rich.text import Text
 from scopa.bot.baseline import greedy_score
 from scopa.cli.errors import CommandError
 from scopa.cli.game.cards import move_text
-from scopa.cli.game.scene import Scene
 from scopa.cli.game.terminal import cell
+from scopa.cli.game.viewer_state import ViewerState
 from scopa.engine import Move, Record, View
 
 if TYPE_CHECKING:
@@ -66,10 +66,10 @@ def mistake_text(mistake: "Mistake") -> Text:
     return Text.assemble((cost, "bold yellow"), move_text(mistake.best.move))
 
 
-def mistake_list(scene: Scene, found: list["Mistake"]) -> list[Text]:
+def mistake_list(state: ViewerState, found: list["Mistake"]) -> list[Text]:
     lines = [Text("Costliest mistakes, judged on what the player could see", "bold")]
     for each in found:
-        place = f"  Deal {each.deal_number}, turn {each.turn}, {scene.name(each.seat)}: "
+        place = f"  Deal {each.deal_number}, turn {each.turn}, {state.name(each.seat)}: "
         lines += [
             Text.assemble(place, move_text(each.played.move)),
             Text.assemble("    ", mistake_text(each)),

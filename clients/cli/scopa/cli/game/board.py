@@ -6,44 +6,44 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from scopa.cli.game.cards import card_row, cards_text, move_text, played_text
-from scopa.cli.game.scene import Scene, sweep_mark
 from scopa.cli.game.terminal import WIDTH, cell
+from scopa.cli.game.viewer_state import ViewerState, sweep_mark
 from scopa.engine import Card, Category, Move, View, score_deal
 
 _COLUMNS = ("Score", "Cards", "Diamonds", "Primiera", "Sweeps")
 _GAP = 3
 
 
-def board(scene: Scene, elapsed: float = 0) -> list[Text]:
+def board(state: ViewerState, elapsed: float = 0) -> list[Text]:
     """At most 17 lines. `elapsed` is how long this turn has run."""
-    view = scene.view
+    view = state.view
     assert view
-    lines = [_heading(scene, view), *_piles(scene, view), Text(), *_seats(scene, view, elapsed)]
+    lines = [_heading(state, view), *_piles(state, view), Text(), *_seats(state, view, elapsed)]
     if view.rules.seats == 2:
         lines.insert(1, Text())
     lines += card_row("Table", view.table)
     return lines if view.seat is None else lines + card_row("Hand", view.hand)
 
 
-def _heading(scene: Scene, view: View) -> Text:
+def _heading(state: ViewerState, view: View) -> Text:
     rules = view.rules
     game = rules.preset + ("*" if set(rules.overrides) - {"target"} else "")
     facts = [f"{game} to {rules.target}", f"deal {view.deal_number}"]
     facts += [f"turn {len(view.plays) + 1}/{rules.turns}", f"stock {view.stock_size}"]
-    facts += [f"{scene.name(view.dealer)} dealt"]
+    facts += [f"{state.name(view.dealer)} dealt"]
     return cell(Text.assemble(("Scopa", "bold"), "  ", (" · ".join(facts), "dim")), WIDTH)
 
 
-def _piles(scene: Scene, view: View) -> list[Text]:
+def _piles(state: ViewerState, view: View) -> list[Text]:
     counts = {
         line.category: line.counts for line in score_deal(view.rules, view.piles, view.sweeps).categories
     }
     shown = [counts[each] for each in (Category.CARDS, Category.DIAMONDS, Category.PRIMIERA, Category.SWEEPS)]
     prizes = [Card("7D"), *[Card("KD")] * view.rules.re_bello]
-    width = min(28, max(12, *(Text(scene.side_name(side)).cell_len for side in scene.sides())))
+    width = min(28, max(12, *(Text(state.side_name(side)).cell_len for side in state.sides())))
     lines = [Text(" " * (2 + width) + "".join(f"  {title}" for title in _COLUMNS), "dim")]
-    for side in scene.sides():
-        line = Text.assemble("  ", cell(scene.side_name(side), width, scene.side_style(side)))
+    for side in state.sides():
+        line = Text.assemble("  ", cell(state.side_name(side), width, state.side_style(side)))
         for title, column in zip(_COLUMNS, (view.totals, *shown), strict=True):
             line.append(f"  {column[side]:>{len(title)}}", "bold" if title == "Score" else "")
         lines.append(
@@ -52,18 +52,18 @@ def _piles(scene: Scene, view: View) -> list[Text]:
     return lines
 
 
-def _seats(scene: Scene, view: View, elapsed: float) -> list[Text]:
+def _seats(state: ViewerState, view: View, elapsed: float) -> list[Text]:
     rules = view.rules
     seats = [((view.seat or 0) + step) % rules.seats for step in range(rules.seats)]
-    width = max(Text(scene.name(seat)).cell_len for seat in seats)
-    last = {played.seat: played for played in scene.recent}
+    width = max(Text(state.name(seat)).cell_len for seat in seats)
+    last = {played.seat: played for played in state.recent}
     lines = []
     for seat in seats:
-        side, moving = rules.side_of(seat), seat == view.to_move and not scene.end
-        line = Text.assemble("► " if moving else "  ", cell(scene.name(seat), width, scene.side_style(side)))
+        side, moving = rules.side_of(seat), seat == view.to_move and not state.end
+        line = Text.assemble("► " if moving else "  ", cell(state.name(seat), width, state.side_style(side)))
         if view.seat is not None and rules.seats > rules.sides:
             role = "" if seat == view.seat else "partner" if side == view.side else "opponent"
-            line.append(f"  {role:8}", scene.side_style(side))
+            line.append(f"  {role:8}", state.side_style(side))
         held = view.hand_sizes[seat]
         line.append(f"  {'▒' * held:3}" if rules.hand_size <= 3 else f"  ▒{held:<2}", "blue")
         if view.clocks:

@@ -1,4 +1,4 @@
-"""From the wish to play to a match that has started: challenges, invitations and the queue."""
+"""From the request to play to a match that has started: challenges, invitations and the queue."""
 
 import asyncio
 import contextlib
@@ -18,7 +18,7 @@ _LEAVE_PATIENCE = 2
 _GONE = ("MATCH_OVER", "MATCH_FULL", "MATCH_NOT_FOUND")
 
 
-class Wish(NamedTuple):
+class MatchRequest(NamedTuple):
     """The match that the flags ask for."""
 
     rules: Rules
@@ -52,43 +52,49 @@ class Wish(NamedTuple):
         return (match.rules, match.time_control) == (self.rules, self.clock)
 
 
-async def create(client: Client, wish: Wish) -> Snapshot:
+async def create(client: Client, request: MatchRequest) -> Snapshot:
     return await client.create_match(
-        *wish.invitees, rules=wish.rules, time_control=wish.clock, private=wish.private, seed=wish.seed
+        *request.invitees,
+        rules=request.rules,
+        time_control=request.clock,
+        private=request.private,
+        seed=request.seed,
     )
 
 
-async def find_table(client: Client, wish: Wish, attended: bool) -> Snapshot:
+async def find_table(client: Client, request: MatchRequest, attended: bool) -> Snapshot:
     """Accept a challenge that fits, or else make one or queue, and wait for the start."""
     me = await client.whoami()
-    if me.lower() in map(str.lower, wish.opponents):
+    if me.lower() in map(str.lower, request.opponents):
         raise CommandError(
             f"you are {me} on this server: to play yourself, give one terminal another --name", 2
         )
     async for match in client.list_matches(mine=True, statuses=[MatchStatus.WAITING]):
-        if _invites(match, me) and wish.accepts(match) and (joined := await _accept(client, match)):
+        if _invites(match, me) and request.accepts(match) and (joined := await _accept(client, match)):
             return await wait_for_start(client, joined)
     if left := await anext(client.list_matches(mine=True, statuses=[MatchStatus.PLAYING]), None):
         tell(f"You have an unfinished match ({', '.join(left.players)}): add --resume to go on with it.")
-    if wish.queues:
-        mine = await client.find_match(rules=wish.rules, time_control=wish.clock)
+    if request.queues:
+        mine = await client.find_match(rules=request.rules, time_control=request.clock)
     else:
-        mine = await _challenge(client, wish, attended)
-    return await wait_for_start(client, mine, wish)
+        mine = await _challenge(client, request, attended)
+    return await wait_for_start(client, mine, request)
 
 
-async def _challenge(client: Client, wish: Wish, attended: bool) -> Snapshot:
+async def _challenge(client: Client, request: MatchRequest, attended: bool) -> Snapshot:
     """Two friends who name each other for the first time cannot both have registered first, so this waits."""
     since = None
     while True:
         try:
-            return await create(client, wish)
+            return await create(client, request)
         except ScopaError as error:
             if error.reason != "PLAYER_NOT_FOUND":
                 raise
             levels = {level: bot for level, bot in LEVELS.items() if bot in client.info.house_bots}
-            if (meant := tuple(levels.get(name.lower(), name) for name in wish.opponents)) != wish.opponents:
-                wish = wish._replace(opponents=meant)
+            if (
+                meant := tuple(levels.get(name.lower(), name) for name in request.opponents)
+            ) != request.opponents:
+                request = request._replace(opponents=meant)
                 continue
             bots = ", ".join(client.info.house_bots)
             problem = f"{error}" + (f" (this server's bots are {bots})" if bots else "")
@@ -100,14 +106,14 @@ async def _challenge(client: Client, wish: Wish, attended: bool) -> Snapshot:
             await asyncio.sleep(_POLL)
 
 
-async def wait_for_start(client: Client, snapshot: Snapshot, wish: Wish | None = None) -> Snapshot:
-    """The match once every seat is taken. With `wish`, a challenge that fits may take its place.
+async def wait_for_start(client: Client, snapshot: Snapshot, request: MatchRequest | None = None) -> Snapshot:
+    """The match once every seat is taken. With `request`, a challenge that fits may take its place.
 
     Whoever gives up waiting leaves the match, so that nobody joins it later to find an empty chair.
     """
     if snapshot.match.status is MatchStatus.WAITING:
         try:
-            snapshot = await _wait(client, snapshot.match, wish)
+            snapshot = await _wait(client, snapshot.match, request)
         except asyncio.CancelledError:
             with contextlib.suppress(ScopaError, TimeoutError):
                 await asyncio.wait_for(client.leave_match(snapshot.match.id), _LEAVE_PATIENCE)
@@ -120,7 +126,7 @@ async def wait_for_start(client: Client, snapshot: Snapshot, wish: Wish | None =
     return snapshot
 
 
-async def _wait(client: Client, mine: MatchInfo, wish: Wish | None) -> Snapshot:
+async def _wait(client: Client, mine: MatchInfo, request: MatchRequest | None) -> Snapshot:
     """Until `mine` starts or ends, or a better match has been joined."""
     me, told = await client.whoami(), ""
     async with client.play() as session:
@@ -134,18 +140,18 @@ async def _wait(client: Client, mine: MatchInfo, wish: Wish | None) -> Snapshot:
                 if told != (told := _waiting_for(match, me, client.info.house_bots)) and told:
                     tell(told)
                     tell(f"A player can take a seat with --join {match.id}")
-            elif wish and isinstance(event, Snapshot) and _invites(match, me) and wish.wants(match):
-                if not wish.accepts(match):
+            elif request and isinstance(event, Snapshot) and _invites(match, me) and request.wants(match):
+                if not request.accepts(match):
                     tell(f"{match.players[0]} challenges you to {title(match.rules)}: use --join {match.id}")
-                elif _gives_way(mine, match, wish) and await _leave(client, mine):
-                    return await _accept(client, match) or await find_table(client, wish, attended=True)
+                elif _gives_way(mine, match, request) and await _leave(client, mine):
+                    return await _accept(client, match) or await find_table(client, request, attended=True)
     raise AssertionError("a session ends only with an error")
 
 
-def _gives_way(mine: MatchInfo, theirs: MatchInfo, wish: Wish) -> bool:
+def _gives_way(mine: MatchInfo, theirs: MatchInfo, request: MatchRequest) -> bool:
     """When two challenge each other at once, exactly one must give way: the later, if both could."""
-    same = wish.is_met_by(theirs) and mine.private == theirs.private
-    return wish.queues or not same or (theirs.created, theirs.id) < (mine.created, mine.id)
+    same = request.is_met_by(theirs) and mine.private == theirs.private
+    return request.queues or not same or (theirs.created, theirs.id) < (mine.created, mine.id)
 
 
 def _invites(match: MatchInfo, me: str) -> bool:

@@ -12,7 +12,7 @@ from scopa.bot import StrategyError, strategy_name
 from scopa.cli.connection import as_player, as_spectator, login_name
 from scopa.cli.errors import CommandError
 from scopa.cli.game import lobby
-from scopa.cli.game.lobby import Wish
+from scopa.cli.game.lobby import MatchRequest
 from scopa.cli.game.player import Player
 from scopa.cli.game.saved import (
     SavedMatch,
@@ -36,7 +36,7 @@ _OWN_SERVER = ("--idle-timeout=49d", "--drain-delay=0")  # a bot will wait for a
 _OWN_SERVER_PATIENCE = 3
 
 
-class Sitting(NamedTuple):
+class PlayOptions(NamedTuple):
     """The flags that are about the person and not the match."""
 
     name: str | None
@@ -45,21 +45,21 @@ class Sitting(NamedTuple):
 
 
 async def play_remotely(
-    remote: Remote, sitting: Sitting, wish: Wish, join: str | None, resume: str | None
+    remote: Remote, options: PlayOptions, request: MatchRequest, join: str | None, resume: str | None
 ) -> None:
     """`resume` is a match's id, or empty for the newest unfinished one."""
-    _check_writable(sitting.record)
+    _check_writable(options.record)
     terminal = Terminal()
-    async with as_player(remote, sitting.name, on_outage=terminal.report_outage) as client:
+    async with as_player(remote, options.name, on_outage=terminal.report_outage) as client:
         if join is not None:
             snapshot = await lobby.wait_for_start(client, await client.join_match(join.strip()))
         elif resume is not None:
             snapshot = await lobby.wait_for_start(client, await _unfinished(client, resume.strip()))
         else:
-            snapshot = await lobby.find_table(client, wish, terminal.attended)
+            snapshot = await lobby.find_table(client, request, terminal.attended)
         again = f" --server {remote.address} --name {await client.whoami()}"
-        if await _sit(client, snapshot, terminal, sitting.pace, again) and sitting.record:
-            _append(sitting.record, await client.export_record(snapshot.match.id))
+        if await _sit(client, snapshot, terminal, options.pace, again) and options.record:
+            _append(options.record, await client.export_record(snapshot.match.id))
 
 
 async def _unfinished(client: Client, match_id: str) -> Snapshot:
@@ -74,12 +74,12 @@ async def _unfinished(client: Client, match_id: str) -> Snapshot:
     return await client.join_match(match_id) if snapshot.invited else snapshot
 
 
-async def play_locally(sitting: Sitting, wish: Wish, resume: str | None) -> None:
-    _check_writable(sitting.record)
+async def play_locally(options: PlayOptions, request: MatchRequest, resume: str | None) -> None:
+    _check_writable(options.record)
     terminal = Terminal()
     saved = None if resume is None else _left_behind(resume)
-    wish = wish._replace(opponents=_bots(tuple(saved.players[1:]) if saved else wish.opponents))
-    bots = sorted(set(wish.opponents))
+    request = request._replace(opponents=_bots(tuple(saved.players[1:]) if saved else request.opponents))
+    bots = sorted(set(request.opponents))
     with match_folder(saved) as folder:
         async with (
             _own_server(folder, bots) as address,
@@ -89,15 +89,15 @@ async def play_locally(sitting: Sitting, wish: Wish, resume: str | None) -> None
                 client.use_token(saved.token)
                 snapshot = await client.get_match(saved.id)
             else:
-                name = (sitting.name or login_name()).strip()
+                name = (options.name or login_name()).strip()
                 token = await client.register("you" if name.lower() in bots else name)
-                snapshot = await _start_against_bots(client, wish)
+                snapshot = await _start_against_bots(client, request)
                 saved = remember(folder, snapshot.match, token)
-            if await _sit(client, snapshot, terminal, sitting.pace, ""):
+            if await _sit(client, snapshot, terminal, options.pace, ""):
                 keep_record(saved, record := await client.export_record(saved.id))
-                if sitting.record:
-                    _append(sitting.record, record)
-                tell(f"To see it again: scopa replay {sitting.record or saved.id}")
+                if options.record:
+                    _append(options.record, record)
+                tell(f"To see it again: scopa replay {options.record or saved.id}")
 
 
 @contextlib.asynccontextmanager
@@ -145,13 +145,13 @@ def _bots(names: tuple[str, ...]) -> tuple[str, ...]:
     return bots
 
 
-async def _start_against_bots(client: Client, wish: Wish) -> Snapshot:
+async def _start_against_bots(client: Client, request: MatchRequest) -> Snapshot:
     note = "Waiting for the bot."
-    if set(wish.opponents) & set(_COMPILED):
+    if set(request.opponents) & set(_COMPILED):
         note += " The first time, it compiles for up to a minute or so."
     timer = asyncio.get_running_loop().call_later(_SLOW_START, tell, note)
     try:
-        return await lobby.wait_for_start(client, await lobby.create(client, wish))
+        return await lobby.wait_for_start(client, await lobby.create(client, request))
     finally:
         timer.cancel()
 
@@ -162,7 +162,7 @@ async def _sit(client: Client, snapshot: Snapshot, terminal: Terminal, pace: flo
     try:
         await player.run()
     finally:
-        if not player.scene.end:
+        if not player.state.end:
             tell(f"The match is kept. To go on: scopa play --resume {snapshot.match.id}{again}")
             if again:
                 minutes = client.info.limits.idle_timeout / 60
@@ -170,7 +170,7 @@ async def _sit(client: Client, snapshot: Snapshot, terminal: Terminal, pace: flo
                     "your clock runs out" if snapshot.match.time_control else f"you take {minutes:g} minutes"
                 )
                 tell(f"You forfeit it if {limit} on your turn.")
-    return player.scene.end is not None
+    return player.state.end is not None
 
 
 def _check_writable(path: Path | None) -> None:

@@ -71,9 +71,9 @@ class Player(Spectator):
             self.terminal.print([Text(), *self.picture()])
 
     def prompt(self, height: int) -> list[Text]:
-        assert self.scene.view
+        assert self.state.view
         if not self._moves:
-            return [] if self.scene.view.legal_moves else super().prompt(height)
+            return [] if self.state.view.legal_moves else super().prompt(height)
         lines, self._shown = menu(self._moves, self._first, height - 1)
         if self._shown == len(self._moves):
             return [Text("Your turn", "bold green"), *lines]
@@ -85,7 +85,7 @@ class Player(Spectator):
             await self._my_turn.wait()
 
     async def obey(self, line: str, covered: bool) -> None:
-        view, word = self.scene.view, line.lower()
+        view, word = self.state.view, line.lower()
         assert view
         if word == "resign":
             await self._send(None, view)

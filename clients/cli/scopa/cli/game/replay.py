@@ -14,10 +14,10 @@ from scopa.cli.game.board import board
 from scopa.cli.game.cards import card_row, cards_text
 from scopa.cli.game.keyboard import read_line
 from scopa.cli.game.rulebook import title
-from scopa.cli.game.scene import Scene
 from scopa.cli.game.sheet import score_sheet
 from scopa.cli.game.terminal import Terminal, printable, tell, wrapped
 from scopa.cli.game.transcript import tell_event
+from scopa.cli.game.viewer_state import ViewerState
 from scopa.engine import (
     DealEnded,
     Event,
@@ -40,7 +40,7 @@ _LARGEST_FILE = 1 << 30
 
 class _Step(NamedTuple):
     event: Event
-    scene: Scene
+    state: ViewerState
     match: Match
 
 
@@ -110,30 +110,30 @@ def _verdict(record: Record, match: Match, found: "list[Mistake] | None") -> dic
 
 
 def _steps(record: Record) -> Iterator[_Step]:
-    scene, before = Scene(record.rules, record.players), None
+    state, before = ViewerState(record.rules, record.players), None
     for match in record.replay():
         for event in events_between(before, match):
-            scene = scene.after(event)
-            yield _Step(event, scene, match)
+            state = state.after(event)
+            yield _Step(event, state, match)
         before = match
 
 
-def _conclusion(record: Record, scene: Scene, found: "list[Mistake] | None") -> list[Text]:
-    lines = wrapped(scene.result(), "bold")
+def _conclusion(record: Record, state: ViewerState, found: "list[Mistake] | None") -> list[Text]:
+    lines = wrapped(state.result(), "bold")
     if record.seed and record.seed_hash:
         lines.append(Text("The seed matches its published hash, and gives every deck."))
     elif record.seed_hash:
         lines.append(Text("The record has no seed, so its hash could not be checked."))
-    return lines if found is None else [*lines, Text(), *advice.mistake_list(scene, found)]
+    return lines if found is None else [*lines, Text(), *advice.mistake_list(state, found)]
 
 
 def _transcript(record: Record, found: "list[Mistake] | None") -> list[Text]:
     marks = {each.view.turn: each for each in found or ()}
     steps = list(_steps(record))
-    last = steps[-1].scene
+    last = steps[-1].state
     lines = wrapped(f"{' against '.join(map(last.side_name, last.sides()))}: {title(record.rules)}", "bold")
-    for event, scene, _ in steps:
-        lines += tell_event(scene, event)
+    for event, state, _ in steps:
+        lines += tell_event(state, event)
         if isinstance(event, MovePlayed) and event.turn in marks:
             lines.append(Text.assemble("      ", advice.mistake_text(marks[event.turn])))
     return [*lines, Text(), *_conclusion(record, last, found)]
@@ -148,15 +148,15 @@ def _step_through(terminal: Terminal, record: Record, found: "list[Mistake] | No
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         if isinstance(step.event, DealEnded):
             stops["d"].append(len(frames))
-            frames.append(score_sheet(step.scene))
+            frames.append(score_sheet(step.state))
         elif isinstance(step.event, TurnStarted):
             frames.append(_open_hands(step))
             if following and isinstance(played := following.event, MovePlayed):
-                frames[-1].append(Text.assemble(("Next: ", "dim"), step.scene.narrate(played)))
+                frames[-1].append(Text.assemble(("Next: ", "dim"), step.state.narrate(played)))
                 if played.turn in marks:
                     stops["m"].append(len(frames) - 1)
                     frames[-1].append(advice.mistake_text(marks[played.turn]))
-    frames.append(_conclusion(record, steps[-1].scene, found))
+    frames.append(_conclusion(record, steps[-1].state, found))
     place, last = 0, len(frames) - 1
     with terminal.drawing():
         while place <= last:
@@ -174,9 +174,9 @@ def _step_through(terminal: Terminal, record: Record, found: "list[Mistake] | No
 
 def _open_hands(step: _Step) -> list[Text]:
     """The board with every hand face up, the one that is to move drawn as cards."""
-    scene, deal = step.scene, step.match.deal
-    lines = board(scene) + card_row("To move", deal.hands[deal.to_move])
+    state, deal = step.state, step.match.deal
+    lines = board(state) + card_row("To move", deal.hands[deal.to_move])
     for seat, hand in enumerate(deal.hands):
         if seat != deal.to_move:
-            lines.append(Text.assemble((f"{scene.name(seat)} holds ", "dim"), cards_text(hand) or "nothing"))
+            lines.append(Text.assemble((f"{state.name(seat)} holds ", "dim"), cards_text(hand) or "nothing"))
     return lines

@@ -11,10 +11,10 @@ from rich.text import Text
 from scopa.cli.game.board import board
 from scopa.cli.game.keyboard import in_background, read_line
 from scopa.cli.game.rulebook import rulebook
-from scopa.cli.game.scene import Scene
 from scopa.cli.game.sheet import piles, score_sheet
 from scopa.cli.game.terminal import HEIGHT, Terminal, wrapped
 from scopa.cli.game.transcript import draw_for_dealer, tell_event
+from scopa.cli.game.viewer_state import ViewerState
 from scopa.client import Client, Snapshot
 from scopa.engine import DealEnded, MatchEnded, MovePlayed, Termination, TurnStarted
 
@@ -31,20 +31,20 @@ class Spectator:
     def __init__(self, client: Client, snapshot: Snapshot, terminal: Terminal, pace: float) -> None:
         self.client, self.terminal, self.pace = client, terminal, pace
         self.match = snapshot.match
-        self.scene = Scene(self.match.rules, self.match.players)
+        self.state = ViewerState(self.match.rules, self.match.players)
         self.page: list[Text] = []  # shown in place of the board
         self.note: list[Text] = []  # shown under it
         self.pages: dict[str, Callable[[], list[Text]]] = {
             "rules": lambda: rulebook(self.match.rules),
-            "piles": lambda: piles(self.scene),
-            "score": lambda: score_sheet(self.scene) if self.scene.scored else [Text("No deal is over yet.")],
+            "piles": lambda: piles(self.state),
+            "score": lambda: score_sheet(self.state) if self.state.scored else [Text("No deal is over yet.")],
         }
         self._snapshot = snapshot
         self._turn_started = self._last_move = time.monotonic()
         self._caught_up = asyncio.Event()
 
     async def run(self) -> None:
-        """Until the match is over, which sets `scene.end`, or the person leaves."""
+        """Until the match is over, which sets `state.end`, or the person leaves."""
         if self.match.seed_chosen and not self.terminal.in_place:
             self.terminal.print(wrapped(_SEED_WARNING, "bold red"))
         if hasattr(signal, "SIGCONT"):  # back from Ctrl-Z
@@ -58,8 +58,8 @@ class Spectator:
                 for task in tasks:
                     task.cancel()
                 await asyncio.gather(*tasks, return_exceptions=True)
-        if self.scene.end:
-            self.terminal.print([Text(), *wrapped(self.scene.result(), "bold")])
+        if self.state.end:
+            self.terminal.print([Text(), *wrapped(self.state.result(), "bold")])
 
     async def _follow(self) -> None:
         # The events before the snapshot are read too, unseen: they hold the last moves and the last sheet.
@@ -70,7 +70,7 @@ class Spectator:
                 live = sequence >= unseen
                 if live and isinstance(event, MovePlayed):
                     await self._pause_before(event)
-                self.scene = self.scene._replace(players=self.match.players).after(event)
+                self.state = self.state._replace(players=self.match.players).after(event)
                 if isinstance(event, TurnStarted):
                     self._turn_started = time.monotonic() - snapshot.turn_elapsed * (
                         sequence == snapshot.sequence
@@ -79,22 +79,22 @@ class Spectator:
                     await self.show(event)
 
     async def _pause_before(self, played: MovePlayed) -> None:
-        if self.terminal.in_place and played.seat != self.scene.seat:
+        if self.terminal.in_place and played.seat != self.state.seat:
             await asyncio.sleep(max(0, self._last_move + self.pace - time.monotonic()))
         self._last_move = time.monotonic()
 
     async def show(self, event: object) -> None:
         if not self.terminal.in_place:
-            if lines := tell_event(self.scene, event):
+            if lines := tell_event(self.state, event):
                 self.terminal.print(lines)
             elif isinstance(event, TurnStarted) and not (self._caught_up.is_set() or event.view.legal_moves):
-                self.terminal.print([Text(), *board(self.scene)])
+                self.terminal.print([Text(), *board(self.state)])
         elif isinstance(event, DealEnded):
-            self.page = score_sheet(self.scene)
+            self.page = score_sheet(self.state)
             self.draw()
             await self.linger_on_sheet(event)
         elif isinstance(event, MatchEnded):
-            self.page = score_sheet(self.scene) if event.outcome.termination is Termination.SCORE else []
+            self.page = score_sheet(self.state) if event.outcome.termination is Termination.SCORE else []
         if isinstance(event, TurnStarted | MatchEnded):
             self._caught_up.set()
             self.draw()
@@ -110,7 +110,7 @@ class Spectator:
             self.draw()
 
     def draw(self) -> None:
-        if not self.scene.view:
+        if not self.state.view:
             return
         if not self.terminal.in_place:
             if self.terminal.is_drawn:  # the window has just become too small
@@ -125,26 +125,26 @@ class Spectator:
         return "Press Enter to go on."
 
     def picture(self) -> list[Text]:
-        lines = board(self.scene, time.monotonic() - self._turn_started)
-        if self.scene.end:
+        lines = board(self.state, time.monotonic() - self._turn_started)
+        if self.state.end:
             return lines
         note = self.note or self._standing_note()
         return [*lines, *self.prompt(HEIGHT - len(lines) - len(note)), *note]
 
     def _standing_note(self) -> list[Text]:
-        start, view = self.scene.start, self.scene.view
+        start, view = self.state.start, self.state.view
         if not (self.terminal.in_place and view):
             return []
         if self.match.seed_chosen:
             return wrapped(_SEED_WARNING, "red")
         return (
-            [draw_for_dealer(self.scene)] if start and start.draws and view.turn <= view.rules.seats else []
+            [draw_for_dealer(self.state)] if start and start.draws and view.turn <= view.rules.seats else []
         )
 
     def prompt(self, height: int) -> list[Text]:
         """What goes between the board and the note, in at most `height` lines."""
-        assert self.scene.view and self.scene.view.to_move is not None
-        return [Text(f"Waiting for {self.scene.name(self.scene.view.to_move)}…", "dim")]
+        assert self.state.view and self.state.view.to_move is not None
+        return [Text(f"Waiting for {self.state.name(self.state.view.to_move)}…", "dim")]
 
     async def _listen(self) -> None:
         await self._caught_up.wait()

@@ -31,7 +31,7 @@ _ENDINGS = {
 }
 
 
-class Scene(NamedTuple):
+class ViewerState(NamedTuple):
     rules: Rules
     players: tuple[str, ...]
     seat: int | None = None  # the viewer's
@@ -42,7 +42,7 @@ class Scene(NamedTuple):
     closing: tuple[MovePlayed, ...] = ()  # and the moves that it ended with
     end: MatchEnded | None = None
 
-    def after(self, event: object) -> "Scene":
+    def after(self, event: object) -> "ViewerState":
         match event:
             case MatchStarted():
                 return self._replace(start=event)
