@@ -84,7 +84,7 @@ async def eventually(condition, timeout=30):
 class Server:
     """`scopa serve` in a process of its own. It keeps its ports and its log across restarts."""
 
-    def __init__(self, directory, *flags, database=None, env=None, prefix=()):
+    def __init__(self, directory, *flags, database=None, env=None, prefix=(), program=None):
         self.address = f"127.0.0.1:{free_port()}"
         self.metrics_address = f"127.0.0.1:{free_port()}"
         name = self.address.rpartition(":")[2]
@@ -93,13 +93,15 @@ class Server:
         self.flags = list(map(str, flags))
         self.env = {"SCOPA_ADMIN_TOKEN": ADMIN_TOKEN, **(env or {})}
         self.prefix = prefix  # a command to run it under, such as taskset
+        # SERVER_PROGRAM points a test or a benchmark at the `scopa` command of another version.
+        self.program = program or os.environ.get("SERVER_PROGRAM", SCOPA)
         self.process = None
 
     def start(self):
         places = ["--listen", self.address, "--metrics-listen", self.metrics_address]
         with self.log_path.open("ab") as log:
             self.process = subprocess.Popen(
-                [*self.prefix, SCOPA, "serve", *places, "--database", self.database, *self.flags],
+                [*self.prefix, self.program, "serve", *places, "--database", self.database, *self.flags],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

@@ -1,6 +1,6 @@
 """python -m tests.benchmarks [NAME...|all]: prints tables, and writes the figures to build/bench.json.
 
-docs/performance.md gives the method of each.
+docs/performance.md gives the method of each. `bystander` takes arguments of its own: see `bystander --help`.
 """
 
 import asyncio
@@ -12,7 +12,7 @@ import sys
 from rich.console import Console
 from rich.table import Table
 
-from tests.benchmarks import engine, ladder_leaderboard, ladder_speed, scale, speed
+from tests.benchmarks import bystander, engine, ladder_leaderboard, ladder_speed, scale, speed
 from tests.benchmarks.rig import BUILD
 
 QUICK = {
@@ -42,16 +42,22 @@ def show(title, figures):
 
 
 def main(names):
-    known = QUICK | SLOW
+    known, arguments = QUICK | SLOW | {"bystander": None}, []
+    if "bystander" in names:
+        end = names.index("bystander") + 1
+        names, arguments = names[:end], names[end:]
     names = list(known) if names == ["all"] else names or list(QUICK)
     if unknown := set(names) - set(known):
         sys.exit(f"no benchmark is called {min(unknown)}: choose from all, {', '.join(known)}")
     results = {"machine": {"python": platform.python_version(), "cores": os.cpu_count()}}
     for name in names:
         print(f"measuring {name}", file=sys.stderr)
-        for title, figures in known[name]().items():
-            results[title] = figures
-            show(title, figures)
+        if name == "bystander":
+            results[name] = bystander.measure(arguments)
+        else:
+            for title, figures in known[name]().items():
+                results[title] = figures
+                show(title, figures)
         BUILD.mkdir(exist_ok=True)
         (BUILD / "bench.json").write_text(json.dumps(results, indent=2) + "\n")
 

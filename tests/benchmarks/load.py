@@ -17,6 +17,7 @@ from scopa.v1 import game_service_pb2 as pb
 from tests.benchmarks.players import Player, Tally
 
 PACED_RATE = 500  # moves a second
+BYSTANDER_RATE = 200
 SPECTATORS = 1000
 WATCHED_RATE = 2  # moves a second, as between quick people
 
@@ -47,11 +48,14 @@ class Load:
         for _ in range(self.matches):
             self.start(self._rematch(*pair))
 
-    async def paced(self):
+    async def paced(self, rate=PACED_RATE):
         """A stream a player, with moves sent on a fixed schedule however slowly they are answered."""
         for _ in range(self.matches):
             self.start(self._rematch(*await self._pair(pace=self._hold)))
-        self.start(self._release(PACED_RATE))
+        self.start(self._release(rate))
+
+    async def bystander(self):
+        await self.paced(BYSTANDER_RATE)
 
     async def parked(self):
         """A stream a player, in matches that stop halfway and stay connected."""
