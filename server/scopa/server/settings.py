@@ -1,38 +1,112 @@
-"""Everything that an operator can set, with its default. Times are in seconds."""
+"""Everything that an operator can set. Times are in seconds.
+
+Each field becomes a flag of `scopa serve` and a SCOPA_* variable, so a new setting needs only a field here
+and a row in docs/operations.md. A field that is itself a dataclass, as `limits` is, adds its own fields.
+"""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
+from typing import Annotated
+
+from scopa.server.setting_types import (
+    DAY,
+    Count,
+    Duration,
+    Setting,
+    SettingsError,
+    Text,
+    TextOrOff,
+    Words,
+    check_fields,
+)
+
+_SHORTEST_ADMIN_TOKEN = 16
+
+
+class Registration(StrEnum):
+    OPEN = "open"
+    ADMIN = "admin"
+
+
+class LogLevel(StrEnum):
+    DEBUG = "debug"
+    INFO = "info"
+    WARNING = "warning"
+    ERROR = "error"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    max_request_bytes: int = 1 << 20
-    max_name_length: int = 32
-    max_matches_per_player: int = 2000
-    max_streams_per_player: int = 2000
-    max_requests_per_second: int = 5000
-    max_registrations_per_minute: int = 1000
-    max_page_size: int = 500
-    max_stream_backlog_bytes: int = 8 << 20
-    wait_timeout: float = 600
-    idle_timeout: float = 86400
+    """The settings that GetServerInfo reports to clients."""
+
+    wait_timeout: Annotated[float, Duration("How long a match waits for players.")] = 600
+    idle_timeout: Annotated[float, Duration("How long one turn may take.")] = DAY
+    max_request_bytes: Annotated[int, Count("Size of a request.", least=256)] = 1 << 20
+    max_name_length: Annotated[int, Count("Characters in a name.", most=128)] = 32
+    max_matches_per_player: Annotated[int, Count("Unfinished matches of a player.")] = 2000
+    max_streams_per_player: Annotated[
+        int, Count("Open streams of a player, or of an address without a token.")
+    ] = 2000
+    max_requests_per_second: Annotated[
+        int, Count("Calls and refused commands of a player or an address.")
+    ] = 5000
+    max_registrations_per_minute: Annotated[int, Count("Registrations from an address.")] = 1000
+    max_page_size: Annotated[int, Count("Items in a page of a list.", most=5000)] = 500
+    max_stream_backlog_bytes: Annotated[int, Count("Bytes that may wait unread on a stream.", least=4096)] = (
+        8 << 20
+    )
+
+    def __post_init__(self) -> None:
+        check_fields(self)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    listen: str = "127.0.0.1:50051"
-    metrics_listen: str | None = "127.0.0.1:9464"
-    health_listen: str | None = None
-    database: str = "scopa.db"
-    house_bots: tuple[str, ...] = ()
-    admin_token: str | None = None
-    open_registration: bool = True
-    trust_proxy: bool = False
-    tls_cert: Path | None = None
-    tls_key: Path | None = None
-    tls_client_ca: Path | None = None
-    retention: float | None = None
-    heartbeat: float = 10
-    drain_delay: float = 0
-    grace: float = 10
+    """Creating one raises SettingsError unless every value is allowed."""
+
+    listen: Annotated[str, Text("Where to serve gRPC.", metavar="HOST:PORT")] = "127.0.0.1:50051"
+    metrics_listen: Annotated[
+        str | None, TextOrOff("Where to serve Prometheus metrics, or 'off'.", metavar="HOST:PORT")
+    ] = "127.0.0.1:9464"
+    health_listen: Annotated[
+        str | None, TextOrOff("A further port for health checks, without TLS.", metavar="HOST:PORT")
+    ] = None
+    database: Annotated[str, Text("A SQLite file, or a postgresql:// URL.", metavar="PATH-or-URL")] = (
+        "scopa.db"
+    )
+    house_bots: Annotated[
+        tuple[str, ...], Words("House bots to run, such as greedy,expert.", metavar="NAMES", name="bots")
+    ] = ()
+    admin_token: Annotated[
+        str | None, Text("The administrator's token: 16 characters or more.", metavar="TOKEN")
+    ] = None
+    registration: Annotated[Registration, Setting("Who may create players.")] = Registration.OPEN
+    trust_proxy: Annotated[bool, Setting("Take a client's address from x-real-ip.")] = False
+    tls_cert: Annotated[Path | None, Setting("Serve TLS with this PEM certificate chain.")] = None
+    tls_key: Annotated[Path | None, Setting("The certificate's PEM key.")] = None
+    tls_client_ca: Annotated[
+        Path | None, Setting("Require client certificates that this authority signed.")
+    ] = None
+    retention: Annotated[
+        float | None,
+        Duration("Delete matches this long after they end, such as 30d.", most=36500 * DAY, needs_unit=True),
+    ] = None
+    heartbeat: Annotated[float, Duration("The longest that a stream stays silent.")] = 10
+    drain_delay: Annotated[
+        float, Duration("How long to go on serving after SIGTERM, while not ready.", least=0)
+    ] = 0
+    grace: Annotated[float, Duration("How long stopping may take after that.", least=0)] = 10
     limits: Limits = Limits()
+    log_level: Annotated[LogLevel, Setting("debug adds a line for each move.")] = LogLevel.INFO
+
+    def __post_init__(self) -> None:
+        check_fields(self)
+        if (token := self.admin_token) and (len(token) < _SHORTEST_ADMIN_TOKEN or not token.isascii()):
+            raise SettingsError(f"the admin token must have {_SHORTEST_ADMIN_TOKEN} or more ASCII characters")
+        if not self.open_registration and not self.admin_token:
+            raise SettingsError("--registration admin needs --admin-token, or nobody could create a player")
+
+    @property
+    def open_registration(self) -> bool:
+        return self.registration == Registration.OPEN

@@ -17,11 +17,7 @@ from scopa.server.settings import Settings
 from scopa.server.store.database import Rewound
 
 
-def run_service(settings: Settings, log_level: str) -> None:
-    if settings.admin_token and (len(settings.admin_token) < 16 or not settings.admin_token.isascii()):
-        raise CommandError("the admin token must have 16 or more ASCII characters", 2)
-    if not settings.open_registration and not settings.admin_token:
-        raise CommandError("--registration admin needs --admin-token, or nobody could create a player", 2)
+def run_service(settings: Settings) -> None:
     try:
         for name in settings.house_bots:
             if ":" in name or "." in name:
@@ -29,7 +25,7 @@ def run_service(settings: Settings, log_level: str) -> None:
             strategy_name(name)
     except StrategyError as error:
         raise CommandError(f"--bots: {error}", 2) from None
-    configure_logs(log_level)
+    configure_logs(settings.log_level)
     _raise_file_limit()
     try:
         run(_serve(settings), until_stopped=True)

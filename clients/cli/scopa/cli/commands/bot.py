@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from scopa.cli.commands.connection_flags import ConnectionFlags, Name
-from scopa.cli.commands.serve import LogLevel
+from scopa.server.settings import LogLevel
 
 
 def bot(
