@@ -2,11 +2,13 @@
 
 import asyncio
 import stat
+from urllib.parse import quote
 
 import pytest
 
 from scopa.cli.connection import as_player
 from scopa.cli.errors import CommandError
+from scopa.cli.player_names import as_name
 from scopa.cli.remote import Remote
 from scopa.client import connect
 from tests.client.support import player
@@ -63,3 +65,49 @@ async def test_a_state_folder_that_cannot_be_made_is_named(server, state_home):
     state_home.write_text("a file is in the way")
     with pytest.raises(CommandError, match="cannot keep a token in"):
         await who(server.address, unique())
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("Niccolò", "niccolo\u0300"),
+        ("Gyo\u030bzo\u030b", "GYŐZŐ"),
+        ("Straße", "STRASSE"),
+        ("İpek", "i\u0307pek"),
+    ],
+)
+async def test_a_name_is_the_same_player_however_it_is_typed(server, state_home, first, later):
+    number = unique("")
+    name = await who(server.address, first + number)
+    assert await who(server.address, later + number) == name
+    [file] = state_home.glob("scopa/tokens/*.token")
+    assert await who(server.address, later + number, file.read_text()) == name
+
+
+async def test_long_names_that_start_alike_are_different_players(server):
+    names = ["李" * 27 + unique("") for _ in range(2)]
+    assert [await who(server.address, name) for name in names * 2] == names * 2
+
+
+@pytest.mark.parametrize("start", ["Straße", "李" * 27])
+async def test_a_token_file_that_the_release_named_is_found(server, state_home, start):
+    async with player(server.address, start + unique("")) as client:
+        folder = state_home / "scopa" / "tokens"
+        folder.mkdir(parents=True)
+        stem = quote(f"{client.name.lower()}@{server.address}", safe="@")[:240]
+        (folder / f"{stem}.token").write_text(client.token)
+        assert await who(server.address, client.name) == client.name
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("niccolo\u0300", "niccolò"),
+        ("_Łukasz!", "Łukasz"),
+        ("प्रिया", "प्रिया"),
+        ("a\ufe0f b", "ab"),
+        ("$", "player"),
+    ],
+)
+def test_a_login_or_a_class_keeps_its_letters_as_a_name(text, name):
+    assert as_name(text) == name

@@ -3,8 +3,9 @@
 import gc
 
 from scopa.bot import StrategyError, load_strategy, run_bot, strategy_name
-from scopa.cli.connection import as_name, as_player, run
+from scopa.cli.connection import as_player, run
 from scopa.cli.errors import CommandError
+from scopa.cli.player_names import as_name
 from scopa.cli.remote import Remote
 from scopa.client import ScopaError
 from scopa.engine import Rules, RulesError

@@ -1,19 +1,19 @@
-"""How commands connect, and how one that runs an event loop ends."""
+"""Connects a command to its server, and runs the command's event loop."""
 
 import asyncio
 import contextlib
-import getpass
 import os
-import re
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Any, TypeVar
 
 from scopa.cli.errors import CommandError
+from scopa.cli.player_names import login_name
 from scopa.cli.remote import SERVER_NAME, Remote
 from scopa.cli.tokens import sign_in
 from scopa.client import Client, ScopaError, Tls, connect
+from scopa.engine.names import name_key
 
 _T = TypeVar("_T")
 _OnOutage = Callable[[ScopaError | None], None]
@@ -53,31 +53,19 @@ async def as_player(
 ) -> AsyncIterator[Client]:
     """A client for the player of `remote.token`, or else for `name`, which by default is the login name.
 
-    `remember_as` stands for the address in the memory of tokens, for a server whose port changes.
+    The token is saved under `remember_as` in place of the address, for a server whose port changes.
     """
     name = name.strip() if name else None
     async with as_spectator(remote, patience=patience, on_outage=on_outage) as client:
         if not remote.token:
             await sign_in(client, remember_as or remote.address, name or login_name())
-        elif (owner := await client.whoami()).lower() != (name or owner).lower():
+        elif name_key(owner := await client.whoami()) != name_key(name or owner):
             raise CommandError(f"the token (--token or SCOPA_TOKEN) is that of {owner}, not {name}", 2)
         yield client
 
 
-def login_name() -> str:
-    """The user's login, as a valid player's name."""
-    try:
-        return as_name(getpass.getuser())
-    except (KeyError, OSError):
-        return "player"
-
-
-def as_name(text: str) -> str:
-    return re.sub(r"[^\w.-]", "", text, flags=re.ASCII).lstrip("_.-")[:24] or "player"
-
-
 def run(main: Coroutine[Any, Any, _T], *, until_stopped: bool = False) -> _T:
-    """Run a command's coroutine. A ScopaError ends the command with its sentence.
+    """Run a command's coroutine. A ScopaError ends the command with its message.
 
     Ctrl-C and SIGTERM cancel the coroutine, and the exit code is then the shell's 130 or 143. It is 0
     for a command that runs `until_stopped`.

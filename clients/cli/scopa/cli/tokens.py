@@ -1,19 +1,24 @@
 """Remembers a token for each server and name, in files that only their owner can read.
 
-Before it registers, a process saves the request's secret id, unless another has saved one. So processes
-that race for one name all send the same request and get the same token, and a crash loses nothing.
+Before it registers, a process saves the secret id of its request, unless another process has saved one.
+Processes that register one name at the same time therefore send the same request and get the same token,
+and one that crashes before saving the token gets it again.
 """
 
 import contextlib
+import hashlib
 import os
 import secrets
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from scopa.cli.errors import CommandError
 from scopa.client import Client, ScopaError
+from scopa.engine.names import name_key
+
+_LONGEST_STEM = 240  # most file systems allow 255 bytes in a name
 
 
 def state_directory() -> Path:
@@ -25,13 +30,17 @@ async def sign_in(client: Client, server: str, name: str) -> str:
     """Make `client` act as `name`, registering that name if need be. Gives the token."""
     server = server.lower().replace("localhost:", "127.0.0.1:")
     folder = state_directory() / "tokens"
-    stem = quote(f"{name.lower()[:64]}@{server[-64:]}", safe="@", errors="replace")[:240]
+    stem = _file_stem(name, server)
     token_file, request_file = folder / f"{stem}.token", folder / f"{stem}.request"
     try:
-        token = _read(token_file)
-        if token and await _works(client, token):
-            return token
-        # There is no token, or the server has forgotten it, as one does whose database was reset.
+        had_token = False
+        for file in _token_files(token_file, name, server):
+            if token := _read(file):
+                owner = await _owner(client, token)
+                if owner and name_key(owner) == name_key(name):
+                    return token
+                had_token = had_token or owner is None
+        # There is no token, or the server no longer knows it, for example because its database was reset.
         client.use_token(None)
         with contextlib.suppress(FileExistsError):
             _write(request_file, secrets.token_urlsafe(24), os.link)
@@ -39,9 +48,9 @@ async def sign_in(client: Client, server: str, name: str) -> str:
             token = await client.register(name, request_id=_read(request_file))
         except ScopaError as error:
             if error.reason in ("NAME_TAKEN", "REQUEST_ID_REUSED", "REGISTRATION_CLOSED"):
-                raise CommandError(_refused(name, error, had_token=bool(token))) from None
+                raise CommandError(_refused(name, error, had_token)) from None
             raise
-        if not await _works(client, token):
+        if not await _owner(client, token):
             raise CommandError(_refused(name, None, had_token=True))
         _write(token_file, token, os.replace)
     except OSError as error:
@@ -57,17 +66,37 @@ def _refused(name: str, error: ScopaError | None, had_token: bool) -> str:
     return f"the name {name} is taken on this server: choose another with --name, or give its --token"
 
 
-async def _works(client: Client, token: str) -> bool:
+def _file_stem(name: str, server: str) -> str:
+    stem = _quoted(name_key(name), server)
+    return stem if len(stem) <= _LONGEST_STEM else hashlib.sha256(stem.encode()).hexdigest()
+
+
+def _quoted(name: str, server: str) -> str:
+    return quote(f"{name}@{server[-64:]}", safe="@", errors="replace")
+
+
+def _token_files(usual: Path, name: str, server: str) -> Iterator[Path]:
+    """Where the token may be. Version 1.0 named the file after the name as it was typed, cut short."""
+    yield usual
+    cut_short = _quoted(name.lower()[:64], server)[:_LONGEST_STEM]
+    for file in usual.parent.glob("*.token"):
+        typed, _, file_server = unquote(file.stem).rpartition("@")
+        same = (name_key(typed), file_server) == (name_key(name), server[-64:])
+        if file != usual and (same or file.stem == cut_short):
+            yield file
+
+
+async def _owner(client: Client, token: str) -> str | None:
+    """Make `client` use `token`. Gives the name of its player, or None if it is not valid."""
     try:
         client.use_token(token)
-        await client.whoami()
+        return await client.whoami()
     except ValueError:
-        return False
+        return None
     except ScopaError as error:
         if error.reason != "TOKEN_INVALID":
             raise
-        return False
-    return True
+        return None
 
 
 def _read(path: Path) -> str:
@@ -78,7 +107,7 @@ def _read(path: Path) -> str:
 
 
 def _write(path: Path, text: str, publish: Callable[[str, Path], None]) -> None:
-    """The file appears whole or not at all."""
+    """Write a temporary file, which `publish` links or renames to `path`, so that no reader sees a part."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent)  # with mode 0600
     try:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scopa.bot import StrategyError, strategy_name
-from scopa.cli.connection import as_player, as_spectator, login_name
+from scopa.cli.connection import as_player, as_spectator
 from scopa.cli.errors import CommandError
 from scopa.cli.game import lobby
 from scopa.cli.game.lobby import MatchRequest
@@ -24,6 +24,7 @@ from scopa.cli.game.saved import (
     saved_matches,
 )
 from scopa.cli.game.terminal import Terminal, tell
+from scopa.cli.player_names import login_name
 from scopa.cli.processes import local_server
 from scopa.cli.remote import Remote
 from scopa.client import Client, MatchStatus, Snapshot

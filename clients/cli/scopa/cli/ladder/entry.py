@@ -1,13 +1,13 @@
 """Gives each bot a player on the server, and creates the ladder. Every step is safe to repeat."""
 
 import hashlib
-import unicodedata
 
 from scopa.cli.errors import CommandError
 from scopa.cli.ladder.plan import Bot
 from scopa.cli.ladder.saved import Saved
 from scopa.client import Client
 from scopa.client.ladders import Ladder, LadderFormat
+from scopa.engine.names import name_key
 
 
 async def enter(
@@ -61,8 +61,9 @@ async def enter(
             await client.ladders.join(ladder.id)
     client.use_token(saved.tokens[creator])
 
-    bots = {_key(player): bot for player, bot in zip(players, plan.bots, strict=True)}
-    return ladder, {entrant.player: bots[_key(entrant.player)] for entrant in ladder.entrants}
+    # The server gives each name as it was registered, which may differ in case from how it was typed.
+    bots = {name_key(player): bot for player, bot in zip(players, plan.bots, strict=True)}
+    return ladder, {entrant.player: bots[name_key(entrant.player)] for entrant in ladder.entrants}
 
 
 async def _register(client: Client, name: str, request_id: str, admin_token: str | None) -> str:
@@ -79,8 +80,3 @@ async def _register(client: Client, name: str, request_id: str, admin_token: str
 
 def _derive(saved: Saved, purpose: str) -> str:
     return hashlib.sha256(f"{saved.secret}/{purpose}".encode()).hexdigest()
-
-
-def _key(name: str) -> str:
-    """The server answers with a name as it was registered, which may not be as it was typed."""
-    return unicodedata.normalize("NFKC", name).casefold()

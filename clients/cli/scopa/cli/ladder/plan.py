@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import re
 import sys
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -10,13 +9,13 @@ from typing import NamedTuple
 
 from scopa.bot import BUILT_IN, StrategyError, strategy_name
 from scopa.bot.loading import check_class_is_named
-from scopa.cli.connection import as_name
 from scopa.cli.errors import CommandError
+from scopa.cli.player_names import LONGEST_NAME, as_name
 from scopa.client import TimeControl
 from scopa.client.ladders import Sprt
 from scopa.engine import PRESETS, Rules
+from scopa.engine.names import is_name, name_key, normal_name
 
-_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,23}", re.ASCII)
 _KINDS = "a built-in bot, file.py:Class, exec:COMMAND or, with --server, player:NAME"
 _MAX_BOTS = 32
 
@@ -58,10 +57,10 @@ def parse_bots(words: Sequence[str], shared: bool) -> tuple[Bot, ...]:
     for word in words:
         bot = _parse_bot(word.strip(), shared)
         name, copy = bot.name, 1
-        while name.lower() in bots:
+        while name_key(name) in bots:
             copy += 1
             name = f"{bot.name}-{copy}"
-        bots[name.lower()] = bot._replace(name=name)
+        bots[name_key(name)] = bot._replace(name=name)
     return tuple(bots.values())
 
 
@@ -69,8 +68,8 @@ def _parse_bot(word: str, shared: bool) -> Bot:
     name, named, rest = word.partition("=")
     if not named or ":" in name or "/" in name:
         return _unnamed_bot(word, shared)
-    if not _NAME.fullmatch(name := name.strip()):
-        rule = "up to 24 letters, digits, '_', '-' and '.', starting with a letter or digit"
+    if not is_name(name := normal_name(name)) or len(name) > LONGEST_NAME:
+        rule = f"up to {LONGEST_NAME} letters, digits, '_', '-' and '.', starting with a letter or digit"
         raise CommandError(f"{word!r} does not start with a bot's name: that is {rule}", 2)
     return _unnamed_bot(rest.strip(), shared)._replace(name=name)
 
@@ -85,7 +84,7 @@ def _unnamed_bot(word: str, shared: bool) -> Bot:
     if kind == "player":
         if not shared:
             raise CommandError(f"{word!r} needs --server, to say where that player is connected", 2)
-        return Bot(rest, kind, rest)
+        return Bot(normal_name(rest), kind, rest)
     try:
         check_class_is_named(word)
         return Bot(as_name(strategy_name(word)), "strategy", word)
@@ -96,7 +95,7 @@ def _unnamed_bot(word: str, shared: bool) -> Bot:
             raise CommandError(
                 f"unknown bot {word!r}: give {_KINDS}. Built in: {', '.join(BUILT_IN)}", 2
             ) from None
-        return Bot(word, "player", word)
+        return Bot(normal_name(word), "player", word)
 
 
 def _name_of_command(command: str) -> str:
