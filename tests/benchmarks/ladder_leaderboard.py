@@ -5,24 +5,24 @@ import random
 import statistics
 import time
 
-from scopa.server.ladders import ledger, standing
+from scopa.server.ladders import permanent, transaction
 from scopa.server.ladders.ratings import rate
-from scopa.server.ladders.state import Game, Result
+from scopa.server.ladders.state import Fixture, Result
 from scopa.server.store import open_database
 from tests.benchmarks.rig import scratch
 
-LADDER = standing.id_for("family")
+LADDER = permanent.id_for("family")
 PLAYERS = [f"bot{number}" for number in range(20)]
 
 
 def add_results(tx, count):
     rng = random.Random(count)
-    with ledger.changing(tx, LADDER) as ladder:
+    with transaction.ladder_transaction(tx, LADDER) as ladder:
         for player in PLAYERS:
-            standing.admit(ladder, player, [], now=0)
+            permanent.admit(ladder, player, [], now=0)
         for number in range(count):
             result = Result(rng.randrange(2), f"match{number}", "score")
-            ladder.games.append(Game(number, rng.sample(PLAYERS, 2), result=result))
+            ladder.fixtures.append(Fixture(number, rng.sample(PLAYERS, 2), result=result))
 
 
 async def measure():
@@ -34,7 +34,7 @@ async def measure():
             await databases[count].write(add_results, count)
         for count in list(times) * 50:
             start = time.process_time()
-            ladder, tallies = await databases[count].read(ledger.read_with_tallies, LADDER)
+            ladder, tallies = await databases[count].read(transaction.read_with_tallies, LADDER)
             assert ladder.settled == count and len(rate(tallies)) == len(PLAYERS)
             times[count].append(1000 * (time.process_time() - start))
     return {count: round(statistics.median(each), 1) for count, each in times.items()}

@@ -12,7 +12,7 @@ import grpc
 from google.protobuf import json_format
 
 from scopa.cli.check.situations import CHECKS
-from scopa.server.api.status import CODES
+from scopa.server.errors import Reason
 from scopa.v1 import errors_pb2
 from scopa.v1 import game_service_pb2 as pb
 from scopa.v1.game_service_pb2_grpc import GameServiceStub
@@ -86,7 +86,7 @@ async def test_the_messages_are_those_of_a_real_server(start_server):
 
 def test_every_reason_is_listed_with_its_code():
     listed = {reason: code for reason, code, _ in rows("Errors")}
-    assert listed == {reason.name: code.name for reason, code in CODES.items()}
+    assert listed == {reason.name: reason.code.name for reason in Reason}
     defined = {value.name.removeprefix("ERROR_REASON_") for value in errors_pb2.ErrorReason.DESCRIPTOR.values}
     assert listed.keys() == defined - {"UNSPECIFIED"}
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from scopa.engine import PRESETS
 from scopa.server.errors import Refusal
-from scopa.server.ladders import faults, results, schedule, standing
+from scopa.server.ladders import codec, faults, permanent, results, schedule
 from scopa.server.ladders.ratings import Tally
 from scopa.server.ladders.sprt import Sprt
-from scopa.server.ladders.state import SILENCE, Entrant, Format, Ladder, Result, Status, Terms, Thinking
-from scopa.server.store.rows import TimeControl
+from scopa.server.ladders.state import ABSENT_AFTER, Entrant, Format, Ladder, Result, Status, Terms, Thinking
+from scopa.server.store.specs import TimeControl
 
 
 class Simulation:
@@ -22,60 +22,66 @@ class Simulation:
         terms = Terms(format, PRESETS["family"], clock, pairs, "ab" * 32, True, concurrency, sprt, 30, True)
         self.ladder = Ladder("id", "creator", terms, {player: Entrant() for player in players})
         self.rng, self.now, self.run, self.connected = random.Random(order), 0.0, 1, set(players)
-        self.tallies, self.counted, self.created, self.unsealed = defaultdict(Tally), {}, [], []
+        self.tallies, self.counted, self.created, self.released = defaultdict(Tally), {}, [], []
         self.seconds_a_move = 0.0  # of the first player, for each match that it has at once
         self.hangs_in, self.most = set(), 0
 
     def step(self):
         """A call of the supervisor, a step of the server, and the end of one match."""
         self.now += 0.25
-        ladder = self.ladder = Ladder.load(self.ladder.dump())
+        ladder = self.ladder = codec.decode_ladder(codec.encode_ladder(self.ladder))
         faults.supervise(ladder, self.run, self.now)
-        faults.judge_time_outs(ladder, self.now)
+        faults.decide_time_outs(ladder, self.now)
         schedule.mark_connected(ladder, self.connected, self.now)
         faults.withdraw_absentees(ladder, self.now)
-        for game in schedule.start_games(ladder, self.now, dict.fromkeys(ladder.entrants, 1000)):
-            game.match_id = str(len(self.created))
-            game.sealed.append(game.match_id)
-            self.created.append(game.match_id)
+        for fixture in schedule.start_fixtures(ladder, self.now, dict.fromkeys(ladder.entrants, 1000)):
+            fixture.match_id = str(len(self.created))
+            fixture.withheld.append(fixture.match_id)
+            self.created.append(fixture.match_id)
         self.most = max(self.most, len(self.playing))
         if self.playing:
             self.end(self.rng.choice(self.playing))
         counted = results.count(ladder)
-        self.unsealed += counted.unsealed
+        self.released += counted.released
         for pair, tally in counted.tallies.items():
             self.tallies[pair] = self.tallies[pair].plus(tally)
-        for game in counted.games:
-            assert game.number not in self.counted
-            self.counted[game.number] = (game.players, game.result.winner, game.result.termination)
+        for fixture in counted.fixtures:
+            assert fixture.number not in self.counted
+            self.counted[fixture.number] = (
+                fixture.players,
+                fixture.result.winner,
+                fixture.result.termination,
+            )
 
     @property
     def playing(self):
-        return [game for game in self.ladder.games if game.playing]
+        return [fixture for fixture in self.ladder.fixtures if fixture.playing]
 
-    def end(self, game, timed_out=False):
+    def end(self, fixture, timed_out=False):
         took = Thinking(60, 60 * self.seconds_a_move * len(self.playing))
-        if game.ruling:
-            side = game.ruling.side
-            result = None if side is None else Result(1 - side, game.match_id, "resignation")
-        elif timed_out or game.number in self.hangs_in or took.seconds > 10 + 60 * 0.5:
-            result = Result(1 - game.players.index("a"), game.match_id, "time")
+        if fixture.ruling:
+            side = fixture.ruling.side
+            result = None if side is None else Result(1 - side, fixture.match_id, "resignation")
+        elif timed_out or fixture.number in self.hangs_in or took.seconds > 10 + 60 * 0.5:
+            result = Result(1 - fixture.players.index("a"), fixture.match_id, "time")
         else:
-            luck = random.Random(schedule.seed_of(self.ladder, game) + game.players[0].encode()).random()
+            luck = random.Random(
+                schedule.seed_of(self.ladder, fixture) + fixture.players[0].encode()
+            ).random()
             result = Result(
-                game.players.index(min(game.players) if luck < 0.65 else max(game.players)),
-                game.match_id,
+                fixture.players.index(min(fixture.players) if luck < 0.65 else max(fixture.players)),
+                fixture.match_id,
                 "score",
             )
-        results.end_game(
-            self.ladder, game, result, [took if each == "a" else Thinking() for each in game.players]
+        results.end_fixture(
+            self.ladder, fixture, result, [took if each == "a" else Thinking() for each in fixture.players]
         )
 
     def finish(self):
-        while not self.ladder.end or self.ladder.games:
+        while not self.ladder.end or self.ladder.fixtures:
             self.step()
             assert self.now < 2000
-        assert sorted(self.unsealed) == sorted(self.created)
+        assert sorted(self.released) == sorted(self.created)
         return self
 
     def endings(self):
@@ -106,12 +112,12 @@ def test_results_are_the_same_at_any_concurrency_and_across_interruptions(
     for step in range(60):
         hectic.step()
         if step in interruptions and not hectic.ladder.end:
-            for game in hectic.playing[::2]:  # the bots die with their supervisor, and some clocks run out
-                hectic.end(game, timed_out=True)
+            for fixture in hectic.playing[::2]:  # the bots die with their supervisor, and some clocks run out
+                hectic.end(fixture, timed_out=True)
             if step % 2:
                 hectic.run += 1
             else:
-                hectic.now += SILENCE
+                hectic.now += ABSENT_AFTER
     hectic.finish()
     assert (hectic.counted, hectic.tallies) == (calm.counted, calm.tallies)
     assert hectic.most <= concurrency
@@ -168,36 +174,36 @@ def test_a_baseline_that_is_not_there_passes_no_test():
     simulation = Simulation(pairs=1000, sprt=Sprt(0, 50))
     simulation.connected = {"a"}
     ladder = simulation.finish().ladder
-    assert (ladder.end, ladder.evidence) == (Status.FINISHED, Tally())
+    assert (ladder.end, ladder.sprt_tally) == (Status.FINISHED, Tally())
 
 
-def test_a_full_standing_ladder_drops_whoever_has_been_away_longest():
-    ladder = standing.empty_ladder(standing.id_for("family"))
-    for number in range(standing.MAX_ENTRANTS):
-        assert standing.admit(ladder, f"p{number}", [], now=0) == []
+def test_a_full_permanent_ladder_drops_whoever_has_been_away_longest():
+    ladder = permanent.empty_ladder(permanent.id_for("family"))
+    for number in range(permanent.MAX_ENTRANTS):
+        assert permanent.admit(ladder, f"p{number}", [], now=0) == []
     schedule.mark_connected(ladder, ladder.entrants, now=100)
-    ladder.entrants["p7"].seen, ladder.entrants["p9"].seen = 50, 20
-    assert [standing.admit(ladder, name, [], now=100) for name in ("x", "y")] == [["p9"], ["p7"]]
+    ladder.entrants["p7"].last_seen, ladder.entrants["p9"].last_seen = 50, 20
+    assert [permanent.admit(ladder, name, [], now=100) for name in ("x", "y")] == [["p9"], ["p7"]]
     schedule.mark_connected(ladder, ladder.entrants, now=100)
     with pytest.raises(Refusal, match="all are connected"):
-        standing.admit(ladder, "z", [], now=100)
+        permanent.admit(ladder, "z", [], now=100)
 
 
-def test_a_full_standing_ladder_keeps_a_rating_while_it_can_drop_someone_without():
-    ladder = standing.empty_ladder(standing.id_for("family"))
-    for number in range(standing.MAX_ENTRANTS):
-        standing.admit(ladder, f"p{number}", [], now=number)
+def test_a_full_permanent_ladder_keeps_a_rating_while_it_can_drop_someone_without():
+    ladder = permanent.empty_ladder(permanent.id_for("family"))
+    for number in range(permanent.MAX_ENTRANTS):
+        permanent.admit(ladder, f"p{number}", [], now=number)
     ladder.entrants["p0"].matches = 1
-    assert standing.admit(ladder, "x", [], now=100) == ["p1"]
+    assert permanent.admit(ladder, "x", [], now=100) == ["p1"]
 
 
-def test_a_standing_ladder_pairs_only_those_who_are_there_and_never_two_house_bots():
-    ladder = standing.empty_ladder(standing.id_for("family"))
-    standing.admit(ladder, "guest", ["easy", "hard", "harder"], now=0)
+def test_a_permanent_ladder_pairs_only_those_who_are_there_and_never_two_house_bots():
+    ladder = permanent.empty_ladder(permanent.id_for("family"))
+    permanent.admit(ladder, "guest", ["easy", "hard", "harder"], now=0)
     schedule.mark_connected(ladder, ladder.entrants, now=0)
     schedule.mark_connected(ladder, ["easy", "hard", "harder"], now=10)
-    assert standing.start_games(ladder, 10, random.Random(1)) == []
+    assert permanent.start_fixtures(ladder, 10, random.Random(1)) == []
     schedule.mark_connected(ladder, ["guest"], now=10)
-    [game] = standing.start_games(ladder, 10, random.Random(1))
-    assert "guest" in game.players
-    assert schedule.seed_of(ladder, game) != schedule.seed_of(ladder, game)
+    [fixture] = permanent.start_fixtures(ladder, 10, random.Random(1))
+    assert "guest" in fixture.players
+    assert schedule.seed_of(ladder, fixture) != schedule.seed_of(ladder, fixture)

@@ -7,7 +7,6 @@ import pytest
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
-from scopa.server.api.status import CODES
 from scopa.server.errors import Reason
 from scopa.v1.game_service_pb2 import PlayRequest
 from tests.harness import ADMIN_TOKEN
@@ -68,7 +67,7 @@ def outcome(caller, method, data):
             caller.send(method.name, data)
     except grpc.RpcError as error:
         reason = dict(error.trailing_metadata()).get("scopa-reason")
-        assert reason and CODES[Reason[reason]] == error.code(), (method.name, data[:300], error)
+        assert reason and Reason[reason].code.name == error.code().name, (method.name, data[:300], error)
         assert len(error.details()) < 500
         return error.code()
     return grpc.StatusCode.OK

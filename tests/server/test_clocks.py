@@ -13,7 +13,7 @@ def outcome_of(player, match_id):
 def test_a_clock_that_runs_out_forfeits_and_says_so(anna, bruno):
     table = Table(anna, bruno, time_control={"reserve_ms": 200})
     seat = table.game.to_move
-    detail = f"{table.mover.name} ran out of time on turn 1"
+    detail = f"{table.mover.name} ran out of time on turn 1 of deal 1"
     assert outcome_of(anna, table.id) == (Termination.TIME, 1 - seat, seat, detail)
     with refused("MATCH_OVER"):
         table.mover.MakeMove(**table.next_move())
@@ -31,7 +31,7 @@ def test_a_move_costs_its_thinking_time_and_earns_the_increment(anna, bruno):
 def test_a_time_out_comes_on_a_later_turn_too(anna, bruno):
     table = Table(anna, bruno, time_control={"reserve_ms": 2000, "increment_ms": 100})
     table.play(2)
-    assert outcome_of(anna, table.id).detail.endswith("on turn 3")
+    assert outcome_of(anna, table.id).detail.endswith("on turn 3 of deal 1")
 
 
 def test_unattended_matches_end_leave_memory_and_are_pruned(start_server, database):

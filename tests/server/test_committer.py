@@ -11,6 +11,7 @@ from scopa.server.errors import Reason, Refusal
 from scopa.server.matches import decisions
 from scopa.server.settings import Settings
 from scopa.server.store import matches, open_database
+from scopa.server.store.entries import Played
 
 
 @pytest.fixture
@@ -27,31 +28,31 @@ async def start(core, **options):
 
 
 async def test_a_match_is_not_evicted_under_a_request_that_waits_for_anothers_load(core):
-    room = await start(core)
-    room.used -= 60
-    looks = [core.committer.submit(each, decisions.look) for each in (room.state.spec.id, "0" * 20)]
+    loaded = await start(core)
+    loaded.last_used -= 60
+    looks = [core.committer.submit(each, decisions.no_change) for each in (loaded.state.spec.id, "0" * 20)]
     results = asyncio.gather(*looks, return_exceptions=True)
     while not results.done():
         await asyncio.sleep(0)
         await asyncio.sleep(0)
         core.committer.evict_idle(30)
-    assert results.result()[0].room.state == room.state
+    assert results.result()[0].loaded.state == loaded.state
 
 
 async def test_an_illegal_move_that_forfeits_gets_its_first_answer_again(core):
-    room = await start(core, illegal_move_forfeits=True)
-    illegal = partial(decisions.move, "a", 1, Move(room.state.game.deal.table[0]))
+    loaded = await start(core, illegal_move_forfeits=True)
+    illegal = partial(decisions.move, "a", 1, Move(loaded.state.match.deal.table[0]))
     for _ in range(2):
         with pytest.raises(Refusal) as caught:
-            await core.committer.submit(room.state.spec.id, illegal)
+            await core.committer.submit(loaded.state.spec.id, illegal)
         assert caught.value.reason is Reason.CARD_NOT_IN_HAND
-        assert room.state.outcome.termination == "illegal_move"
+        assert loaded.state.outcome.termination == "illegal_move"
 
 
 async def test_a_damaged_log_costs_only_its_own_match(core):
     damaged, sound = [(await start(core)).state.spec.id for _ in range(2)]
-    await core.database.write(matches.append, [(damaged, 1, 0, "move", 0, "nonsense")])
-    core.committer.rooms.clear()
-    looks = [core.committer.submit(each, decisions.look) for each in (damaged, sound)]
+    await core.database.write(matches.append, [(damaged, 1, Played(0, 0, Move.parse("KDxKH+KS")))])
+    core.committer.matches.clear()
+    looks = [core.committer.submit(each, decisions.no_change) for each in (damaged, sound)]
     refusal, done = await asyncio.gather(*looks, return_exceptions=True)
-    assert (refusal.reason, done.room.state.spec.id) == (Reason.MATCH_NOT_FOUND, sound)
+    assert (refusal.reason, done.loaded.state.spec.id) == (Reason.MATCH_NOT_FOUND, sound)

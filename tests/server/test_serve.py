@@ -7,7 +7,7 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
-from scopa.server.api.status import CODES
+from scopa.server.errors import Reason
 from scopa.server.metrics import Durations
 from tests.harness import ROOT, free_port, scopa
 from tests.server.calls import Caller, register
@@ -98,7 +98,7 @@ def test_each_reason_has_the_code_that_the_protocol_documents():
         reason: code
         for code, reason in re.findall(r"// ([A-Z_]+)\. .*\n(?:\s*//.*\n)*\s*ERROR_REASON_(\w+)", text)
     }
-    assert documented == {reason.name: code.name for reason, code in CODES.items()}
+    assert documented == {reason.name: reason.code.name for reason in Reason}
 
 
 def test_a_duration_is_counted_in_its_bucket_and_those_above():

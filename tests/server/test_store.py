@@ -7,16 +7,17 @@ import time
 
 import pytest
 
-from scopa.engine import Rules
+from scopa.engine import Rules, Termination
 from scopa.engine.shuffle import new_seed
 from scopa.server.errors import Refusal
 from scopa.server.matches.ids import AFTER_ALL, new_id
-from scopa.server.matches.room import Room
+from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.store import StoreError, clock, matches, open_database, players, requests, schema
-from scopa.server.store.rows import Command, Spec, Status, TimeControl
+from scopa.server.store.entries import Ended, Joined
+from scopa.server.store.specs import Spec, Status, TimeControl
 
-JOINS = [Command(5, "join", 0, "anna"), Command(6, "join", 1, "Niccolò")]
-RESIGN = Command(7, "resignation", 0, "it's 100% over? \"sì\" \\ '; DROP TABLE matches; --")
+JOINS = [Joined(5, 0, "anna"), Joined(6, 1, "Niccolò")]
+RESIGN = Ended(7, Termination.RESIGNATION, 0, "it's 100% over? \"sì\" \\ '; DROP TABLE matches; --")
 
 
 @pytest.fixture
@@ -41,16 +42,16 @@ def spec_of(number=1, **fields):
 
 
 async def add(store, spec, log=JOINS):
-    return await store.write(matches.insert, [(Room(spec, log).state.standing, log)])
+    return await store.write(matches.insert, [(LoadedMatch(spec, log).state.row, log)])
 
 
 async def finish(store, spec):
-    await store.write(matches.append, [(spec.id, 2, *RESIGN)])
-    await store.write(matches.update, [Room(spec, [*JOINS, RESIGN]).state.standing])
+    await store.write(matches.append, [(spec.id, 2, RESIGN)])
+    await store.write(matches.update, [LoadedMatch(spec, [*JOINS, RESIGN]).state.row])
 
 
 async def test_a_match_comes_back_as_it_was_written(store):
-    spec = spec_of(private=True, sealed=True, ladder_id="l", ladder_slot=2**40)
+    spec = spec_of(private=True, withheld=True, ladder_id="l", ladder_slot=2**40)
     await add(store, spec)
     await finish(store, spec)
     assert await store.read(matches.read_logs, {spec.id: 0, "x": 0}) == (
@@ -59,20 +60,20 @@ async def test_a_match_comes_back_as_it_was_written(store):
     )
     assert await store.read(matches.read_logs, {spec.id: 2}) == ({}, {spec.id: [RESIGN]})
     [(listed, summary)] = await store.read(matches.page, "anna", Status, AFTER_ALL, 10)
-    assert (listed, summary.outcome.detail) == (spec, RESIGN.data)
+    assert (listed, summary.outcome.detail) == (spec, RESIGN.detail)
 
 
 async def test_a_position_takes_one_command_and_the_rest_of_the_group_commits(store):
     first, second = spec_of(1), spec_of(2)
     await add(store, first)
     await add(store, second)
-    rivals = [store.write(matches.append, [(first.id, 2, *RESIGN._replace(at=at))]) for at in range(8)]
+    rivals = [store.write(matches.append, [(first.id, 2, RESIGN._replace(at=at))]) for at in range(8)]
     assert sum(map(len, await asyncio.gather(*rivals))) == 1
-    assert await store.write(matches.append, [(first.id, 2, *RESIGN), (second.id, 2, *RESIGN)]) == {second.id}
+    assert await store.write(matches.append, [(first.id, 2, RESIGN), (second.id, 2, RESIGN)]) == {second.id}
 
 
 async def test_a_large_group_takes_exactly_the_free_positions(store):
-    entries = [(f"m{number:03}", 0, *RESIGN) for number in range(130)]
+    entries = [(f"m{number:03}", 0, RESIGN) for number in range(130)]
     taken = [entries[number] for number in (0, 1, 17, 39, 40, 57, 58, 129)]
     await store.write(matches.append, taken)
     free = {entry[0] for entry in entries if entry not in taken}
@@ -81,7 +82,7 @@ async def test_a_large_group_takes_exactly_the_free_positions(store):
 
 
 async def test_postgresql_reads_only_the_commands_that_are_asked_for(postgres):
-    entries = [(f"m{match}", position, *RESIGN) for match in range(100) for position in range(50)]
+    entries = [(f"m{match}", position, RESIGN) for match in range(100) for position in range(50)]
     fetched = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'commands'"
 
     def catch_up(tx):
@@ -110,11 +111,11 @@ async def test_a_queue_and_a_ladder_slot_hold_one_match(store):
     assert await add(store, waiting, JOINS[:1])
     assert not await add(store, spec_of(2, queue="q"), JOINS[:1])
     assert await store.read(matches.queued, "q") == waiting.id
-    await store.write(matches.update, [Room(waiting, JOINS).state.standing])
+    await store.write(matches.update, [LoadedMatch(waiting, JOINS).state.row])
     assert await store.read(matches.queued, "q") is None
     assert await add(store, spec_of(3, ladder_id="l", ladder_slot=0))
     assert not await add(store, spec_of(4, ladder_id="l", ladder_slot=0))
-    assert await store.read(matches.count_joined, "anna") == 2
+    assert await store.read(matches.count_joined, ["anna", "nobody"]) == {"anna": 2, "nobody": 0}
 
 
 async def test_a_late_postponement_cannot_hide_an_earlier_deadline(store):
@@ -129,16 +130,16 @@ async def test_a_late_postponement_cannot_hide_an_earlier_deadline(store):
 
 async def test_pruning_takes_only_finished_matches_whose_records_are_out(store):
     live, done = spec_of(1), spec_of(2)
-    sealed = dataclasses.replace(spec_of(3), sealed=True)
-    for spec in (live, done, sealed):
+    withheld = dataclasses.replace(spec_of(3), withheld=True)
+    for spec in (live, done, withheld):
         await add(store, spec)
-    for spec in (done, sealed):
+    for spec in (done, withheld):
         await finish(store, spec)
     assert await store.write(matches.prune, round(time.time() * 1000) - 60_000, 10) == 0
     assert await store.write(matches.prune, round(time.time() * 1000) + 60_000, 10) == 1
     for table in ("seats", "commands"):
         rows = await store.read(lambda tx, table=table: tx.execute(f"SELECT DISTINCT match_id FROM {table}"))
-        assert sorted(rows) == [(live.id,), (sealed.id,)]
+        assert sorted(rows) == [(live.id,), (withheld.id,)]
 
 
 async def test_a_request_id_keeps_its_first_result_for_a_day(store):

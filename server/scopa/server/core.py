@@ -3,24 +3,27 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
+from importlib.metadata import version
 
 from scopa.engine import Termination
 from scopa.server import metrics
-from scopa.server.ladders import director
-from scopa.server.ladders.desk import Desk
+from scopa.server.ladders import scheduler
+from scopa.server.ladders.requests import LadderRequests
 from scopa.server.logs import log
 from scopa.server.matches.clock import TICK, ServiceClock
 from scopa.server.matches.committer import Committer
 from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.lobby import Lobby
+from scopa.server.matches.periodic import PeriodicTasks
 from scopa.server.matches.state import State
-from scopa.server.matches.upkeep import Upkeep
-from scopa.server.players import Players
+from scopa.server.players.registry import Players
 from scopa.server.settings import Settings
 from scopa.server.store import Database, StoreError
-from scopa.server.store.rows import Command
+from scopa.server.store.entries import Entry, Joined
 
-Chore = Callable[[], Awaitable[object]]
+VERSION = version("scopa")
+
+PeriodicTask = Callable[[], Awaitable[object]]
 
 
 class Core:
@@ -32,21 +35,22 @@ class Core:
         self.feeds = Feeds(database, self.committer, self.clock)
         self.lobby = Lobby(database, self.committer, self.feeds, self.clock, settings)
         self.committer.on_committed.append(self._on_committed)
-        upkeep = Upkeep(database, self.committer, self.feeds, self.clock)
-        ladders = director.Director(
+        periodic = PeriodicTasks(database, self.committer, self.feeds, self.clock)
+        ladders = scheduler.LadderScheduler(
             database, self.committer, self.feeds, self.lobby, self.clock, settings.limits
         )
-        self.ladders = Desk(database, ladders, self.clock, settings.house_bots)
-        # (seconds between runs, chore)
-        self.chores: list[tuple[float, Chore]] = [
-            (TICK, upkeep.expire),
-            (2, upkeep.poll),
-            (min(settings.retention or 10, 10), partial(upkeep.prune, settings.retention)),
-            (director.TICK, ladders.tick),
-            (director.BATCH, ladders.step),
+        self.ladders = LadderRequests(database, ladders, self.clock, settings.house_bots)
+        # (seconds between runs, task)
+        self.periodic_tasks: list[tuple[float, PeriodicTask]] = [
+            (TICK, periodic.expire),
+            (2, periodic.poll),
+            (min(settings.retention or 10, 10), partial(periodic.prune, settings.retention)),
+            (scheduler.TICK, ladders.tick),
+            (scheduler.BATCH, ladders.step),
             (min(settings.retention or 60, 60), partial(ladders.prune, settings.retention)),
         ]
-        metrics.LIVE_MATCHES.set_function(lambda: len(self.committer.rooms))
+        metrics.BUILD.info({"version": VERSION})
+        metrics.LIVE_MATCHES.set_function(lambda: len(self.committer.matches))
         for termination in Termination:
             metrics.MATCHES_ENDED.labels(termination)
 
@@ -56,8 +60,8 @@ class Core:
             tasks.create_task(self.committer.run())
             tasks.create_task(self.database.listen(self.feeds.take_hints))
             tasks.create_task(self._tick(on_readiness))
-            for seconds, chore in self.chores:
-                tasks.create_task(_repeat(seconds, chore))
+            for seconds, task in self.periodic_tasks:
+                tasks.create_task(_repeat(seconds, task))
 
     async def _tick(self, on_readiness: Callable[[bool], Awaitable[None]]) -> None:
         """Keep service time, which also shows whether the database takes writes."""
@@ -79,7 +83,7 @@ class Core:
                 else:
                     log.error("database unavailable", cause=cause)
 
-    def _on_committed(self, command: Command, state: State) -> None:
+    def _on_committed(self, entry: Entry, state: State) -> None:
         match_id = state.spec.id
         if state.outcome:
             termination, winner, seat, _ = state.outcome
@@ -93,17 +97,17 @@ class Core:
                 totals=state.summary.totals,
                 player=None if seat is None else state.players[seat],
             )
-        elif command.kind == "join":
-            log.info("player joined", match=match_id, player=command.data, started=state.game is not None)
-            self.feeds.announce(match_id, [command.data])
+        elif isinstance(entry, Joined):
+            log.info("player joined", match=match_id, player=entry.player, started=state.match is not None)
+            self.feeds.announce(match_id, [entry.player])
 
 
-async def _repeat(seconds: float, chore: Chore) -> None:
+async def _repeat(seconds: float, task: PeriodicTask) -> None:
     while True:
         await asyncio.sleep(seconds)
         try:
-            await chore()
+            await task()
         except StoreError:
             pass  # the tick reports an outage, once
         except Exception:
-            log.exception("a chore failed")
+            log.exception("a periodic task failed")

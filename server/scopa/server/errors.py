@@ -1,53 +1,79 @@
-"""How the server says no."""
+"""The errors that the server reports to callers and to its operator."""
 
-from enum import Enum, auto
+from enum import Enum, IntEnum
+from typing import Self
 
 
 class StartupError(Exception):
     """The server cannot run as configured. The message names the cause."""
 
 
-class Reason(Enum):
-    """The ErrorReason values of errors.proto, which documents them."""
+class Code(IntEnum):
+    """The status codes that the server uses, numbered as in google.rpc.Code."""
 
-    INVALID_REQUEST = auto()
-    INVALID_NAME = auto()
-    INVALID_RULES = auto()
-    REQUEST_ID_REUSED = auto()
-    CURSOR_AHEAD = auto()
-    TOKEN_MISSING = auto()
-    TOKEN_INVALID = auto()
-    ADMIN_ONLY = auto()
-    REGISTRATION_CLOSED = auto()
-    NOT_SEATED = auto()
-    NAME_TAKEN = auto()
-    PLAYER_NOT_FOUND = auto()
-    MATCH_NOT_FOUND = auto()
-    MATCH_FULL = auto()
-    MATCH_NOT_STARTED = auto()
-    MATCH_STARTED = auto()
-    MATCH_OVER = auto()
-    RECORD_NOT_READY = auto()
-    NOT_YOUR_TURN = auto()
-    TURN_ALREADY_PLAYED = auto()
-    TURN_NOT_REACHED = auto()
-    CARD_NOT_IN_HAND = auto()
-    CARD_NOT_ON_TABLE = auto()
-    CAPTURE_REQUIRED = auto()
-    SINGLE_CARD_FIRST = auto()
-    INVALID_CAPTURE = auto()
-    RATE_LIMITED = auto()
-    TOO_MANY_MATCHES = auto()
-    TOO_MANY_STREAMS = auto()
-    DRAINING = auto()
-    STORE_UNAVAILABLE = auto()
-    SLOW_READER = auto()
-    LADDER_NOT_FOUND = auto()
-    NOT_ENTERED = auto()
-    NOT_LADDER_CREATOR = auto()
-    LADDER_OVER = auto()
-    LADDER_FULL = auto()
-    TOO_MANY_LADDERS = auto()
+    OK = 0
+    CANCELLED = 1
+    INVALID_ARGUMENT = 3
+    NOT_FOUND = 5
+    ALREADY_EXISTS = 6
+    PERMISSION_DENIED = 7
+    RESOURCE_EXHAUSTED = 8
+    FAILED_PRECONDITION = 9
+    OUT_OF_RANGE = 11
+    INTERNAL = 13
+    UNAVAILABLE = 14
+    UNAUTHENTICATED = 16
+
+
+class Reason(Enum):
+    """Each ErrorReason of errors.proto, which documents them, with its status code."""
+
+    code: Code
+
+    def __new__(cls, code: Code) -> Self:
+        reason = object.__new__(cls)
+        reason._value_ = len(cls.__members__)  # or reasons with the same code would be one member
+        reason.code = code
+        return reason
+
+    INVALID_REQUEST = Code.INVALID_ARGUMENT
+    INVALID_NAME = Code.INVALID_ARGUMENT
+    INVALID_RULES = Code.INVALID_ARGUMENT
+    REQUEST_ID_REUSED = Code.INVALID_ARGUMENT
+    CURSOR_AHEAD = Code.OUT_OF_RANGE
+    TOKEN_MISSING = Code.UNAUTHENTICATED
+    TOKEN_INVALID = Code.UNAUTHENTICATED
+    ADMIN_ONLY = Code.PERMISSION_DENIED
+    REGISTRATION_CLOSED = Code.PERMISSION_DENIED
+    NOT_SEATED = Code.PERMISSION_DENIED
+    NAME_TAKEN = Code.ALREADY_EXISTS
+    PLAYER_NOT_FOUND = Code.NOT_FOUND
+    MATCH_NOT_FOUND = Code.NOT_FOUND
+    MATCH_FULL = Code.FAILED_PRECONDITION
+    MATCH_NOT_STARTED = Code.FAILED_PRECONDITION
+    MATCH_STARTED = Code.FAILED_PRECONDITION
+    MATCH_OVER = Code.FAILED_PRECONDITION
+    RECORD_NOT_READY = Code.FAILED_PRECONDITION
+    NOT_YOUR_TURN = Code.FAILED_PRECONDITION
+    TURN_ALREADY_PLAYED = Code.FAILED_PRECONDITION
+    TURN_NOT_REACHED = Code.FAILED_PRECONDITION
+    CARD_NOT_IN_HAND = Code.INVALID_ARGUMENT
+    CARD_NOT_ON_TABLE = Code.INVALID_ARGUMENT
+    CAPTURE_REQUIRED = Code.INVALID_ARGUMENT
+    SINGLE_CARD_FIRST = Code.INVALID_ARGUMENT
+    INVALID_CAPTURE = Code.INVALID_ARGUMENT
+    RATE_LIMITED = Code.RESOURCE_EXHAUSTED
+    TOO_MANY_MATCHES = Code.RESOURCE_EXHAUSTED
+    TOO_MANY_STREAMS = Code.RESOURCE_EXHAUSTED
+    DRAINING = Code.UNAVAILABLE
+    STORE_UNAVAILABLE = Code.UNAVAILABLE
+    SLOW_READER = Code.UNAVAILABLE
+    LADDER_NOT_FOUND = Code.NOT_FOUND
+    NOT_ENTERED = Code.PERMISSION_DENIED
+    NOT_LADDER_CREATOR = Code.PERMISSION_DENIED
+    LADDER_OVER = Code.FAILED_PRECONDITION
+    LADDER_FULL = Code.RESOURCE_EXHAUSTED
+    TOO_MANY_LADDERS = Code.RESOURCE_EXHAUSTED
 
 
 class Refusal(Exception):

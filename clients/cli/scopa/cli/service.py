@@ -9,10 +9,10 @@ from scopa.bot.loading import StrategyError, strategy_name
 from scopa.cli.connection import run
 from scopa.cli.errors import CommandError
 from scopa.cli.processes import READY, child
-from scopa.server.api.server import Running, serve
 from scopa.server.errors import StartupError
 from scopa.server.logs import configure_logs, log
-from scopa.server.players import Credentials
+from scopa.server.players.registry import Credentials
+from scopa.server.serving import Running, serve
 from scopa.server.settings import Settings
 from scopa.server.store.database import Rewound
 

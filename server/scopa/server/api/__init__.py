@@ -1,1 +1,1 @@
-"""The gRPC edge: the only part of the server that knows gRPC."""
+"""One handler for each RPC. Handlers know no transport: they take a call and a request."""

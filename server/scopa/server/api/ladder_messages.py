@@ -2,18 +2,21 @@
 
 from scopa.engine import Category, Outcome, Termination
 from scopa.server.ladders import schedule
-from scopa.server.ladders.desk import Standings
-from scopa.server.ladders.ledger import Played
 from scopa.server.ladders.ratings import Estimate, Rating, Tally
+from scopa.server.ladders.requests import Standings
 from scopa.server.ladders.sprt import Sprt, Verdict
-from scopa.server.ladders.state import Entrant, Format, Status, Thinking
+from scopa.server.ladders.state import Entrant, Format, NumberedResult, Status, Thinking
 from scopa.v1 import ladder_pb2 as pb
 from scopa.v1 import rules_pb2
 from scopa.wire.enums import CATEGORY, EnumCodec
 from scopa.wire.events import encode_outcome
 from scopa.wire.rules import encode_rules
 
-FORMAT = EnumCodec(Format, pb.LadderFormat)
+_FORMATS = {
+    Format.ROUND_ROBIN: pb.LADDER_FORMAT_ROUND_ROBIN,
+    Format.GAUNTLET: pb.LADDER_FORMAT_GAUNTLET,
+    Format.PERMANENT: pb.LADDER_FORMAT_STANDING,
+}
 _STATUS = EnumCodec(Status, pb.LadderStatus)
 _VERDICT = EnumCodec(Verdict, pb.SprtVerdict)
 
@@ -22,10 +25,10 @@ def encode_ladder(standings: Standings) -> pb.Ladder:
     ladder, tallies, ratings, now = standings
     terms = ladder.terms
     ranking = [player for player in dict.fromkeys([*ratings, *ladder.entrants]) if player in ladder.entrants]
-    pairings = [] if terms.format is Format.STANDING else schedule.pairings(ladder)
+    pairings = [] if terms.format is Format.PERMANENT else schedule.pairings(ladder)
     return pb.Ladder(
         id=ladder.id,
-        format=FORMAT.encode(terms.format),
+        format=_FORMATS[terms.format],
         status=_STATUS.encode(ladder.status(now)),
         rules=encode_rules(terms.rules),
         time_control=rules_pb2.TimeControl(**terms.clock._asdict()) if terms.clock else None,
@@ -34,13 +37,13 @@ def encode_ladder(standings: Standings) -> pb.Ladder:
         matches_settled=ladder.settled,
         entrants=[_entrant(player, ladder.entrants[player], ratings.get(player), now) for player in ranking],
         pairings=[_pairing(*pair, tallies[pair]) for pair in pairings if pair in tallies],
-        sprt=_progress(terms.sprt, ladder.evidence) if terms.sprt else None,
+        sprt=_progress(terms.sprt, ladder.sprt_tally) if terms.sprt else None,
         run=ladder.run,
     )
 
 
-def encode_result(played: Played) -> pb.LadderResult:
-    number, players, result = played
+def encode_result(numbered: NumberedResult) -> pb.LadderResult:
+    number, players, result = numbered
     outcome = Outcome(Termination(result.termination), result.winner, result.seat, result.detail)
     return pb.LadderResult(
         number=number,
@@ -96,12 +99,12 @@ def _pairing(player: str, opponent: str, tally: Tally) -> pb.Pairing:
     )
 
 
-def _progress(test: Sprt, evidence: Tally) -> pb.SprtProgress:
+def _progress(test: Sprt, tally: Tally) -> pb.SprtProgress:
     lower, upper = test.bounds
     return pb.SprtProgress(
         test=pb.Sprt(**test._asdict()),
-        llr=test.llr(evidence),
+        llr=test.llr(tally),
         lower_bound=lower,
         upper_bound=upper,
-        verdict=_VERDICT.encode(test.verdict(evidence)),
+        verdict=_VERDICT.encode(test.verdict(tally)),
     )

@@ -1,4 +1,4 @@
-"""The receiving half of a Play stream."""
+"""The Play stream: reads a player's commands, and replies to each."""
 
 import asyncio
 import time
@@ -7,13 +7,11 @@ from functools import partial
 from itertools import groupby
 from operator import methodcaller
 
-import grpc
-
 from scopa.server.api import requests
-from scopa.server.api.callers import Context
+from scopa.server.api.call import Call, uninterrupted
+from scopa.server.api.channel import Channel, ClientGone
 from scopa.server.api.moves import observe_move
 from scopa.server.api.rates import RateLimit
-from scopa.server.api.service import decode, uninterrupted
 from scopa.server.api.streams import Stream
 from scopa.server.core import Core
 from scopa.server.errors import Refusal
@@ -29,46 +27,52 @@ _MAX_UNANSWERED = 2048  # past this, reading waits, and flow control holds the c
 _kind_of = methodcaller("WhichOneof", "kind")
 
 
-class PlaySession:
+async def play(call: Call, channel: Channel) -> None:
+    player = call.caller.require_player()
+    with call.streams.open(call.caller, "Play") as stream:
+        await _Session(call.core, player, stream, call.rates.requests).run(channel)
+
+
+class _Session:
     def __init__(self, core: Core, player: str, stream: Stream, rate: RateLimit) -> None:
         self._core, self._player, self._stream, self._rate = core, player, stream, rate
         self._unanswered = 0
         self._caught_up: asyncio.Event | None = None
 
-    async def run(self, context: Context) -> None:
-        first = await self._first_request(context)
+    async def run(self, channel: Channel) -> None:
+        first = await self._first_request(channel)
         feed = self._core.feeds.open(self._player, self._stream)
         feed.cursors = {cursor.match_id: cursor.after_sequence for cursor in first.resume}
-        reader = asyncio.create_task(self._read(context, feed, first))
+        reader = asyncio.create_task(self._read(channel, feed, first))
         try:
-            await self._stream.write_to(context, self._core.settings.heartbeat)
+            await self._stream.write_to(channel, self._core.settings.heartbeat)
         finally:
             reader.cancel()
             self._core.feeds.close(feed)
 
-    async def _first_request(self, context: Context) -> pb.PlayRequest:
+    async def _first_request(self, channel: Channel) -> pb.PlayRequest:
         try:
             async with asyncio.timeout(_FIRST_REQUEST_TIMEOUT):
-                data = await context.read()
+                data = await channel.read()
         except TimeoutError:
             raise requests.invalid(
                 "on Play the client speaks first: send a request, even an empty one"
             ) from None
-        return pb.PlayRequest() if data is grpc.aio.EOF else decode(pb.PlayRequest, data)
+        return pb.PlayRequest() if data is None else requests.decode(pb.PlayRequest, data)
 
-    async def _read(self, context: Context, feed: Feed, request: pb.PlayRequest) -> None:
+    async def _read(self, channel: Channel, feed: Feed, request: pb.PlayRequest) -> None:
         try:
             await self._core.feeds.catch_up(feed)
             while True:
                 await self._carry_out(request.commands)
-                data = await context.read()
-                if data is grpc.aio.EOF:
+                data = await channel.read()
+                if data is None:
                     return
-                request = decode(pb.PlayRequest, data)
+                request = requests.decode(pb.PlayRequest, data)
                 if request.resume:
                     raise requests.invalid("resume belongs in the first request of a stream")
-        except grpc.aio.BaseError:
-            pass  # the client has gone, which also ends the writer
+        except ClientGone:
+            pass  # the writer ends for the same reason
         except Exception as error:
             self._stream.close(error)
 
@@ -120,7 +124,7 @@ class PlaySession:
         except Refusal as refusal:
             results = [refusal] * len(commands)
         for command, match_id, result in zip(commands, match_ids, results, strict=True):
-            self._reply(command.id, match_id, Done(result.room, 0) if isinstance(result, Done) else result)
+            self._reply(command.id, match_id, Done(result.loaded, 0) if isinstance(result, Done) else result)
 
     def _answer(
         self, command_id: int, match_id: str, move_received: float | None, result: Done | Exception

@@ -3,16 +3,17 @@
 import time
 
 from scopa.server.errors import Reason, Refusal
+from scopa.server.settings import Limits
 
 
 class RateLimit:
-    """Allows `count` in each `seconds`, and all of them at once after a quiet spell."""
+    """Allows `count` in each `seconds`, in a burst if the caller has been idle."""
 
     def __init__(self, count: int, seconds: float, what: str) -> None:
         self._cost, self._seconds = seconds / count, seconds
         self._message = f"too many {what}: the limit is {count}; wait a moment"
         self._full_at: dict[str, float] = {}  # when each bucket will have filled up again
-        self._tidy_at = 1024
+        self._prune_at_size = 1024
 
     def refusal(self, key: str) -> Refusal | None:
         """None unless the bucket is empty."""
@@ -23,11 +24,17 @@ class RateLimit:
     def charge(self, key: str) -> None:
         now = time.monotonic()
         self._full_at[key] = min(max(self._full_at.get(key, now), now) + self._cost, now + self._seconds)
-        if len(self._full_at) > self._tidy_at:
+        if len(self._full_at) > self._prune_at_size:
             self._full_at = {each: full for each, full in self._full_at.items() if full > now}
-            self._tidy_at = 2 * len(self._full_at) + 1024
+            self._prune_at_size = 2 * len(self._full_at) + 1024
 
     def take(self, key: str) -> None:
         if refusal := self.refusal(key):
             raise refusal
         self.charge(key)
+
+
+class RateLimits:
+    def __init__(self, limits: Limits) -> None:
+        self.requests = RateLimit(limits.max_requests_per_second, 1, "requests in a second")
+        self.registrations = RateLimit(limits.max_registrations_per_minute, 60, "registrations in a minute")

@@ -2,19 +2,30 @@
 
 import re
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
+
+from google.protobuf.message import DecodeError, Message
 
 from scopa.engine import NotationError, Rules
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches import decisions
-from scopa.server.matches.committer import Decision
+from scopa.server.matches.decisions import Decision
 from scopa.server.store.requests import Request
-from scopa.server.store.rows import TimeControl
+from scopa.server.store.specs import TimeControl
 from scopa.server.text import one_line
 from scopa.v1 import game_service_pb2 as pb
 from scopa.v1 import rules_pb2
 from scopa.wire.cards import decode_move
 from scopa.wire.rules import decode_rule_options
+
+_M = TypeVar("_M", bound=Message)
+
+
+def decode(kind: type[_M], data: bytes) -> _M:
+    try:
+        return kind.FromString(data)
+    except DecodeError:
+        raise invalid(f"the request is not a {kind.DESCRIPTOR.full_name}") from None
 
 
 def invalid(message: str) -> Refusal:
@@ -43,7 +54,7 @@ def seed_of(text: str) -> bytes | None:
 
 
 def identity_of(player: str, request: Any) -> Request | None:
-    """What tells a retry of a request that has a `request_id`."""
+    """What identifies a request that has a `request_id`, so that a retry of it is recognised."""
     content = request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)
     return Request.of(player, request.request_id, content)
 

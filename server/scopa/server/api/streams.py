@@ -5,15 +5,13 @@ import contextlib
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-import grpc
-
 from scopa.server import metrics
-from scopa.server.api.callers import Caller, Context
-from scopa.server.api.status import encode_error
+from scopa.server.api.authentication import Caller
+from scopa.server.api.channel import Channel
 from scopa.server.errors import Reason, Refusal
+from scopa.server.matches.frames import error_frame, heartbeat_frame
 from scopa.server.settings import Settings
-from scopa.v1.events_pb2 import Heartbeat
-from scopa.v1.game_service_pb2 import PlayResponse, Reply, WatchMatchResponse
+from scopa.v1.errors_pb2 import Error
 
 _MAX_WRITE = 1 << 20  # well under the 4 MiB that clients accept by default
 
@@ -50,8 +48,8 @@ class Stream:
 
     def refuse(self, command_id: int | None, match_id: str, refusal: Refusal) -> None:
         """On Play: answer a command, or with None a cursor."""
-        reply = Reply(command_id=command_id, match_id=match_id[:64], error=encode_error(refusal))
-        self.send(PlayResponse(replies=[reply]).SerializeToString())
+        error = Error(code=refusal.reason.code, reason=refusal.reason.name, message=str(refusal))
+        self.send(error_frame(command_id, match_id[:64], error))
 
     async def drained(self) -> None:
         """Wait until the writer has taken all that is waiting."""
@@ -69,24 +67,20 @@ class Stream:
             self._waiter.set_result(None)
         self._waiter = None
 
-    async def write_to(self, context: Context, heartbeat: float) -> None:
+    async def write_to(self, channel: Channel, heartbeat: float) -> None:
         """Until the stream is closed or the client goes."""
         loop = asyncio.get_running_loop()
-        self._beat = WatchMatchResponse(
-            heartbeat=Heartbeat(interval_ms=round(heartbeat * 1000))
-        ).SerializeToString()
+        self._beat = heartbeat_frame(heartbeat)
         self._quiet = True
         self._pulse(heartbeat / 2)
         try:
             while self._frames or not self.closed:
                 if self._frames:
                     self._quiet = False
-                    await context.write(self._take())
+                    await channel.write(self._take())
                 else:
                     self._waiter = loop.create_future()
                     await self._waiter
-        except grpc.aio.BaseError:  # the client went in the middle of a write
-            raise asyncio.CancelledError from None
         finally:
             self._timer.cancel()
         if self._error:

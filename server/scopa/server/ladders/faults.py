@@ -1,74 +1,78 @@
 """What follows when a bot crashes, hangs or stays away, or when its supervisor does.
 
-A bot that fails with several matches in hand may only have been given too many, and at most one of them
-holds the position that broke it. So a fault forfeits only a match that the bot had to itself. The others
-are played again, one at a time.
+A bot that fails while it plays several matches may simply have been given too many, and at most one of
+them has the position that made it fail. So a fault forfeits a match only if the bot was playing no other.
+Otherwise the matches are played again, one at a time.
 """
 
-from scopa.server.ladders.state import Format, Ladder, Ruling, Status
+from scopa.server.ladders.state import Entrant, Format, Ladder, Ruling, Status
 
-# Strikes bound the time that a bot may waste. Each good match takes one off; a hang wastes a whole clock.
-CRASH, TIME_OUT = 10, 50
-_MAX_STRIKES = 150
-_MAX_STREAK = 3
-_RESTART = 1.0  # seconds that a supervisor gets to end a hung process
+# Penalty points limit the time that a bot can waste. A time-out costs more than a crash, because it wastes
+# a whole clock. Each match that is played to its end takes one point off.
+CRASH_PENALTY, _TIME_OUT_PENALTY = 10, 50
+_MAX_PENALTY = 150
+_MAX_FAULTS_IN_A_ROW = 3
+_RESTART_SECONDS = 1.0  # seconds that a supervisor gets to end a hung process
 
 
 def supervise(ladder: Ladder, run: int, now: float) -> None:
-    """Hear from the supervisor. After a silence or in a new run, its bots were cut off or died with it."""
+    """Record a call from the supervisor.
+
+    If it had stopped calling, or this is a new run, its bots were gone too, so their matches start again.
+    """
     if ladder.status(now) is Status.PAUSED or run > ladder.run:
-        ladder.since = now
-        abort_games(ladder, "the ladder was interrupted, so this match is played again")
-        for game in ladder.games:
-            if game.in_doubt:
-                game.in_doubt, game.result = False, None
+        ladder.running_since = now
+        abort_fixtures(ladder, "the ladder was interrupted, so this match is played again")
+        for fixture in ladder.fixtures:
+            if fixture.time_out_undecided:
+                fixture.time_out_undecided, fixture.result = False, None
         for entrant in ladder.entrants.values():
-            entrant.seen, entrant.window, entrant.unseen_until = None, 1, now + _RESTART * bool(ladder.run)
-    ladder.run, ladder.heard = run, now
+            _expect_restart(entrant, now + _RESTART_SECONDS * bool(ladder.run))
+    ladder.run, ladder.supervised_at = run, now
 
 
-def judge_time_outs(ladder: Ladder, now: float) -> None:
-    """Decide on the clocks that ran out, now that it is known that no supervisor had gone."""
-    for game in ladder.games:
-        if game.in_doubt and game.result and game.result.winner is not None:
-            side = 1 - game.result.winner
-            player = game.players[side]
-            if game.faults[side] == ladder.entrants[player].faults:  # else it is an echo of the last fault
-                record_fault(ladder, player, game.result.detail, TIME_OUT, now)
-            game.in_doubt = False
-            if player in game.crowded:
-                game.result, game.alone = None, sorted({*game.alone, player})
+def decide_time_outs(ladder: Ladder, now: float) -> None:
+    """Count the undecided time-outs. Call it once it is clear that a supervisor's absence caused none."""
+    for fixture in ladder.fixtures:
+        if fixture.time_out_undecided and fixture.result and fixture.result.winner is not None:
+            side = 1 - fixture.result.winner
+            player = fixture.players[side]
+            if fixture.faults[side] == ladder.entrants[player].faults:  # else that fault is counted already
+                record_fault(ladder, player, fixture.result.detail, _TIME_OUT_PENALTY, now)
+            fixture.time_out_undecided = False
+            if player in fixture.had_other_matches:
+                fixture.result, fixture.must_play_alone = None, sorted({*fixture.must_play_alone, player})
 
 
-def record_fault(ladder: Ladder, player: str, detail: str, strikes: int, now: float) -> None:
+def record_fault(ladder: Ladder, player: str, detail: str, penalty: int, now: float) -> None:
     entrant = ladder.entrants[player]
     entrant.faults += 1
-    entrant.streak += 1
-    entrant.strikes += strikes
-    entrant.seen, entrant.window, entrant.unseen_until = None, 1, now + _RESTART
-    if entrant.streak >= _MAX_STREAK or entrant.strikes > _MAX_STRIKES:
+    entrant.faults_in_a_row += 1
+    entrant.penalty += penalty
+    _expect_restart(entrant, now + _RESTART_SECONDS)
+    if entrant.faults_in_a_row >= _MAX_FAULTS_IN_A_ROW or entrant.penalty > _MAX_PENALTY:
         withdraw(ladder, player, f"too many faults, the last: {detail}")
-    if ladder.terms.format is Format.STANDING:
+    if ladder.terms.format is Format.PERMANENT:
         return
-    for game in ladder.games:
-        if game.playing and not game.ruling and player in game.players:
-            if player in game.crowded:
-                game.ruling = Ruling(None, f"{player} failed, so this match is played again")
-                game.alone = sorted({*game.alone, player})
+    for fixture in ladder.fixtures:
+        if fixture.playing and not fixture.ruling and player in fixture.players:
+            if player in fixture.had_other_matches:
+                fixture.ruling = Ruling(None, f"{player} failed, so this match is played again")
+                fixture.must_play_alone = sorted({*fixture.must_play_alone, player})
             else:
-                game.ruling = Ruling(game.players.index(player), detail)
+                fixture.ruling = Ruling(fixture.players.index(player), detail)
 
 
 def withdraw_absentees(ladder: Ladder, now: float) -> None:
-    if ladder.terms.format is not Format.STANDING and ladder.status(now) is Status.RUNNING:
+    if ladder.terms.format is not Format.PERMANENT and ladder.status(now) is Status.RUNNING:
         patience = ladder.terms.patience
         for player, entrant in ladder.entrants.items():
-            absence = now - max(ladder.since, entrant.unseen_until, entrant.seen or 0)
+            absence = now - max(ladder.running_since, entrant.ignore_streams_until, entrant.last_seen or 0)
             if absence > patience and not entrant.is_connected(now):
                 withdraw(ladder, player, reason := f"not connected for {patience:g} s")
-                for game in ladder.games:
-                    if game.playing and player in game.players:
-                        game.ruling = game.ruling or Ruling(game.players.index(player), reason)
+                for fixture in ladder.fixtures:
+                    if fixture.playing and player in fixture.players:
+                        fixture.ruling = fixture.ruling or Ruling(fixture.players.index(player), reason)
 
 
 def withdraw(ladder: Ladder, player: str, reason: str) -> None:
@@ -76,7 +80,12 @@ def withdraw(ladder: Ladder, player: str, reason: str) -> None:
     entrant.withdrawal = entrant.withdrawal or reason
 
 
-def abort_games(ladder: Ladder, detail: str) -> None:
-    for game in ladder.games:
-        if game.playing:
-            game.ruling = game.ruling or Ruling(None, detail)
+def abort_fixtures(ladder: Ladder, detail: str) -> None:
+    for fixture in ladder.fixtures:
+        if fixture.playing:
+            fixture.ruling = fixture.ruling or Ruling(None, detail)
+
+
+def _expect_restart(entrant: Entrant, not_before: float) -> None:
+    """Treat the entrant as away until a new process connects, and then start it on one match."""
+    entrant.last_seen, entrant.max_matches, entrant.ignore_streams_until = None, 1, not_before

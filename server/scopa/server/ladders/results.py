@@ -1,4 +1,4 @@
-"""From a match's end to the tallies."""
+"""Turns ended matches into results, and results into tallies."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from scopa.engine import Match, Termination
 from scopa.server.ladders import faults, schedule
 from scopa.server.ladders.ratings import Tally
 from scopa.server.ladders.sprt import Verdict
-from scopa.server.ladders.state import Entrant, Format, Game, Ladder, Result, Status, Thinking
+from scopa.server.ladders.state import Entrant, Fixture, Format, Ladder, Result, Status, Thinking
 
 _TIME_OUTS = (Termination.TIME, Termination.ABANDONED)
 _BY_WINS = {
@@ -23,8 +23,8 @@ class Counted:
     """What a step adds to the store."""
 
     tallies: dict[tuple[str, str], Tally] = field(default_factory=dict)
-    games: list[Game] = field(default_factory=list)
-    unsealed: list[str] = field(default_factory=list)
+    fixtures: list[Fixture] = field(default_factory=list)
+    released: list[str] = field(default_factory=list)
 
 
 def result_of(match_id: str, match: Match) -> Result:
@@ -39,80 +39,82 @@ def result_of(match_id: str, match: Match) -> Result:
     return Result(winner, match_id, termination, seat, detail, match.totals, len(finished), points)
 
 
-def end_game(ladder: Ladder, game: Game, result: Result | None, thinking: Sequence[Thinking]) -> None:
-    """Take in the end of a game's match. Without a result the game waits to be played again."""
-    game.playing, game.match_id, game.ruling = False, "", None
+def end_fixture(
+    ladder: Ladder, fixture: Fixture, result: Result | None, thinking: Sequence[Thinking]
+) -> None:
+    """Record the end of a fixture's match. Without a result the fixture waits to be played again."""
+    fixture.playing, fixture.match_id, fixture.ruling = False, "", None
     if result is None or result.winner is None or ladder.end:
-        if ladder.terms.format is Format.STANDING:
-            ladder.games.remove(game)
+        if ladder.terms.format is Format.PERMANENT:
+            ladder.fixtures.remove(fixture)
         return
-    game.result, game.in_doubt = result, result.termination in _TIME_OUTS
-    for player, took in zip(game.players, thinking, strict=True):
+    fixture.result, fixture.time_out_undecided = result, result.termination in _TIME_OUTS
+    for player, took in zip(fixture.players, thinking, strict=True):
         entrant = ladder.entrants[player]
         entrant.thinking = entrant.thinking.plus(took)
-        if player not in game.crowded:
+        if player not in fixture.had_other_matches:
             entrant.thinking_alone = entrant.thinking_alone.plus(took)
-        if not game.in_doubt:
-            _adjust_window(ladder, entrant, took)
+        if not fixture.time_out_undecided:
+            _adjust_max_matches(ladder, entrant, took)
         if result.termination == Termination.SCORE:
-            entrant.streak, entrant.strikes = 0, max(0, entrant.strikes - 1)
+            entrant.faults_in_a_row, entrant.penalty = 0, max(0, entrant.penalty - 1)
 
 
-def _adjust_window(ladder: Ladder, entrant: Entrant, took: Thinking) -> None:
-    """Add matches while moves take under a quarter of what the clock affords.
+def _adjust_max_matches(ladder: Ladder, entrant: Entrant, took: Thinking) -> None:
+    """Give an entrant more matches at once while its moves take under a quarter of the time available.
 
-    One more for each match doubles the load each time round, so it overshoots by two at most. Far from
-    that limit, three more quadruple it.
+    Adding one for each finished match doubles the load in each round of matches, so moves can take at most
+    twice that quarter. Below an eighth of it, adding three quadruples the load.
     """
     reserve_ms, increment_ms = ladder.terms.clock or (0, 1000)
     affordable = (increment_ms + reserve_ms / 100) / 1000  # a side makes up to about a hundred moves
     budget = took.moves * affordable / 4
     change = 3 if took.seconds <= budget / 8 else 1 if took.seconds <= budget else -1
-    entrant.window = max(1, min(entrant.window + change, ladder.terms.concurrency))
+    entrant.max_matches = max(1, min(entrant.max_matches + change, ladder.terms.concurrency))
 
 
 def count(ladder: Ladder) -> Counted:
-    """Move every complete sample, a pair or a single match, from the open games to the tallies."""
+    """Move every complete sample, a pair or a single match, from the open fixtures to the tallies."""
     counted, test = Counted(), ladder.terms.sprt
-    size = 1 if ladder.terms.format is Format.STANDING else 2
-    samples = [ladder.games[index : index + size] for index in range(0, len(ladder.games), size)]
-    still_open: list[Game] = []
+    size = 1 if ladder.terms.format is Format.PERMANENT else 2
+    samples = [ladder.fixtures[index : index + size] for index in range(0, len(ladder.fixtures), size)]
+    still_open: list[Fixture] = []
     for sample in samples:
-        results = [game.result for game in sample if game.result and not game.in_doubt]
+        results = [fixture.result for fixture in sample if fixture.result and not fixture.time_out_undecided]
         if ladder.end or len(results) < size or (test and still_open):
             still_open += sample
         elif test and not all(result.match_id for result in results):
-            ladder.end = Status.FINISHED  # walkovers would pass any bot against a broken one
+            ladder.end = Status.FINISHED  # with walkovers, any bot would pass the test against a broken one
             still_open += sample
         else:
             tally = _count_sample(ladder, sample, results, counted)
             if test:
-                ladder.evidence = ladder.evidence.plus(tally)
-                if test.verdict(ladder.evidence) is not Verdict.UNDECIDED:
+                ladder.sprt_tally = ladder.sprt_tally.plus(tally)
+                if test.verdict(ladder.sprt_tally) is not Verdict.UNDECIDED:
                     ladder.end = Status.FINISHED
-    ladder.games = still_open
+    ladder.fixtures = still_open
     if size == 2 and not ladder.end and ladder.settled == schedule.planned(ladder):
         ladder.end = Status.FINISHED
     if ladder.end:
-        faults.abort_games(ladder, "its ladder is over")
-        if not any(game.playing for game in ladder.games):
-            counted.unsealed += [match_id for game in ladder.games for match_id in game.sealed]
-            ladder.games = []
+        faults.abort_fixtures(ladder, "its ladder is over")
+        if not any(fixture.playing for fixture in ladder.fixtures):
+            counted.released += [match_id for fixture in ladder.fixtures for match_id in fixture.withheld]
+            ladder.fixtures = []
     return counted
 
 
-def _count_sample(ladder: Ladder, games: list[Game], results: list[Result], counted: Counted) -> Tally:
+def _count_sample(ladder: Ladder, fixtures: list[Fixture], results: list[Result], counted: Counted) -> Tally:
     order = list(ladder.entrants)
-    first, second = sorted(games[0].players, key=order.index)
+    first, second = sorted(fixtures[0].players, key=order.index)
     winners = []
-    for game, result in zip(games, results, strict=True):
+    for fixture, result in zip(fixtures, results, strict=True):
         ladder.settled += 1
-        counted.unsealed += game.sealed
+        counted.released += fixture.withheld
         if result.match_id:
-            counted.games.append(game)
+            counted.fixtures.append(fixture)
         if result.winner is not None:
-            winners.append(game.players[result.winner])
-            for side, player in enumerate(game.players):
+            winners.append(fixture.players[result.winner])
+            for side, player in enumerate(fixture.players):
                 _credit(ladder.entrants[player], side, result)
     tally = _BY_WINS[len(winners)][winners.count(first)]
     counted.tallies[first, second] = counted.tallies.get((first, second), Tally()).plus(tally)

@@ -6,9 +6,9 @@ import secrets
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping
 
-from scopa.server.ladders.state import Format, Game, Ladder, Result, Status
+from scopa.server.ladders.state import Fixture, Format, Ladder, Result, Status
 
-_MAX_OPEN_GAMES = 1024  # how far play may run ahead of counting
+_MAX_OPEN_FIXTURES = 1024  # scheduled but not yet counted
 
 
 def pairings(ladder: Ladder) -> list[tuple[str, str]]:
@@ -20,72 +20,78 @@ def planned(ladder: Ladder) -> int:
     return 2 * ladder.terms.pairs * len(pairings(ladder))
 
 
-def seed_of(ladder: Ladder, game: Game) -> bytes:
-    """The same for both legs of a pair, and no clue to any other pair."""
-    if ladder.terms.format is Format.STANDING:
+def seed_of(ladder: Ladder, fixture: Fixture) -> bytes:
+    """Both legs of a pair get the same seed. It reveals nothing about the seed of any other pair."""
+    if ladder.terms.format is Format.PERMANENT:
         return secrets.token_bytes(32)
-    return hmac.digest(bytes.fromhex(ladder.terms.seed), b"pair/%d" % ((game.number + 1) // 2), "sha256")
+    return hmac.digest(bytes.fromhex(ladder.terms.seed), b"pair/%d" % ((fixture.number + 1) // 2), "sha256")
 
 
 def mark_connected(ladder: Ladder, connected: Container[str], now: float) -> None:
     for player, entrant in ladder.entrants.items():
-        fresh = entrant.seen is not None and now - entrant.seen < 0.5  # so that an idle step writes nothing
-        if not fresh and now >= entrant.unseen_until and player in connected:
-            entrant.seen = now
+        fresh = (
+            entrant.last_seen is not None and now - entrant.last_seen < 0.5
+        )  # so that an idle step writes nothing
+        if not fresh and now >= entrant.ignore_streams_until and player in connected:
+            entrant.last_seen = now
 
 
-def start_games(ladder: Ladder, now: float, spare: Mapping[str, int]) -> list[Game]:
-    """Mark as playing, and give, the games that can start now. Walkovers get their result.
+def start_fixtures(ladder: Ladder, now: float, spare: Mapping[str, int]) -> list[Fixture]:
+    """Mark the fixtures that can start now as playing, and return them. Walkovers get their result.
 
     `spare` is how many more matches the server allows each player.
     """
     if ladder.status(now) is not Status.RUNNING:
         return []
 
-    playing = [game for game in ladder.games if game.playing]
+    playing = [fixture for fixture in ladder.fixtures if fixture.playing]
     already = len(playing)
-    load = Counter(player for game in playing for player in game.players)
-    room = {
-        player: min(entrant.window, load[player] + spare[player]) if entrant.is_connected(now) else 0
+    load = Counter(player for fixture in playing for player in fixture.players)
+    allowed = {
+        player: min(entrant.max_matches, load[player] + spare[player]) if entrant.is_connected(now) else 0
         for player, entrant in ladder.entrants.items()
     }
-    for game in ladder.games:
-        for player in game.alone if game.result is None else ():
-            room[player] = min(room[player], 1)
-        for player in game.players if game.in_doubt else ():
-            room[player] = 0
+    for fixture in ladder.fixtures:
+        for player in fixture.must_play_alone if fixture.result is None else ():
+            allowed[player] = min(allowed[player], 1)
+        for player in fixture.players if fixture.time_out_undecided else ():
+            allowed[player] = 0
 
     blocked = 0
-    waiting = [game for game in ladder.games if game.is_waiting]
-    for game in itertools.chain(waiting, _draw(ladder)):
-        present = [side for side, player in enumerate(game.players) if not ladder.entrants[player].withdrawal]
+    waiting = [fixture for fixture in ladder.fixtures if fixture.is_waiting]
+    for fixture in itertools.chain(waiting, _new_fixtures(ladder)):
+        present = [
+            side for side, player in enumerate(fixture.players) if not ladder.entrants[player].withdrawal
+        ]
         if len(present) < 2:
-            game.result = Result(present[0] if present else None)
+            fixture.result = Result(present[0] if present else None)
         elif len(playing) < ladder.terms.concurrency and all(
-            load[each] < room[each] for each in game.players
+            load[each] < allowed[each] for each in fixture.players
         ):
-            start(ladder, game)
-            playing.append(game)
-            load.update(game.players)
-        elif (blocked := blocked + 1) > 2 * len(ladder.entrants):  # look past busy entrants, but not far
+            start(ladder, fixture)
+            playing.append(fixture)
+            load.update(fixture.players)
+        elif (blocked := blocked + 1) > 2 * len(ladder.entrants):  # skip busy entrants, up to a limit
             break
-    for game in playing:
-        game.crowded = [player for player in game.players if load[player] > 1 or player in game.crowded]
+    for fixture in playing:
+        fixture.had_other_matches = [
+            player for player in fixture.players if load[player] > 1 or player in fixture.had_other_matches
+        ]
     return playing[already:]
 
 
-def _draw(ladder: Ladder) -> Iterator[Game]:
-    """The next games, in rounds of one pair for each pairing, so that early standings are balanced."""
+def _new_fixtures(ladder: Ladder) -> Iterator[Fixture]:
+    """The next fixtures, in rounds of one pair for each pairing, so that early standings are balanced."""
     everyone, total = pairings(ladder), planned(ladder)
-    while ladder.drawn < total and len(ladder.games) < _MAX_OPEN_GAMES:
-        a, b = everyone[ladder.drawn // 2 % len(everyone)]
-        legs = [Game(ladder.drawn + 1, [a, b]), Game(ladder.drawn + 2, [b, a])]
-        ladder.games += legs
-        ladder.drawn += 2
+    while ladder.scheduled < total and len(ladder.fixtures) < _MAX_OPEN_FIXTURES:
+        a, b = everyone[ladder.scheduled // 2 % len(everyone)]
+        legs = [Fixture(ladder.scheduled + 1, [a, b]), Fixture(ladder.scheduled + 2, [b, a])]
+        ladder.fixtures += legs
+        ladder.scheduled += 2
         yield from legs
 
 
-def start(ladder: Ladder, game: Game) -> None:
-    game.playing = True
-    game.crowded = []
-    game.faults = [ladder.entrants[player].faults for player in game.players]
+def start(ladder: Ladder, fixture: Fixture) -> None:
+    fixture.playing = True
+    fixture.had_other_matches = []
+    fixture.faults = [ladder.entrants[player].faults for player in fixture.players]

@@ -1,11 +1,10 @@
-"""What is kept of a ladder between two steps: one document, whose size does not grow with its matches.
+"""The state of a ladder. Its size does not grow with the number of matches played.
 
-Times are in seconds, and moments are in service time.
+Durations are in seconds, and points in time are seconds of service time.
 """
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -13,19 +12,22 @@ from typing import NamedTuple
 from scopa.engine import Rules
 from scopa.server.ladders.ratings import Tally
 from scopa.server.ladders.sprt import Sprt
-from scopa.server.store.rows import TimeControl
+from scopa.server.store.specs import TimeControl
 
-SILENCE = 5.0  # seconds after which an entrant counts as not connected, and a supervisor as gone
-_to_json = json.JSONEncoder(default=vars, check_circular=False, separators=(",", ":")).encode
+ABSENT_AFTER = 5.0  # seconds without a sign of an entrant or a supervisor, after which they count as gone
 
 
 class Format(StrEnum):
+    """The values are stored."""
+
     ROUND_ROBIN = "round_robin"
     GAUNTLET = "gauntlet"
-    STANDING = "standing"
+    PERMANENT = "standing"
 
 
 class Status(StrEnum):
+    """The values are stored."""
+
     RUNNING = "running"
     PAUSED = "paused"
     FINISHED = "finished"
@@ -43,11 +45,13 @@ class Terms(NamedTuple):
     seed_chosen: bool = False
     concurrency: int = 0
     sprt: Sprt | None = None
-    patience: float = 0  # seconds
+    patience: float = 0  # how long to wait for an entrant who is not connected
     supervised: bool = False
 
 
 class Thinking(NamedTuple):
+    """How long moves took."""
+
     moves: int = 0
     seconds: float = 0
     longest: float = 0
@@ -61,14 +65,14 @@ class Thinking(NamedTuple):
 @dataclass
 class Entrant:
     joined: bool = False
-    house: bool = False
-    withdrawal: str = ""
-    seen: float | None = None  # when a replica last had their Play stream
-    unseen_until: float = 0  # a stream before this belongs to a process that is being replaced
-    window: int = 1  # how many matches they may have at once
+    house: bool = False  # a house bot in a permanent ladder
+    withdrawal: str = ""  # why they are out of the ladder; empty while they are in it
+    last_seen: float | None = None  # when a replica last had their Play stream
+    ignore_streams_until: float = 0  # an earlier stream belongs to a process that is being replaced
+    max_matches: int = 1  # how many matches they may play at once
     faults: int = 0
-    streak: int = 0  # faults since the last match that was played out
-    strikes: int = 0  # raised by faults, and worn down by matches without one
+    faults_in_a_row: int = 0  # since the last match that was played to its end
+    penalty: int = 0  # faults raise it, and matches without one lower it
     matches: int = 0
     wins: int = 0
     forfeits: int = 0
@@ -77,14 +81,14 @@ class Entrant:
     deals: int = 0
     points: dict[str, int] = field(default_factory=dict)  # by category
     thinking: Thinking = field(default_factory=Thinking)
-    thinking_alone: Thinking = field(default_factory=Thinking)
+    thinking_alone: Thinking = field(default_factory=Thinking)  # while they had no other match
 
     def is_connected(self, now: float) -> bool:
-        return self.seen is not None and now - self.seen < SILENCE
+        return self.last_seen is not None and now - self.last_seen < ABSENT_AFTER
 
 
 class Result(NamedTuple):
-    """How a game ended. One without a match is a walkover, which nobody wins if both had withdrawn."""
+    """How a fixture ended. One without a match is a walkover, which nobody wins if both had withdrawn."""
 
     winner: int | None  # a side
     match_id: str = ""
@@ -96,19 +100,22 @@ class Result(NamedTuple):
     points: tuple[dict[str, int], ...] = ({}, {})  # by side and category
 
 
+class NumberedResult(NamedTuple):
+    number: int  # of the fixture
+    players: list[str]  # by side
+    result: Result
+
+
 class Ruling(NamedTuple):
-    """How a match in play is to be ended: against a side, or with None aborted."""
+    """A decision to end a match that is in play: `side` forfeits or, with None, the match is aborted."""
 
     side: int | None
     detail: str
 
 
 @dataclass
-class Game:
-    """A place in the schedule. It can take several matches to fill: an aborted one is played again.
-
-    It is stored by the order of its fields, so a new one goes last and has a default.
-    """
+class Fixture:
+    """A place in the schedule. It can take several matches, because an aborted one is played again."""
 
     number: int  # from 1
     players: list[str]  # by side
@@ -116,11 +123,11 @@ class Game:
     match_id: str = ""  # while playing
     ruling: Ruling | None = None
     result: Result | None = None
-    in_doubt: bool = False  # a clock ran out, and it is not yet known whether that counts
-    faults: list[int] = field(default_factory=list)  # by side, when the match started
-    crowded: list[str] = field(default_factory=list)  # who had another match at the same time
-    alone: list[str] = field(default_factory=list)  # who must not, this time
-    sealed: list[str] = field(default_factory=list)  # its matches, which give away the other leg's cards
+    time_out_undecided: bool = False  # a clock ran out, and it is not yet known whether that counts
+    faults: list[int] = field(default_factory=list)  # by side: Entrant.faults when the match started
+    had_other_matches: list[str] = field(default_factory=list)  # the players who did, during this match
+    must_play_alone: list[str] = field(default_factory=list)  # those who may have no other during a replay
+    withheld: list[str] = field(default_factory=list)  # its matches, which reveal the other leg's cards
 
     @property
     def is_waiting(self) -> bool:
@@ -133,44 +140,16 @@ class Ladder:
     creator: str
     terms: Terms
     entrants: dict[str, Entrant]  # by player, in the order of entry
-    since: float = 0  # when it last began to run
+    running_since: float = 0  # when it started, or last resumed
     end: Status | None = None
     run: int = 0
-    heard: float | None = None  # from the supervisor
-    games: list[Game] = field(default_factory=list)  # drawn from the schedule, and not yet counted
-    drawn: int = 0
-    settled: int = 0
-    slots: int = 0  # matches created
-    evidence: Tally = field(default_factory=Tally)  # for the SPRT
+    supervised_at: float | None = None  # the supervisor's last call
+    fixtures: list[Fixture] = field(default_factory=list)  # scheduled, and not yet counted
+    scheduled: int = 0  # fixtures so far
+    settled: int = 0  # fixtures counted
+    matches_created: int = 0
+    sprt_tally: Tally = field(default_factory=Tally)
 
     def status(self, now: float) -> Status:
-        unattended = self.terms.supervised and (self.heard is None or now - self.heard >= SILENCE)
-        return self.end or (Status.PAUSED if unattended else Status.RUNNING)
-
-    def dump(self) -> str:
-        rules = self.terms.rules
-        terms = {**self.terms._asdict(), "rules": {"preset": rules.preset, **rules.overrides}}
-        games = [[*vars(game).values()] for game in self.games]  # most of the document, so without names
-        return _to_json({**vars(self), "terms": terms, "games": games})
-
-    @staticmethod
-    def load(text: str) -> Ladder:
-        fields = json.loads(text)
-        ladder, terms = Ladder(**fields), Terms(**fields["terms"])
-        ladder.terms = terms._replace(
-            format=Format(terms.format),
-            rules=Rules.of(**fields["terms"]["rules"]),
-            clock=terms.clock and TimeControl(*terms.clock),
-            sprt=terms.sprt and Sprt(*terms.sprt),
-        )
-        ladder.end = ladder.end and Status(ladder.end)
-        ladder.evidence = Tally(*ladder.evidence)
-        ladder.entrants = {player: Entrant(**entrant) for player, entrant in fields["entrants"].items()}
-        for entrant in ladder.entrants.values():
-            entrant.thinking = Thinking(*entrant.thinking)
-            entrant.thinking_alone = Thinking(*entrant.thinking_alone)
-        ladder.games = [Game(*game) for game in fields["games"]]
-        for game in ladder.games:
-            game.ruling = game.ruling and Ruling(*game.ruling)
-            game.result = game.result and Result(*game.result)
-        return ladder
+        supervisor_gone = self.supervised_at is None or now - self.supervised_at >= ABSENT_AFTER
+        return self.end or (Status.PAUSED if self.terms.supervised and supervisor_gone else Status.RUNNING)

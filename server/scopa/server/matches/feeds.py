@@ -11,7 +11,7 @@ from scopa.server.errors import Reason, Refusal
 from scopa.server.matches import decisions
 from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.committer import Committer, Done, Proposal
-from scopa.server.matches.room import Follower, Room
+from scopa.server.matches.loaded import Follower, LoadedMatch
 from scopa.server.store import Database, StoreError
 from scopa.server.store import matches as stored
 
@@ -35,7 +35,7 @@ class Feed:
     def __init__(self, player: str, sink: Sink, committer: Committer, clock: ServiceClock) -> None:
         self.player, self._sink, self._committer, self._clock = player, sink, committer, clock
         self._follower = Follower(player, sink.send, self._on_change)
-        self._rooms: dict[str, Room | None] = {}  # None while it loads
+        self._matches: dict[str, LoadedMatch | None] = {}  # None while it loads
         self._ended: dict[str, float] = {}  # so that a late hint does not send a match twice
         self.cursors: dict[str, int] = {}  # where to resume the matches that are still to be added
 
@@ -48,25 +48,25 @@ class Feed:
             for match_id in match_ids[start : start + _AT_ONCE]:
                 self.add(match_id)
             with contextlib.suppress(Refusal):  # only to wait for the round; `_loaded` deals with errors
-                await self._committer.submit(match_id, decisions.look)
+                await self._committer.submit(match_id, decisions.no_change)
             await asyncio.sleep(0)
 
     def add(self, match_id: str) -> None:
         """Follow a match, unless this feed does already."""
-        if match_id not in self._rooms and match_id not in self._ended:
-            self._rooms[match_id] = None
-            self._committer.propose(Proposal(match_id, decisions.look, partial(self._loaded, match_id)))
+        if match_id not in self._matches and match_id not in self._ended:
+            self._matches[match_id] = None
+            self._committer.propose(Proposal(match_id, decisions.no_change, partial(self._loaded, match_id)))
 
     def _loaded(self, match_id: str, result: Done | Exception) -> None:
-        if match_id not in self._rooms:  # the feed has closed
+        if match_id not in self._matches:  # the feed has closed
             return
         after = self.cursors.pop(match_id, None)
         try:
             if isinstance(result, Exception):
                 raise result
-            room = self._rooms[match_id] = result.room
-            decisions.require_seated(self.player, room.state)
-            room.follow(self._follower, after, self._clock.now())
+            loaded = self._matches[match_id] = result.loaded
+            decisions.require_seated(self.player, loaded.state)
+            loaded.follow(self._follower, after, self._clock.now())
         except Exception as error:
             if isinstance(error, StoreError) or not isinstance(error, Refusal):
                 self._sink.close(error)
@@ -76,22 +76,22 @@ class Feed:
             if error.reason is Reason.CURSOR_AHEAD:
                 self._loaded(match_id, result)
             else:
-                del self._rooms[match_id]
+                del self._matches[match_id]
 
-    def _on_change(self, room: Room) -> None:
-        state = room.state
+    def _on_change(self, loaded: LoadedMatch) -> None:
+        state = loaded.state
         if state.outcome or self.player not in state.players:
-            room.followers.discard(self._follower)
-            del self._rooms[state.spec.id]
+            loaded.followers.discard(self._follower)
+            del self._matches[state.spec.id]
         if state.outcome:
             now = self._ended[state.spec.id] = time.monotonic()
             while self._ended[oldest := next(iter(self._ended))] < now - _REMEMBER_ENDED:
                 del self._ended[oldest]
 
     def close(self) -> None:
-        for room in filter(None, self._rooms.values()):
-            room.followers.discard(self._follower)
-        self._rooms.clear()
+        for loaded in filter(None, self._matches.values()):
+            loaded.followers.discard(self._follower)
+        self._matches.clear()
 
 
 class Feeds:

@@ -1,153 +1,205 @@
-"""Serialized pieces of a stream's response. They join up into a WatchMatchResponse or a PlayResponse.
+"""Frames: serialized parts of a stream's response. Joined, they are a PlayResponse or a WatchMatchResponse.
 
-What every move sends (MovePlayed, TurnStarted and the reply) is written here in protobuf's wire format
-directly. That is several times quicker than building messages, and lets viewers share the public part
-of a view. A test holds it equal to the library's encoding. A field's first byte is its number * 8, plus
-2 if a length follows.
+This is the only module that writes protobuf's wire format by hand. It does so for what every move sends:
+MovePlayed, TurnStarted and the reply. That is several times faster than building messages, and lets all
+viewers share the public part of a view. The field numbers come from the descriptors, and
+tests/server/test_frames.py checks the result against the protobuf library's own encoding.
+
+A field is a tag and then a varint, or a tag, a length and that many bytes. Numbers below 128, which
+include every card and seat, are their own varint, so the templates below write them with %c.
 """
 
 from collections.abc import Iterable
 from functools import lru_cache
 
+from google.protobuf.message import Message
+
 from scopa.engine import Move, MovePlayed
-from scopa.engine.cards import cards_of
 from scopa.server.matches.messages import encode_other_event
 from scopa.server.matches.state import Events, NextTurn, State
-from scopa.v1.events_pb2 import Snapshot, Update
-from scopa.v1.game_service_pb2 import WatchMatchResponse
+from scopa.v1 import cards_pb2, events_pb2
+from scopa.v1.errors_pb2 import Error
+from scopa.v1.events_pb2 import Event, Heartbeat, Snapshot, Update
+from scopa.v1.game_service_pb2 import PlayResponse, Reply
+from scopa.v1.match_pb2 import View
+from scopa.wire.cards import encode_move
 
-Turn = tuple[bytes, bytes]  # a TurnStarted: its match id and sequence, and the public part of its view
+_MAX_CACHED = 1 << 14
+
+# What all viewers share of a TurnStarted: the event's match id and sequence, and the public part of the view.
+SharedTurn = tuple[bytes, bytes]
 
 
 class _Varints(dict[int, bytes]):
     def __missing__(self, number: int) -> bytes:
         encoded = bytes([number]) if number < 128 else bytes([number & 127 | 128]) + self[number >> 7]
-        if number < 1 << 14:
+        if number < _MAX_CACHED:
             self[number] = encoded
         return encoded
 
 
-class _MoveFields(dict[str, bytes]):
-    """Moves, by their notation, as a field of one number."""
+_VARINT = _Varints()
 
-    def __init__(self, tag: int) -> None:
+
+def _tag(message: type[Message], name: str) -> bytes:
+    field = message.DESCRIPTOR.fields_by_name[name]
+    has_length = field.is_repeated or field.type in (field.TYPE_MESSAGE, field.TYPE_STRING)
+    return _VARINT[field.number << 3 | (2 if has_length else 0)]
+
+
+def _template(message: type[Message], **fields: bytes) -> bytes:
+    """A template for the % operator: the tag of each field, followed by the placeholders given for it."""
+    return b"".join(_tag(message, name).replace(b"%", b"%%") + value for name, value in fields.items())
+
+
+_SMALL, _NUMBER, _SHORT = b"%c", b"%b", b"%c%b"  # a number below 128; a varint; under 128 bytes with a length
+
+_EVENT_PATH = _tag(PlayResponse, "updates"), _tag(Update, "event")
+_VIEW_PATH = _tag(Event, "turn_started"), _tag(events_pb2.TurnStarted, "view")
+_EVENT_START = _template(Event, match_id=_SHORT, sequence=b"")
+_MOVE_PLAYED_TAG = _tag(Event, "move_played")
+_MOVE_PLAYED = _template(events_pb2.MovePlayed, turn=_NUMBER, seat=_SMALL, sweep=_SMALL) + b"%b"
+_DEAL_START = _template(View, deal_number=_NUMBER, dealer=_SMALL, totals=_SHORT)
+_SWEEPS = _template(View, sweeps=_SHORT)
+_PILE = _template(View, piles=_SMALL) + _template(cards_pb2.Cards, cards=_SHORT)
+_PILE_OVERHEAD = len(_tag(cards_pb2.Cards, "cards")) + 1
+_POSITION = b"%b%b" + _template(
+    View, turn=_NUMBER, to_move=_SMALL, stock_size=_SMALL, hand_sizes=_SHORT, table=_SHORT
+)
+_CLOCKS = _template(View, clocks_ms=_SHORT)
+_HAND = _template(View, seat=_SMALL, hand=_SHORT)
+_REPLY = _template(Reply, command_id=_NUMBER, match_id=_SHORT, sequence=_NUMBER)
+_REPLIES = _template(PlayResponse, replies=_SHORT)
+
+
+class _MoveFields(dict[str, bytes]):
+    """A cache of moves, by their notation, each encoded as one particular field."""
+
+    def __init__(self, tag: bytes) -> None:
         self._tag = tag
 
     def __missing__(self, notation: str) -> bytes:
-        if len(self) >= 1 << 14:
+        if len(self) >= _MAX_CACHED:
             self.clear()
-        move = Move.parse(notation)
-        body = b"\x08%c%b" % (move.card, _packed(0x12, move.captures) if move.captures else b"")
-        field = self[notation] = b"%c%c%b" % (self._tag, len(body), body)
+        body = encode_move(Move.parse(notation)).SerializeToString()
+        field = self[notation] = _prefix(len(body), self._tag) + body
         return field
 
 
-_VARINT = _Varints()
-_PLAYED_MOVE, _PLAYS, _LEGAL_MOVES = _MoveFields(0x1A), _MoveFields(0x6A), _MoveFields(0x72)
+_PLAYED_MOVE = _MoveFields(_tag(events_pb2.MovePlayed, "move"))
+_PLAYS, _LEGAL_MOVES = _MoveFields(_tag(View, "plays")), _MoveFields(_tag(View, "legal_moves"))
 
 
-class Framer:
-    """Writes the events of one match. It keeps what the next turn's view will share with the last."""
+class EventEncoder:
+    """Encodes the events of one match. It keeps the parts of a view that the next turn can use again."""
 
-    __slots__ = ("_captured", "_history", "_id", "_piles", "_turn")
+    __slots__ = ("_encoded_piles", "_encoded_plays", "_event_start", "_piles", "_turn")
 
     def __init__(self, match_id: str) -> None:
-        self._id = b"\x0a%c%b\x10" % (len(match_id), match_id.encode())  # and the tag of the sequence
-        self._turn, self._history, self._captured = -1, b"", b""
+        self._event_start = _EVENT_START % (len(match_id), match_id.encode())
+        self._turn, self._encoded_plays = -1, b""
         self._piles: object = None
+        self._encoded_piles = b""
 
-    def frames(self, state: State, events: Events, after: int = 0) -> tuple[bytes, Turn | None]:
-        """The events that led to `state`, past sequence `after`: those all viewers share, and the turn."""
-        common, sequence = b"", state.sequence - len(events)
+    def encode(self, state: State, events: Events, after: int = 0) -> tuple[bytes, SharedTurn | None]:
+        """Encode the events that led to `state`, leaving out those up to the sequence `after`.
+
+        Returns the frames that are the same for every viewer and, if a turn starts, what `turn_frame` needs.
+        """
+        frames, sequence = b"", state.sequence - len(events)
         for event in events:
             sequence += 1
             if sequence <= after:
                 continue
-            header = self._id + _VARINT[sequence]
-            if isinstance(event, NextTurn):  # always the last
-                return common, (header, self._public_view(state))
+            header = self._event_start + _VARINT[sequence]
+            if isinstance(event, NextTurn):  # always the last event
+                return frames, (header, self._public_view(state))
             if type(event) is MovePlayed:
                 turn, seat, move, sweep = event
-                body = b"\x08%b\x10%c%b\x20%c" % (_VARINT[turn], seat, _PLAYED_MOVE[move.notation], sweep)
-                size = len(header) + len(body) + 2  # which always fits a byte, with 2 more
-                common += b"\x0a%c\x12%c%b\x42%c%b" % (size + 2, size, header, len(body), body)
+                body = _MOVE_PLAYED % (_VARINT[turn], seat, sweep, _PLAYED_MOVE[move.notation])
+                frames += _event_prefix(len(body), len(header), _MOVE_PLAYED_TAG) + body + header
             else:
-                message = header + encode_other_event(state, event).SerializeToString()
-                common += _opening(len(message), 0x0A, 0x12) + message
-        return common, None
+                body = encode_other_event(state, event).SerializeToString()
+                frames += _event_prefix(len(body), len(header)) + body + header
+        return frames, None
 
     def _public_view(self, state: State) -> bytes:
-        game = state.game
-        assert game
-        deal, turn = game.deal, state.turn
+        match = state.match
+        assert match
+        deal, turn = match.deal, state.turn
         plays, piles = deal.plays, deal.piles
         if plays and turn == self._turn + 1:
-            self._history += _PLAYS[plays[-1].notation]
+            self._encoded_plays += _PLAYS[plays[-1].notation]
         else:
-            start = b"\x10%b\x20%c" % (_VARINT[game.deal_number], deal.dealer)
-            self._history = (
-                start + _packed(0x62, game.totals) + b"".join([_PLAYS[each.notation] for each in plays])
-            )
-        if piles is not self._piles:
-            captured = bytes((0x5A, len(piles), *deal.sweeps))
+            start = _DEAL_START % (_VARINT[match.deal_number], deal.dealer, *_packed(match.totals))
+            self._encoded_plays = start + b"".join([_PLAYS[each.notation] for each in plays])
+        if piles is not self._piles:  # the sweeps change only when a pile does
+            encoded = _SWEEPS % (len(piles), bytes(deal.sweeps))
             for pile in piles:
-                captured += bytes((0x52, len(pile) + 2, 0x0A, len(pile), *pile))
-            self._captured = captured
+                encoded += _PILE % (len(pile) + _PILE_OVERHEAD, len(pile), bytes(pile))
+            self._encoded_piles = encoded
         self._turn, self._piles = turn, piles
-        sizes, table = bytes(map(len, deal.hands)), cards_of(deal.table_mask)
-        stock = deal.rules.turns - len(plays) - sum(sizes)
-        return b"%b%b\x18%b\x28%c\x40%c\x3a%c%b\x4a%c%b%b" % (
-            self._history, self._captured, _VARINT[turn], state.to_move, stock,
-            len(sizes), sizes, len(table), bytes(table),
-            _packed(0x7A, state.clocks) if state.clocks else b"",
+        sizes, table = bytes(map(len, deal.hands)), bytes(deal.table)
+        view = _POSITION % (
+            self._encoded_plays, self._encoded_piles, _VARINT[turn], state.to_move, deal.stock_size,
+            len(sizes), sizes, len(table), table,
         )  # fmt: skip
+        return view + _CLOCKS % _packed(state.clocks) if state.clocks else view
 
 
-def turn_frame(turn: Turn, state: State, seat: int | None) -> bytes:
-    """A TurnStarted for one seat, or with None for a spectator."""
+def turn_frame(turn: SharedTurn, state: State, seat: int | None) -> bytes:
+    """The TurnStarted for one seat or, with None, for a spectator."""
     header, public = turn
     private = b""
-    if seat is not None and state.game:
-        deal = state.game.deal
+    if seat is not None and state.match:
+        deal = state.match.deal
         hand = deal.hands[seat]
-        private = b"\x08%c\x32%c%b" % (seat, len(hand), bytes(hand))
+        private = _HAND % (seat, len(hand), bytes(hand))
         if seat == state.to_move:
             for move in deal.legal_moves:
                 private += _LEGAL_MOVES[move.notation]
-    return b"".join((_turn_opening(len(public) + len(private), len(header)), public, private, header))
-
-
-@lru_cache(maxsize=4096)
-def _turn_opening(view_size: int, header_size: int) -> bytes:
-    inner = _opening(view_size, 0x3A, 0x0A)
-    return _opening(len(inner) + view_size + header_size, 0x0A, 0x12) + inner
-
-
-def _opening(size: int, *tags: int) -> bytes:
-    """What comes before `size` bytes that lie in nested fields, given outermost first."""
-    opening = b""
-    for tag in reversed(tags):
-        opening = b"%c%b%b" % (tag, _VARINT[len(opening) + size], opening)
-    return opening
-
-
-def snapshot_frame(snapshot: Snapshot) -> bytes:
-    return WatchMatchResponse(updates=[Update(snapshot=snapshot)]).SerializeToString()
+    prefix = _event_prefix(len(public) + len(private), len(header), *_VIEW_PATH)
+    return b"".join((prefix, public, private, header))
 
 
 def reply_frame(command_id: int, match_id: str, sequence: int) -> bytes:
     """The reply to a command that was carried out."""
-    body = b"\x08%b\x12%c%b\x20%b" % (
-        _VARINT[command_id],
-        len(match_id),
-        match_id.encode(),
-        _VARINT[sequence],
-    )
-    return b"\x1a%c%b" % (len(body), body)
+    body = _REPLY % (_VARINT[command_id], len(match_id), match_id.encode(), _VARINT[sequence])
+    return _REPLIES % (len(body), body)
 
 
-def _packed(tag: int, numbers: Iterable[int]) -> bytes:
+def error_frame(command_id: int | None, match_id: str, error: Error) -> bytes:
+    """The reply to a command that was refused or, with None, to a cursor."""
+    reply = Reply(command_id=command_id, match_id=match_id, error=error)
+    return PlayResponse(replies=[reply]).SerializeToString()
+
+
+def snapshot_frame(snapshot: Snapshot) -> bytes:
+    return PlayResponse(updates=[Update(snapshot=snapshot)]).SerializeToString()
+
+
+def heartbeat_frame(interval_seconds: float) -> bytes:
+    return PlayResponse(heartbeat=Heartbeat(interval_ms=round(interval_seconds * 1000))).SerializeToString()
+
+
+@lru_cache(maxsize=4096)
+def _event_prefix(body_size: int, header_size: int, *tags: bytes) -> bytes:
+    """The start of an event's frame. The body follows, nested in the fields `tags`, and then the header."""
+    inner = _prefix(body_size, *tags)
+    return _prefix(len(inner) + body_size + header_size, *_EVENT_PATH) + inner
+
+
+def _prefix(size: int, *tags: bytes) -> bytes:
+    """The tags and lengths that come before `size` bytes in nested fields, given outermost first."""
+    prefix = b""
+    for tag in reversed(tags):
+        prefix = tag + _VARINT[len(prefix) + size] + prefix
+    return prefix
+
+
+def _packed(numbers: Iterable[int]) -> tuple[int, bytes]:
+    """The length and the bytes of a short repeated field."""
     data = b""
     for number in numbers:
         data += _VARINT[number]
-    return b"%c%c%b" % (tag, len(data), data)
+    return len(data), data

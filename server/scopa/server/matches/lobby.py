@@ -1,7 +1,6 @@
-"""How matches come to be: created, joined, or found in a queue."""
+"""Creating matches, joining them, and finding one through a queue."""
 
 import asyncio
-import json
 import time
 from collections.abc import Collection, Sequence
 from functools import partial
@@ -17,13 +16,15 @@ from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.committer import Committer, Done
 from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.ids import new_id
-from scopa.server.matches.room import Room
+from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.state import State
 from scopa.server.settings import Settings
 from scopa.server.store import Database, Transaction, requests
 from scopa.server.store import matches as stored
+from scopa.server.store.codec import queue_name
+from scopa.server.store.entries import Entry, Joined, Opened
 from scopa.server.store.requests import Request
-from scopa.server.store.rows import Command, Spec, TimeControl
+from scopa.server.store.specs import Spec, TimeControl
 
 
 class _QueueTaken(Exception):
@@ -36,7 +37,7 @@ class Lobby:
     ) -> None:
         self._database, self._committer, self._feeds = database, committer, feeds
         self._clock, self._limits, self._house_bots = clock, settings.limits, settings.house_bots
-        # One request at a time for each player, so that their limit holds, and for each queue.
+        # A lock for each player, so that two requests cannot both pass their limit, and one for each queue.
         self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     def new_spec(
@@ -61,40 +62,41 @@ class Lobby:
             **options,
         )
 
-    def insert(self, tx: Transaction, specs: Sequence[Spec], joiners: Collection[str]) -> list[Room]:
-        """Store matches with those of `joiners` seated whom they name or, in a queue, with the one.
+    def insert(self, tx: Transaction, specs: Sequence[Spec], joiners: Collection[str]) -> list[LoadedMatch]:
+        """Store new matches. Each of `joiners` takes the seats reserved for them or, in a queue, seat 0.
 
-        Gives those whose queue or ladder slot was free. Pass them to `announce` after the commit.
+        Returns the matches whose queue or ladder slot was free. Pass them to `announce` after the commit.
         """
-        now, rooms = self._clock.now(), []
+        now, matches = self._clock.now(), []
         for spec in specs:
             players = [name for name in joiners if spec.queue or name in spec.reserved]
             seats = {name: spec.reserved.index(name) if name in spec.reserved else 0 for name in players}
-            joins = [Command(now, "join", seat, name) for name, seat in seats.items()]
-            rooms.append(Room(spec, joins or [Command(now, "open", None)]))
-        added = stored.insert(tx, [(room.state.standing, room.log) for room in rooms])
-        rooms = [room for room in rooms if room.state.spec.id in added]
-        tx.hint([" ".join((room.state.spec.id, *room.state.players)) for room in rooms])
-        return rooms
+            joins: list[Entry] = [Joined(now, seat, name) for name, seat in seats.items()]
+            matches.append(LoadedMatch(spec, joins or [Opened(now)]))
+        added = stored.insert(tx, [(loaded.state.row, loaded.log) for loaded in matches])
+        matches = [loaded for loaded in matches if loaded.id in added]
+        tx.hint([" ".join((loaded.id, *loaded.state.players)) for loaded in matches])
+        return matches
 
-    def announce(self, rooms: Sequence[Room]) -> None:
-        for room in rooms:
-            spec, players = room.state.spec, room.state.players
+    def announce(self, matches: Sequence[LoadedMatch]) -> None:
+        for loaded in matches:
+            spec, players = loaded.state.spec, loaded.state.players
             log.info("match created", match=spec.id, rules=spec.rules.preset, players=players)
-            self._committer.adopt(room)
+            self._committer.adopt(loaded)
             self._feeds.announce(spec.id, players)
 
-    async def create(self, player: str, request: Request | None, spec: Spec) -> Room:
+    async def create(self, player: str, request: Request | None, spec: Spec) -> LoadedMatch:
         async with self._lock(player):
             return await self._create(player, request, spec)
 
     async def find(
         self, player: str, request: Request | None, rules: Rules, clock: TimeControl | None
-    ) -> Room:
-        queue = json.dumps([rules.preset, rules.overrides, clock], sort_keys=True)
+    ) -> LoadedMatch:
+        queue = queue_name(rules, clock)
         async with self._lock(player), self._lock(("queue", queue)):
             while True:
-                # In this order, a twin of this request that has filled an earlier match is sure to be seen.
+                # The queue is read first. If a retry of this request on another replica has just filled
+                # the queue's match, the second read is then sure to find its result.
                 waiting, earlier = await self._database.read(
                     lambda tx: (stored.queued(tx, queue), requests.recall(tx, request))
                 )
@@ -110,56 +112,59 @@ class Lobby:
                     continue
 
     async def join(self, player: str, match_ids: Sequence[str]) -> list[Done | BaseException]:
-        """Join several matches in one commit. Gives each one's result."""
+        """Join several matches in one commit. Returns each one's result."""
         async with self._lock(player):
             decide = await self._limited_join(player)
             joins = (self._committer.submit(match_id, decide) for match_id in match_ids)
             return await asyncio.gather(*joins, return_exceptions=True)
 
-    async def _create(self, player: str, request: Request | None, spec: Spec) -> Room:
-        def add(tx: Transaction) -> tuple[str, list[Room]]:
+    async def _create(self, player: str, request: Request | None, spec: Spec) -> LoadedMatch:
+        def add(tx: Transaction) -> tuple[str, list[LoadedMatch]]:
             if not requests.remember(tx, request, spec.id):
                 return requests.recall(tx, request) or spec.id, []
-            self._require_room(stored.count_joined(tx, player))
-            if rooms := self.insert(tx, [spec], [player]):
-                return spec.id, rooms
+            self._require_below_limit(stored.count_joined(tx, [player])[player])
+            if matches := self.insert(tx, [spec], [player]):
+                return spec.id, matches
             raise _QueueTaken
 
-        match_id, rooms = await self._database.write(add)
-        self.announce(rooms)
-        return rooms[0] if rooms else await self._open(match_id)
+        match_id, matches = await self._database.write(add)
+        self.announce(matches)
+        return matches[0] if matches else await self._open(match_id)
 
-    async def _join_queued(self, player: str, request: Request | None, match_id: str) -> Room:
+    async def _join_queued(self, player: str, request: Request | None, match_id: str) -> LoadedMatch:
         remember = partial(requests.remember, request=request, result=match_id)
         try:
-            done = await self._committer.submit(match_id, await self._limited_join(player), along=remember)
+            done = await self._committer.submit(
+                match_id, await self._limited_join(player), in_same_transaction=remember
+            )
         except Refusal as refusal:
             if refusal.reason in (Reason.MATCH_FULL, Reason.MATCH_OVER):
                 raise _QueueTaken from None
             raise
-        if request:  # a player who was waiting already caused no commit to go along with
+        if request:  # for a player who had joined already there was no commit, so nothing is stored yet
             await self._database.write(remember)
-        return done.room
+        return done.loaded
 
-    async def _limited_join(self, player: str) -> partial[Command | int]:
-        return partial(self._join, player, await self._database.read(stored.count_joined, player), set())
+    async def _limited_join(self, player: str) -> partial[Entry | int]:
+        joined = await self._database.read(stored.count_joined, [player])
+        return partial(self._join, player, joined[player], set())
 
-    def _join(self, player: str, joined: int, admitted: set[str], state: State, now: int) -> Command | int:
+    def _join(self, player: str, joined: int, admitted: set[str], state: State, now: int) -> Entry | int:
         result = decisions.join(player, state, now)
-        # A house bot has no limit, or one player could use it up. Those who challenge it have theirs.
-        if isinstance(result, Command) and state.spec.id not in admitted and player not in self._house_bots:
-            self._require_room(joined + len(admitted))
+        # A house bot has no limit, or one player's challenges could keep it from everyone else.
+        if isinstance(result, Joined) and state.spec.id not in admitted and player not in self._house_bots:
+            self._require_below_limit(joined + len(admitted))
             admitted.add(state.spec.id)
         return result
 
-    def _require_room(self, joined: int) -> None:
+    def _require_below_limit(self, joined: int) -> None:
         if joined >= (limit := self._limits.max_matches_per_player):
             raise Refusal(
                 Reason.TOO_MANY_MATCHES, f"you are in {limit} unfinished matches, which is the limit"
             )
 
-    async def _open(self, match_id: str) -> Room:
-        return (await self._committer.submit(match_id, decisions.look)).room
+    async def _open(self, match_id: str) -> LoadedMatch:
+        return (await self._committer.submit(match_id, decisions.no_change)).loaded
 
     def _lock(self, key: object) -> asyncio.Lock:
         return self._locks.setdefault(key, asyncio.Lock())

@@ -3,7 +3,7 @@
 from scopa.engine import DealEnded, Event, MatchEnded
 from scopa.engine.shuffle import hash_seed
 from scopa.server.matches.state import PlayerJoined, PlayerLeft, State
-from scopa.server.store.rows import Spec, Summary
+from scopa.server.store.specs import Spec, Summary
 from scopa.v1 import events_pb2, match_pb2, rules_pb2
 from scopa.wire.events import encode_deal_ended, encode_event, encode_outcome
 from scopa.wire.rules import encode_rules
@@ -41,9 +41,9 @@ def encode_snapshot(state: State, player: str | None, now: int) -> events_pb2.Sn
         invited=seat is not None and not state.joined[seat] and not state.outcome,
         seed=_revealed_seed(state),
     )
-    if state.game:
+    if state.match:
         totals = (0,) * state.spec.rules.sides
-        for number, deal in enumerate(state.game.deals, 1):
+        for number, deal in enumerate(state.match.deals, 1):
             if deal.is_over:
                 ended = DealEnded.of(deal, number, totals)
                 message.deals.append(encode_deal_ended(ended))
@@ -66,4 +66,4 @@ def encode_other_event(state: State, event: Event | PlayerJoined | PlayerLeft) -
 
 
 def _revealed_seed(state: State) -> str:
-    return state.spec.seed.hex() if state.outcome and not state.spec.sealed else ""
+    return state.spec.seed.hex() if state.outcome and not state.spec.withheld else ""

@@ -2,30 +2,19 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, assert_never
 
-from scopa.engine import (
-    Event,
-    Match,
-    MatchEnded,
-    Move,
-    MovePlayed,
-    Outcome,
-    Termination,
-    TurnStarted,
-    View,
-    events_between,
-)
-from scopa.server.store.matches import Standing
-from scopa.server.store.rows import Command, Spec, Summary
+from scopa.engine import Event, Match, MatchEnded, MovePlayed, Outcome, TurnStarted, View, events_between
+from scopa.server.store.entries import Ended, Entry, Joined, Left, Opened, Played
+from scopa.server.store.specs import MatchRow, Spec, Summary
 
 _T = TypeVar("_T")
-_MAX_CLOCK_MS = 2**32 - 1  # what a view can carry
-_new = tuple.__new__  # half the cost of a named tuple's constructor
-_parse_move = lru_cache(maxsize=1 << 12)(Move.parse)
+_MAX_CLOCK_MS = 2**32 - 1  # the most that fits View.clocks_ms
+_SEQUENCE = struct.Struct("I")
+_new = tuple.__new__  # builds a named tuple in half the time of its constructor
 
 
 class PlayerJoined(NamedTuple):
@@ -39,27 +28,36 @@ class PlayerLeft(NamedTuple):
 
 
 class NextTurn:
-    """Stands for a TurnStarted, the one event that differs by viewer. Its view comes from the state."""
+    """Takes the place of a TurnStarted. That event differs by viewer, so it is built later from the state."""
 
 
 _NEXT_TURN = NextTurn()
 Events = Sequence[Event | PlayerJoined | PlayerLeft | NextTurn]
 
 
+class MoveTimes(NamedTuple):
+    """How long a side has taken over its moves."""
+
+    moves: int = 0
+    total_ms: int = 0
+    longest_ms: int = 0
+
+
 @dataclass(slots=True, repr=False)
 class State:
-    """Never changed once made. It is not frozen only because every move would pay for that."""
+    """Treat it as immutable. It is not frozen, because that would slow down every move."""
 
     spec: Spec
-    players: tuple[str, ...]  # by seat; "" while it is open
+    players: tuple[str, ...]  # by seat; "" while the seat is open
     joined: tuple[bool, ...]
-    game: Match | None  # None until it starts
+    match: Match | None  # the engine's state; None until the match starts
     outcome: Outcome | None
     clocks: tuple[int, ...]  # by seat: milliseconds left at `since`
-    since: int | None  # when this turn, or the wait for players, began
+    since: int | None  # when this turn began or, before the start, when the wait for players did
     sequence: int  # of the last event
-    deal_sequences: tuple[int, ...]  # by deal: the sequence of its first MovePlayed
-    # Those of `game`, where they take longer to find.
+    move_sequences: bytes  # the sequence of each turn's MovePlayed, packed to save memory
+    move_times: tuple[MoveTimes, ...]  # by side; kept only in a ladder, which alone uses them
+    # Copies of match.turn and match.to_move, cached for speed.
     turn: int = 1
     to_move: int = 0
 
@@ -67,23 +65,27 @@ class State:
     def initial(spec: Spec) -> State:
         seats = spec.rules.seats
         clocks = (spec.time_control.reserve_ms,) * seats if spec.time_control else ()
-        return State(spec, spec.reserved, (False,) * seats, None, None, clocks, None, 0, ())
+        times = (MoveTimes(),) * spec.rules.sides if spec.ladder_id else ()
+        return State(spec, spec.reserved, (False,) * seats, None, None, clocks, None, 0, b"", times)
 
     @property
     def summary(self) -> Summary:
-        totals = self.game.totals if self.game and self.outcome else ()
+        totals = self.match.totals if self.match and self.outcome else ()
         return Summary(self.players, self.joined, self.outcome, totals)
 
     @property
-    def standing(self) -> Standing:
-        return Standing(self.spec, self.summary, self.check_at)
+    def row(self) -> MatchRow:
+        return MatchRow(self.spec, self.summary, self.check_at)
 
     @property
     def check_at(self) -> int | None:
-        """The earliest time-out that any further play could lead to, so that moves need not move it."""
+        """The earliest time at which any seat could time out, whatever is played meanwhile.
+
+        Because no move can bring it forward, a move does not have to update the match's row.
+        """
         if self.outcome or self.since is None:
             return None
-        if self.game is None:
+        if self.match is None:
             return self.since + self.spec.wait_timeout_ms
         return self.since + min((*self.clocks, self.spec.idle_timeout_ms))
 
@@ -95,70 +97,76 @@ class State:
         return players.index(player) if player in players else None
 
     def view(self, seat: int | None) -> View | None:
-        return self.game and self.game.view(seat)._replace(clocks=tuple(ms / 1000 for ms in self.clocks))
+        return self.match and self.match.view(seat)._replace(clocks=tuple(ms / 1000 for ms in self.clocks))
 
-    def apply(self, command: Command) -> tuple[State, Events]:
-        """The next state, and the events on the way. The command has been checked already."""
-        at, kind, seat, data = command
-        if kind == "move":
-            return self._move(at, _parse_move(data))
-        if kind == "open":
-            return replace(self, since=at), ()
-        if kind == "join":
-            assert seat is not None
-            state, events = self._join(at, seat, data)
-        elif kind == "leave":
-            assert seat is not None
-            state = replace(
-                self, players=_with(self.players, seat, ""), joined=_with(self.joined, seat, False)
-            )
-            events = [PlayerLeft(seat, self.players[seat])]
-        else:
-            state, events = self._end(Termination(kind), seat, data)
+    def sequence_of_move(self, turn: int) -> int:
+        """The sequence of the MovePlayed event of an earlier turn."""
+        sequence: int = _SEQUENCE.unpack_from(self.move_sequences, (turn - 1) * _SEQUENCE.size)[0]
+        return sequence
+
+    def apply(self, entry: Entry) -> tuple[State, Events]:
+        """The next state, and the events that lead to it. The entry has been checked already."""
+        if isinstance(entry, Played):  # nearly every entry, and `match` is several times slower
+            return self._play(entry)
+        state: State
+        events: Events
+        match entry:
+            case Opened(at):
+                state, events = replace(self, since=at), ()
+            case Joined():
+                state, events = self._join(entry)
+            case Left(_, seat):
+                players, joined = _with(self.players, seat, ""), _with(self.joined, seat, False)
+                state = replace(self, players=players, joined=joined)
+                events = [PlayerLeft(seat, self.players[seat])]
+            case Ended():
+                state, events = self._end(entry)
+            case _:
+                assert_never(entry)
         return replace(state, sequence=self.sequence + len(events)), events
 
-    def _move(self, at: int, move: Move) -> tuple[State, Events]:
-        spec, before, clocks, deal_sequences = self.spec, self.game, self.clocks, self.deal_sequences
+    def _play(self, entry: Played) -> tuple[State, Events]:
+        spec, before, clocks, times = self.spec, self.match, self.clocks, self.move_times
         assert before and self.since is not None
-        game = before.play(move)
-        was, deal, seat = before.deal, game.deal, self.to_move
-        if deal.plays and deal.legal_moves:  # most moves, for which `_events` would build a view in vain
-            events: Events = _new(MovePlayed, (self.turn, seat, move, deal.sweeps != was.sweeps)), _NEXT_TURN
+        match = before.play(entry.move)
+        deal, seat, took = match.deal, self.to_move, entry.at - self.since
+        if deal.plays and deal.legal_moves:  # the deal goes on; `_events` would build a view, which is slow
+            sweep = deal.sweeps != before.deal.sweeps
+            events: Events = _new(MovePlayed, (self.turn, seat, entry.move, sweep)), _NEXT_TURN
         else:
-            events = _events(before, game)
+            events = _events(before, match)
         if spec.time_control:
-            left = [*clocks]
-            left[seat] = min(left[seat] - (at - self.since) + spec.time_control.increment_ms, _MAX_CLOCK_MS)
-            clocks = tuple(left)
-        if not was.plays:
-            deal_sequences += (self.sequence + 1,)
+            left = clocks[seat] - took + spec.time_control.increment_ms
+            clocks = _with(clocks, seat, min(left, _MAX_CLOCK_MS))
+        if times:
+            side = spec.rules.side_of(seat)
+            moves, total, longest = times[side]
+            times = _with(times, side, _new(MoveTimes, (moves + 1, total + took, max(longest, took))))
+        move_sequences = self.move_sequences + _SEQUENCE.pack(self.sequence + 1)  # MovePlayed comes first
         return State(
-            spec, self.players, self.joined, game, game.outcome, clocks, at,
-            self.sequence + len(events), deal_sequences, self.turn + 1, deal.to_move,
+            spec, self.players, self.joined, match, match.outcome, clocks, entry.at,
+            self.sequence + len(events), move_sequences, times, self.turn + 1, deal.to_move,
         ), events  # fmt: skip
 
-    def _join(self, at: int, seat: int, player: str) -> tuple[State, Events]:
+    def _join(self, entry: Joined) -> tuple[State, Events]:
+        at, seat, player = entry
         players = _with(self.players, seat, player)
         joined = tuple(done or name == player for name, done in zip(players, self.joined, strict=True))
         joins = [PlayerJoined(each, player) for each, name in enumerate(players) if name == player]
+        state = replace(self, players=players, joined=joined)
         if not all(joined):
-            since = at if self.since is None else self.since
-            return replace(self, players=players, joined=joined, since=since), joins
-        game = Match.start(self.spec.rules, self.spec.seed)
-        started = replace(
-            self, players=players, joined=joined, game=game, since=at, to_move=game.deal.to_move
-        )
-        return started, [
-            *joins,
-            *_events(None, game),
-        ]
+            return replace(state, since=at if self.since is None else self.since), joins
+        match = Match.start(self.spec.rules, self.spec.seed)
+        started = replace(state, match=match, since=at, to_move=match.deal.to_move)
+        return started, [*joins, *_events(None, match)]
 
-    def _end(self, termination: Termination, seat: int | None, detail: str) -> tuple[State, Events]:
-        if self.game is None:
+    def _end(self, entry: Ended) -> tuple[State, Events]:
+        _, termination, seat, detail = entry
+        if self.match is None:
             outcome = Outcome(termination, None, seat, detail)
             return replace(self, outcome=outcome), [MatchEnded(outcome, ())]
-        game = self.game.abort(detail) if seat is None else self.game.forfeit(seat, termination, detail)
-        return replace(self, game=game, outcome=game.outcome), _events(self.game, game)
+        match = self.match.abort(detail) if seat is None else self.match.forfeit(seat, termination, detail)
+        return replace(self, match=match, outcome=match.outcome), _events(self.match, match)
 
 
 def _events(before: Match | None, after: Match) -> Events:
@@ -166,11 +174,13 @@ def _events(before: Match | None, after: Match) -> Events:
 
 
 def _with(values: tuple[_T, ...], index: int, value: _T) -> tuple[_T, ...]:
-    return (*values[:index], value, *values[index + 1 :])
+    changed = [*values]
+    changed[index] = value
+    return tuple(changed)
 
 
-def replay(state: State, log: Iterable[Command]) -> Iterator[tuple[State, Events]]:
-    """The state and the events after each further command."""
-    for command in log:
-        state, events = state.apply(command)
+def replay(state: State, log: Iterable[Entry]) -> Iterator[tuple[State, Events]]:
+    """The state and the events after each further entry."""
+    for entry in log:
+        state, events = state.apply(entry)
         yield state, events

@@ -1,10 +1,9 @@
 """Queries on ladders. A ladder's row is its lock: every change begins with `lock`."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from scopa.server.store.database import Transaction
-from scopa.server.store.rows import Status
 
 FOREVER = 2**62
 _COUNTS = ("pairs_won", "pairs_split", "pairs_lost", "singles_won", "singles_lost")
@@ -12,7 +11,7 @@ _PRUNED_AT_ONCE = 1000
 
 
 def insert(tx: Transaction, ladder_id: str, state: str) -> None:
-    """Unless it is there already."""
+    """Does nothing if the ladder exists already."""
     tx.execute("INSERT INTO ladders VALUES (?, ?, NULL, 0, NULL) ON CONFLICT DO NOTHING", ladder_id, state)
 
 
@@ -27,7 +26,7 @@ def lock(tx: Transaction, ladder_id: str) -> str | None:
 
 
 def save(tx: Transaction, ladder_id: str, state: str, open_for: str | None, idle_at: int, over: bool) -> None:
-    """`open_for` is the creator whose limit it counts against. From `idle_at` it needs no attention."""
+    """`open_for` is the creator whose limit it counts against. From `idle_at` the scheduler can skip it."""
     ended = f"COALESCE(ended_ms, {tx.now_ms})" if over else "NULL"
     sql = f"UPDATE ladders SET state = ?, open_for = ?, idle_at = ?, ended_ms = {ended} WHERE id = ?"
     tx.execute(sql, state, open_for, idle_at, ladder_id)
@@ -43,21 +42,9 @@ def abandoned(tx: Transaction, idle_before: int) -> list[str]:
 
 
 def count_open(tx: Transaction, creator: str, creator_key: str) -> int:
-    """It locks the creator, so that two requests at once cannot both take the last place."""
+    """Also locks the creator's row, so that two requests at once cannot both pass the limit."""
     tx.execute("UPDATE players SET house = house WHERE name_key = ?", creator_key)
     return int(tx.execute("SELECT count(*) FROM ladders WHERE open_for = ?", creator)[0][0])
-
-
-def count_matches(tx: Transaction, players: Iterable[str]) -> dict[str, int]:
-    """The unfinished matches that each has joined, in any ladder or none."""
-    sql = f"""SELECT player, count(*) FROM seats WHERE player IN (SELECT name FROM {tx.rows("name TEXT")})
-        AND status IN ({Status.WAITING:d}, {Status.PLAYING:d}) AND joined = 1 GROUP BY player"""
-    return dict(tx.execute(sql, json.dumps([(player,) for player in players])))
-
-
-def unseal(tx: Transaction, match_ids: Sequence[str]) -> None:
-    sql = f"UPDATE matches SET sealed = 0 WHERE id IN (SELECT id FROM {tx.rows('id TEXT')})"
-    tx.execute(sql, json.dumps([(match_id,) for match_id in match_ids]))
 
 
 def add_tallies(tx: Transaction, ladder_id: str, added: Mapping[tuple[str, str], Sequence[int]]) -> None:
@@ -75,7 +62,7 @@ def tallies(tx: Transaction, ladder_id: str) -> dict[tuple[str, str], Sequence[i
     return {(row[0], row[1]): row[2:] for row in tx.execute(sql, ladder_id)}
 
 
-def forget(tx: Transaction, ladder_id: str, player: str) -> None:
+def delete_tallies(tx: Transaction, ladder_id: str, player: str) -> None:
     tx.execute(
         "DELETE FROM ladder_tallies WHERE ladder_id = ? AND ? IN (player, opponent)", ladder_id, player
     )

@@ -1,47 +1,50 @@
-"""A match in memory, and those who follow it."""
+"""A match in memory, and the streams that follow it."""
 
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from scopa.server.errors import Reason, Refusal
-from scopa.server.matches.frames import Framer, snapshot_frame, turn_frame
+from scopa.server.matches.frames import EventEncoder, snapshot_frame, turn_frame
 from scopa.server.matches.messages import encode_snapshot
 from scopa.server.matches.state import Events, State, replay
-from scopa.server.store.rows import Command, Spec
+from scopa.server.store.entries import Entry, Left
+from scopa.server.store.specs import Spec
 
-_CHECKPOINT_EVERY = 32  # commands
+_CHECKPOINT_EVERY = 32  # entries
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Follower:
     player: str | None
     send: Callable[[bytes], None]  # takes frames
-    on_change: Callable[["Room"], None]  # called after a player leaves, and when the match ends
+    on_change: Callable[["LoadedMatch"], None]  # called after a player leaves, and when the match ends
 
 
-class Room:
-    __slots__ = ("_checkpoint", "_framer", "followers", "log", "state", "used")
+class LoadedMatch:
+    __slots__ = ("_checkpoint", "_encoder", "followers", "id", "last_used", "log", "state")
 
-    def __init__(self, spec: Spec, log: list[Command]) -> None:
-        self.log: list[Command] = []
+    def __init__(self, spec: Spec, log: Iterable[Entry]) -> None:
+        self.id = spec.id
+        self.log: list[Entry] = []
         self.state = State.initial(spec)
-        self._checkpoint = 0, self.state  # a recent position and its state, from which most resumes replay
-        self._framer = Framer(spec.id)
+        # A recent position in the log and the state there, so that resuming rarely replays the whole log.
+        self._checkpoint = 0, self.state
+        self._encoder = EventEncoder(spec.id)
         self.followers: set[Follower] = set()
-        for command in log:
-            self.advance(command, *self.state.apply(command))
-        self.used = time.monotonic()
+        for entry in log:
+            self.advance(entry, *self.state.apply(entry))
+        self.last_used = time.monotonic()
 
-    def advance(self, command: Command, state: State, events: Events) -> None:
-        """Take in a committed command, and tell the followers."""
+    def advance(self, entry: Entry, state: State, events: Events) -> None:
+        """Add a committed entry, and send its events to the followers."""
         if not len(self.log) % _CHECKPOINT_EVERY:
             self._checkpoint = len(self.log), self.state
-        self.log.append(command)
+        self.log.append(entry)
         self.state = state
         if self.followers:
             self._send(self.followers, state, events)
-        if state.outcome or command.kind == "leave":
+        if state.outcome or isinstance(entry, Left):
             for follower in list(self.followers):
                 follower.on_change(self)
 
@@ -65,7 +68,7 @@ class Room:
             follower.on_change(self)
 
     def _send(self, followers: Iterable[Follower], state: State, events: Events, after: int = 0) -> None:
-        common, turn = self._framer.frames(state, events, after)
+        common, turn = self._encoder.encode(state, events, after)
         frames: dict[int | None, bytes] = {}  # by seat, so that all spectators share one
         for follower in followers:
             seat = state.seat_of(follower.player)

@@ -1,4 +1,4 @@
-"""The chores that time brings: time-outs, polling for what hints missed, and pruning."""
+"""Work that is repeated on a timer: time-outs, polling for missed changes, and pruning."""
 
 import asyncio
 import time
@@ -16,7 +16,7 @@ _POLLED_AT_ONCE, _PRUNED_AT_ONCE = 500, 50  # few enough that moves do not wait 
 _KEEP_UNFOLLOWED = 30  # seconds that a match nobody follows stays in memory
 
 
-class Upkeep:
+class PeriodicTasks:
     def __init__(self, database: Database, committer: Committer, feeds: Feeds, clock: ServiceClock) -> None:
         self._database, self._committer, self._feeds, self._clock = database, committer, feeds, clock
         self._failures_seen = 0
@@ -26,7 +26,7 @@ class Upkeep:
         due = await self._database.read(stored.due, self._clock.now(), _DUE_AT_ONCE)
         tries = (self._committer.submit(match_id, decisions.expire) for match_id in due)
         results = await asyncio.gather(*tries, return_exceptions=True)
-        states = [result.room.state for result in results if isinstance(result, Done)]
+        states = [result.loaded.state for result in results if isinstance(result, Done)]
         if checks := [(each.spec.id, each.summary.status, each.check_at) for each in states if each.check_at]:
             await self._database.write(stored.postpone, checks)
 
@@ -35,7 +35,7 @@ class Upkeep:
         self._committer.evict_idle(_KEEP_UNFOLLOWED)
         failures = self._database.failures
         if self._database.shared or failures != self._failures_seen:
-            matches, players = list(self._committer.rooms), list(self._feeds.connected)
+            matches, players = list(self._committer.matches), list(self._feeds.connected)
             for start in range(0, max(len(matches), len(players)), _POLLED_AT_ONCE):
                 self._committer.refresh(matches[start : start + _POLLED_AT_ONCE])
                 await self._feeds.discover(players[start : start + _POLLED_AT_ONCE])

@@ -85,7 +85,7 @@ class Players:
         self._registered.update(found)
         return found
 
-    def known_owner(self, token_hash: str) -> str | None:
+    def cached_owner(self, token_hash: str) -> str | None:
         """The owner of a token that was used here before."""
         return self._owners.get(token_hash)
 

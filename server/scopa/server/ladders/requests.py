@@ -1,4 +1,4 @@
-"""What callers ask of ladders: who may do it, and what it changes."""
+"""Requests about ladders: who may make each, and what it changes."""
 
 import asyncio
 import time
@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from scopa.server.errors import Reason, Refusal
-from scopa.server.ladders import faults, ledger, standing
-from scopa.server.ladders.director import Director
+from scopa.server.ladders import faults, permanent, transaction
 from scopa.server.ladders.ratings import Rating, rate
-from scopa.server.ladders.state import Entrant, Format, Ladder, Status, Terms
+from scopa.server.ladders.scheduler import LadderScheduler
+from scopa.server.ladders.state import Entrant, Format, Ladder, NumberedResult, Status, Terms
 from scopa.server.logs import log
 from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.ids import new_id
@@ -24,13 +24,13 @@ _CACHED_RATINGS = 64
 
 class Crash(NamedTuple):
     player: str
-    faults: int  # that the entrant had when the process started
+    faults: int  # the entrant's count when the process started
     detail: str
 
 
 class Standings(NamedTuple):
     ladder: Ladder
-    tallies: ledger.Tallies
+    tallies: transaction.Tallies
     ratings: dict[str, Rating]  # best first
     now: float
 
@@ -41,11 +41,16 @@ class _Rated(NamedTuple):
     fresh_until: float
 
 
-class Desk:
+class LadderRequests:
     def __init__(
-        self, database: Database, director: Director, clock: ServiceClock, house_bots: Sequence[str]
+        self, database: Database, scheduler: LadderScheduler, clock: ServiceClock, house_bots: Sequence[str]
     ) -> None:
-        self._database, self._director, self._clock, self._house_bots = database, director, clock, house_bots
+        self._database, self._scheduler, self._clock, self._house_bots = (
+            database,
+            scheduler,
+            clock,
+            house_bots,
+        )
         self._rated: dict[str, _Rated] = {}
         self._rating = asyncio.Lock()
 
@@ -62,20 +67,20 @@ class Desk:
                 raise Refusal(
                     Reason.TOO_MANY_LADDERS, f"you have {MAX_OPEN_LADDERS} ladders that are not over"
                 )
-            ledger.add(tx, ladder)
+            transaction.add(tx, ladder)
             return ladder_id
 
         created = await self._database.write(add)
         if created == ladder_id:
             log.info("ladder created", ladder=created, player=creator, players=players, pairs=terms.pairs)
-        self._director.wake(created)
+        self._scheduler.wake(created)
         return created
 
     async def join(self, ladder_id: str, player: str) -> None:
         def enter(tx: Transaction, ladder: Ladder) -> None:
-            if ladder.terms.format is Format.STANDING:
-                for dropped in standing.admit(ladder, player, self._house_bots, self._now()):
-                    stored.forget(tx, ladder_id, dropped)
+            if ladder.terms.format is Format.PERMANENT:
+                for dropped in permanent.admit(ladder, player, self._house_bots, self._now()):
+                    stored.delete_tallies(tx, ladder_id, dropped)
             elif (entrant := ladder.entrants.get(player)) is None:
                 raise Refusal(Reason.NOT_ENTERED, "this ladder does not name you as an entrant")
             elif entrant.withdrawal or (ladder.end and not entrant.joined):
@@ -104,7 +109,7 @@ class Desk:
         await self._change(ladder_id, end)
 
     async def supervise(self, ladder_id: str, player: str, run: int, crashes: Sequence[Crash]) -> None:
-        def hear(tx: Transaction, ladder: Ladder) -> None:
+        def record(tx: Transaction, ladder: Ladder) -> None:
             _require_creator(ladder, player)
             if not ladder.terms.supervised:
                 raise Refusal(Reason.INVALID_REQUEST, "this ladder was not created as a supervised one")
@@ -117,13 +122,13 @@ class Desk:
             for name, earlier, detail in crashes:
                 entrant = ladder.entrants.get(name)
                 if entrant and entrant.faults == earlier and not entrant.withdrawal:
-                    faults.record_fault(ladder, name, detail, faults.CRASH, now)
-            faults.judge_time_outs(ladder, now)
+                    faults.record_fault(ladder, name, detail, faults.CRASH_PENALTY, now)
+            faults.decide_time_outs(ladder, now)
 
-        await self._change(ladder_id, hear)
+        await self._change(ladder_id, record)
 
     async def standings(self, ladder_id: str) -> Standings:
-        ladder, tallies = await self._database.read(ledger.read_with_tallies, ladder_id)
+        ladder, tallies = await self._database.read(transaction.read_with_tallies, ladder_id)
         async with self._rating:
             rated = self._rated.pop(ladder_id, None)
             if not rated or (
@@ -135,24 +140,24 @@ class Desk:
                 del self._rated[next(iter(self._rated))]
         return Standings(ladder, tallies, rated.ratings, self._now())
 
-    async def results(self, ladder_id: str, after: int, size: int) -> list[ledger.Played]:
-        return await self._database.read(ledger.read_results, ladder_id, after, size)
+    async def results(self, ladder_id: str, after: int, size: int) -> list[NumberedResult]:
+        return await self._database.read(transaction.read_results, ladder_id, after, size)
 
     async def _change(self, ladder_id: str, change: Callable[[Transaction, Ladder], None]) -> None:
         def apply(tx: Transaction) -> Ladder:
-            with ledger.changing(tx, ladder_id) as ladder:
+            with transaction.ladder_transaction(tx, ladder_id) as ladder:
                 change(tx, ladder)
             return ladder
 
-        if (await self._database.write(apply)).terms.format is not Format.STANDING:
-            self._director.wake(ladder_id)
+        if (await self._database.write(apply)).terms.format is not Format.PERMANENT:
+            self._scheduler.wake(ladder_id)
 
     def _now(self) -> float:
         return self._clock.now() / 1000
 
 
-def _rate(tallies: ledger.Tallies, settled: int) -> _Rated:
-    """The result is kept for twenty times what it cost, so that a busy leaderboard cannot hog the server."""
+def _rate(tallies: transaction.Tallies, settled: int) -> _Rated:
+    """The result is cached for twenty times as long as it took, which limits rating to 5% of a core."""
     started = time.thread_time()
     ratings = rate(tallies)
     return _Rated(ratings, settled, time.monotonic() + 20 * (time.thread_time() - started))

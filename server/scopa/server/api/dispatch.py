@@ -1,0 +1,89 @@
+"""The entry point for transports. It does what every call needs: token, rate limit, errors and metrics."""
+
+from functools import cache
+
+from prometheus_client import Counter
+
+from scopa.server import metrics
+from scopa.server.api.admin import enforce_revocations
+from scopa.server.api.authentication import Authenticator, Caller, Origin
+from scopa.server.api.call import Call
+from scopa.server.api.channel import Channel, ClientGone
+from scopa.server.api.rates import RateLimits
+from scopa.server.api.requests import decode
+from scopa.server.api.rpcs import RPCS, Rpc, ServerStream, Token, Unary
+from scopa.server.api.streams import Streams
+from scopa.server.core import Core
+from scopa.server.errors import Code, Reason, Refusal
+from scopa.server.logs import log
+
+
+class CallFailed(Exception):
+    """The status that a transport ends a call with."""
+
+    def __init__(self, code: Code, message: str, reason: Reason | None = None) -> None:
+        super().__init__(message)
+        self.code, self.reason = code, reason
+
+
+class Dispatcher:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._streams, self._rates = Streams(core.settings), RateLimits(core.settings.limits)
+        self._authenticator = Authenticator(core.settings, core.players, self._rates.requests)
+        core.periodic_tasks.append((1, lambda: enforce_revocations(core, self._streams)))
+        rpc: Rpc
+        for rpc in RPCS:  # start these series at 0, or an alert on their increase would miss the first one
+            _counter(rpc.name, Code.OK)
+            _counter(rpc.name, Code.INTERNAL)
+            if not isinstance(rpc, Unary):
+                metrics.OPEN_STREAMS.labels(rpc.name)
+
+    async def dispatch(self, rpc: Rpc, origin: Origin, request: bytes, channel: Channel) -> bytes | None:
+        """Run one call, and return a unary call's response. Raises CallFailed or ClientGone.
+
+        A two-way stream reads its requests from `channel`, and ignores `request`.
+        """
+        code, player = Code.CANCELLED, None
+        try:
+            call = Call(await self._admit(rpc, origin), self._core, self._streams, self._rates)
+            player, response = call.caller.player, None
+            if isinstance(rpc, Unary):
+                response = (await rpc.handler(call, decode(rpc.request, request))).SerializeToString()
+            elif isinstance(rpc, ServerStream):
+                await rpc.handler(call, decode(rpc.request, request), channel)
+            else:
+                await rpc.handler(call, channel)
+            code = Code.OK
+            return response
+        except ClientGone:
+            raise
+        except Refusal as refusal:
+            code = refusal.reason.code
+            log.debug("call refused", method=rpc.name, player=player, reason=refusal.reason.name)
+            raise CallFailed(code, str(refusal), refusal.reason) from None
+        except Exception:
+            code = Code.INTERNAL
+            log.exception("call failed", method=rpc.name, player=player)
+            raise CallFailed(code, "the server had an internal error") from None
+        finally:
+            _counter(rpc.name, code).inc()
+
+    def drain(self) -> None:
+        """End every stream with DRAINING, and refuse new ones."""
+        self._streams.drain()
+
+    async def _admit(self, rpc: Rpc, origin: Origin) -> Caller:
+        if rpc.token is Token.IGNORED:
+            caller = self._authenticator.anonymous(origin)
+        else:
+            caller = await self._authenticator.identify(origin)
+        self._rates.requests.take(caller.key)
+        if rpc.token is Token.ADMIN:
+            caller.require_admin()
+        return caller
+
+
+@cache
+def _counter(method: str, code: Code) -> Counter:
+    return metrics.RPCS.labels(method, code.name)

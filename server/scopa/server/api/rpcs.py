@@ -1,0 +1,93 @@
+"""Every RPC and its handler. A test checks this table against the .proto files."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from google.protobuf.message import Message
+
+from scopa.server.api import admin, game, ladders, play, watch
+from scopa.server.api.call import Call
+from scopa.server.api.channel import Channel
+from scopa.v1 import admin_service_pb2 as admin_pb
+from scopa.v1 import game_service_pb2 as game_pb
+from scopa.v1 import ladder_service_pb2 as ladder_pb
+
+_Request = TypeVar("_Request", bound=Message)
+_Response = TypeVar("_Response", bound=Message)
+
+
+class Token(Enum):
+    OPTIONAL = auto()  # checked if there is one; a handler that needs a player calls `require_player`
+    IGNORED = auto()  # so that a client with an outdated token can still ask about the server and register
+    ADMIN = auto()
+
+
+@dataclass
+class _Rpc(Generic[_Request, _Response]):
+    request: type[_Request]
+    response: type[_Response]
+
+    @cached_property
+    def name(self) -> str:
+        """Such as "GetMatch". `buf lint` makes sure that every request is named after its RPC."""
+        return self.request.DESCRIPTOR.name.removesuffix("Request")
+
+    @cached_property
+    def service(self) -> str:
+        """Such as "scopa.v1.GameService": the one service in the file that defines the request."""
+        [service] = self.request.DESCRIPTOR.file.services_by_name.values()
+        return str(service.full_name)
+
+
+@dataclass
+class Unary(_Rpc[_Request, _Response]):
+    handler: Callable[[Call, _Request], Awaitable[_Response]]
+    token: Token = Token.OPTIONAL
+
+
+@dataclass
+class ServerStream(_Rpc[_Request, _Response]):
+    handler: Callable[[Call, _Request, Channel], Awaitable[None]]
+    token: Token = Token.OPTIONAL
+
+
+@dataclass
+class TwoWayStream(_Rpc[_Request, _Response]):
+    handler: Callable[[Call, Channel], Awaitable[None]]
+    token: Token = Token.OPTIONAL
+
+
+Rpc = Unary[Any, Any] | ServerStream[Any, Any] | TwoWayStream[Any, Any]
+
+# A tuple without an annotation: with one, mypy would not check each handler against its messages.
+RPCS = (
+    Unary(game_pb.GetServerInfoRequest, game_pb.GetServerInfoResponse, game.get_server_info, Token.IGNORED),
+    Unary(game_pb.RegisterRequest, game_pb.RegisterResponse, game.register, Token.IGNORED),
+    Unary(game_pb.GetCallerRequest, game_pb.GetCallerResponse, game.get_caller),
+    Unary(game_pb.CreateMatchRequest, game_pb.CreateMatchResponse, game.create_match),
+    Unary(game_pb.FindMatchRequest, game_pb.FindMatchResponse, game.find_match),
+    Unary(game_pb.JoinMatchRequest, game_pb.JoinMatchResponse, game.join_match),
+    Unary(game_pb.LeaveMatchRequest, game_pb.LeaveMatchResponse, game.leave_match),
+    Unary(game_pb.ListMatchesRequest, game_pb.ListMatchesResponse, game.list_matches),
+    Unary(game_pb.GetMatchRequest, game_pb.GetMatchResponse, game.get_match),
+    Unary(game_pb.MakeMoveRequest, game_pb.MakeMoveResponse, game.make_move),
+    Unary(game_pb.ResignRequest, game_pb.ResignResponse, game.resign),
+    ServerStream(game_pb.WatchMatchRequest, game_pb.WatchMatchResponse, watch.watch_match),
+    TwoWayStream(game_pb.PlayRequest, game_pb.PlayResponse, play.play),
+    Unary(game_pb.ExportRecordRequest, game_pb.ExportRecordResponse, game.export_record),
+    Unary(ladder_pb.CreateLadderRequest, ladder_pb.CreateLadderResponse, ladders.create_ladder),
+    Unary(ladder_pb.JoinLadderRequest, ladder_pb.JoinLadderResponse, ladders.join_ladder),
+    Unary(ladder_pb.LeaveLadderRequest, ladder_pb.LeaveLadderResponse, ladders.leave_ladder),
+    Unary(ladder_pb.StopLadderRequest, ladder_pb.StopLadderResponse, ladders.stop_ladder),
+    Unary(ladder_pb.SuperviseLadderRequest, ladder_pb.SuperviseLadderResponse, ladders.supervise_ladder),
+    Unary(ladder_pb.GetLadderRequest, ladder_pb.GetLadderResponse, ladders.get_ladder),
+    Unary(ladder_pb.GetLeaderboardRequest, ladder_pb.GetLeaderboardResponse, ladders.get_leaderboard),
+    Unary(ladder_pb.ListLadderResultsRequest, ladder_pb.ListLadderResultsResponse, ladders.list_results),
+    Unary(admin_pb.CreatePlayerRequest, admin_pb.CreatePlayerResponse, admin.create_player, Token.ADMIN),
+    Unary(admin_pb.CreateTokenRequest, admin_pb.CreateTokenResponse, admin.create_token, Token.ADMIN),
+    Unary(admin_pb.RevokeTokensRequest, admin_pb.RevokeTokensResponse, admin.revoke_tokens, Token.ADMIN),
+    Unary(admin_pb.AbortMatchRequest, admin_pb.AbortMatchResponse, admin.abort_match, Token.ADMIN),
+)

@@ -1,0 +1,54 @@
+"""Starts a server, keeps it running, and shuts it down."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+from scopa.server.api.dispatch import Dispatcher
+from scopa.server.core import Core
+from scopa.server.errors import Refusal, StartupError
+from scopa.server.logs import log
+from scopa.server.players.registry import Credentials
+from scopa.server.settings import Settings
+from scopa.server.store import StoreError, open_database
+from scopa.server.transport import ports
+from scopa.server.transport.grpc import GrpcTransport
+
+
+class Running(NamedTuple):
+    address: str
+    bot_address: str  # where house bots connect, without TLS
+    house_bots: list[Credentials]
+
+
+@contextlib.asynccontextmanager
+async def serve(settings: Settings) -> AsyncIterator[Running]:
+    """Serve for the length of the block, then drain. Raises StartupError."""
+    async with contextlib.AsyncExitStack() as stack:
+        transport = GrpcTransport(settings, stack)
+        metrics_address = settings.metrics_listen and ports.serve_metrics(settings.metrics_listen)
+        core = Core(settings, stack.enter_context(contextlib.closing(open_database(settings.database))))
+        try:
+            await core.clock.tick()
+            bots = [await core.players.house_bot(name) for name in settings.house_bots]
+        except Refusal as error:
+            cause = error.cause if isinstance(error, StoreError) else error
+            raise StartupError(f"cannot start: {cause}") from None
+        dispatcher, draining = Dispatcher(core), False
+
+        # If the core fails, the task group ends the block: a server that is down is safer than a wrong one.
+        async with asyncio.TaskGroup() as tasks:
+            running = tasks.create_task(core.run(lambda ready: transport.set_ready(ready and not draining)))
+            await transport.start(dispatcher)
+            log.info("serving", address=transport.address, metrics=metrics_address, tls=transport.uses_tls)
+            try:
+                yield Running(transport.address, transport.bot_address, bots)
+            finally:
+                draining = True
+                await transport.set_ready(False)
+                log.info("draining")
+                await asyncio.sleep(settings.drain_delay)
+                dispatcher.drain()  # open streams would use up the whole grace period
+                await transport.stop(settings.grace / 2)  # the other half is for a database that hangs
+                running.cancel()

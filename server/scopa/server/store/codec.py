@@ -1,0 +1,151 @@
+"""The stored formats of a match: log entries, specs, summaries and the names of queues.
+
+Every stored name is written out here, so renaming something in the code cannot change the database.
+During an upgrade an older replica reads what a newer one writes, so a new field must be left out
+whenever it has its default value. tests/server/test_stored_formats.py holds examples of each format.
+"""
+
+import dataclasses
+import json
+from functools import lru_cache
+from typing import Any, assert_never
+
+from scopa.engine import Move, Outcome, Rules, Termination
+from scopa.server.store.entries import Ended, Entry, Joined, Left, Opened, Played
+from scopa.server.store.specs import Spec, Summary, TimeControl
+
+to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+
+# The fields of Rules are public API and never change their names or defaults, so they serve as stored names.
+_DEFAULT_RULES: dict[str, Any] = {
+    field.name: field.default for field in dataclasses.fields(Rules) if field.init
+}
+_RULES_ALWAYS_STORED = ("preset", "capture", "leftovers")  # version 1.0 cannot read a spec without these
+_parse_move = lru_cache(maxsize=1 << 12)(Move.parse)
+
+EntryColumns = tuple[int, str, int | None, str]  # issued_at, kind, seat and data of the `commands` table
+
+
+def encode_entry(entry: Entry) -> EntryColumns:
+    if isinstance(entry, Played):  # nearly every entry, and `match` is several times slower
+        return entry.at, "move", entry.seat, entry.move.notation
+    match entry:
+        case Opened(at):
+            return at, "open", None, ""
+        case Joined(at, seat, player):
+            return at, "join", seat, player
+        case Left(at, seat):
+            return at, "leave", seat, ""
+        case Ended(at, termination, seat, detail):
+            return at, termination.value, seat, detail
+    assert_never(entry)
+
+
+def decode_entry(at: int, kind: str, seat: int | None, data: str) -> Entry:
+    """Raises ValueError for a row that this version does not understand."""
+    match kind, seat:
+        case "move", int():
+            return Played(at, seat, _parse_move(data))
+        case "join", int():
+            return Joined(at, seat, data)
+        case "leave", int():
+            return Left(at, seat)
+        case "open", None:
+            return Opened(at)
+    return Ended(at, Termination(kind), seat, data)
+
+
+def encode_spec(spec: Spec) -> str:
+    """`id` and `withheld` are left out: they have columns of their own."""
+    return to_json(
+        {
+            "created_ms": spec.created_ms,
+            "rules": _encode_rules(spec.rules),
+            "seed": spec.seed.hex(),
+            "reserved": spec.reserved,
+            "time_control": encode_time_control(spec.time_control),
+            "wait_timeout_ms": spec.wait_timeout_ms,
+            "idle_timeout_ms": spec.idle_timeout_ms,
+            "private": spec.private,
+            "seed_chosen": spec.seed_chosen,
+            "illegal_move_forfeits": spec.illegal_move_forfeits,
+            "queue": spec.queue,
+            "ladder_id": spec.ladder_id,
+            "ladder_slot": spec.ladder_slot,
+        }
+    )
+
+
+def decode_spec(match_id: str, text: str, withheld: int) -> Spec:
+    fields = json.loads(text)
+    spec = Spec(
+        id=match_id,
+        created_ms=fields.pop("created_ms"),
+        rules=_decode_rules(**fields.pop("rules")),
+        seed=bytes.fromhex(fields.pop("seed")),
+        reserved=tuple(fields.pop("reserved")),
+        time_control=decode_time_control(fields.pop("time_control")),
+        wait_timeout_ms=fields.pop("wait_timeout_ms"),
+        idle_timeout_ms=fields.pop("idle_timeout_ms"),
+        private=fields.pop("private"),
+        seed_chosen=fields.pop("seed_chosen"),
+        illegal_move_forfeits=fields.pop("illegal_move_forfeits"),
+        queue=fields.pop("queue"),
+        ladder_id=fields.pop("ladder_id"),
+        ladder_slot=fields.pop("ladder_slot"),
+        withheld=bool(withheld),
+    )
+    if fields:  # ignoring one could mean playing the match by other rules than a newer replica does
+        raise ValueError(f"the spec has the unknown field {min(fields)!r}")
+    return spec
+
+
+def encode_summary(summary: Summary) -> str:
+    outcome = summary.outcome
+    return to_json(
+        {
+            "players": summary.players,
+            "joined": summary.joined,
+            "outcome": outcome and [outcome.termination.value, outcome.winner, outcome.seat, outcome.detail],
+            "totals": summary.totals,
+        }
+    )
+
+
+def decode_summary(text: str) -> Summary:
+    fields, outcome = json.loads(text), None
+    if fields["outcome"]:
+        termination, winner, seat, detail = fields["outcome"]
+        outcome = Outcome(Termination(termination), winner, seat, detail)
+    return Summary(tuple(fields["players"]), tuple(fields["joined"]), outcome, tuple(fields["totals"]))
+
+
+def encode_time_control(clock: TimeControl | None) -> list[int] | None:
+    return [clock.reserve_ms, clock.increment_ms] if clock else None
+
+
+def decode_time_control(stored: list[int] | None) -> TimeControl | None:
+    return TimeControl(reserve_ms=stored[0], increment_ms=stored[1]) if stored else None
+
+
+def queue_name(rules: Rules, clock: TimeControl | None) -> str:
+    """The same text on every version, or players on different replicas would not find each other."""
+    return json.dumps([rules.preset, rules.overrides, encode_time_control(clock)], sort_keys=True)
+
+
+@lru_cache(maxsize=64)
+def _encode_rules(rules: Rules) -> dict[str, Any]:
+    """Compared with the defaults of Rules and not with the preset, so that a preset may change later."""
+    return {
+        name: getattr(rules, name)
+        for name, default in _DEFAULT_RULES.items()
+        if name in _RULES_ALWAYS_STORED or getattr(rules, name) != default
+    }
+
+
+@lru_cache(maxsize=64)
+def _decode_rules(*, preset: str, **stored: Any) -> Rules:
+    if unknown := stored.keys() - _DEFAULT_RULES.keys():
+        raise ValueError(f"the rule {min(unknown)!r} is unknown")
+    typed = {name: type(_DEFAULT_RULES[name])(value) for name, value in stored.items()}  # restores enums
+    return Rules(preset=preset, **typed)

@@ -1,0 +1,136 @@
+"""The gRPC transport: the service's RPCs, health checks and reflection."""
+
+import asyncio
+import contextlib
+import tempfile
+from collections import defaultdict
+from typing import Any
+
+import grpc
+from google.rpc import error_details_pb2, status_pb2
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from scopa.server.api.authentication import Origin
+from scopa.server.api.channel import ClientGone
+from scopa.server.api.dispatch import CallFailed, Dispatcher
+from scopa.server.api.rpcs import RPCS, Rpc, ServerStream, Unary
+from scopa.server.settings import Settings
+from scopa.server.transport import ports
+
+LIVENESS = "liveness"  # a health service that ignores the database, since a restart would not repair that
+
+_Context = grpc.aio.ServicerContext[Any, Any]
+_STATUS_CODES = {code.value[0]: code for code in grpc.StatusCode}
+_SERVICES = sorted({rpc.service for rpc in RPCS})
+
+
+class GrpcTransport:
+    """Creating it binds its ports, so that a port in use is reported before the database is opened."""
+
+    def __init__(self, settings: Settings, cleanup: contextlib.AsyncExitStack) -> None:
+        self._server, credentials = (
+            grpc.aio.server(options=_options(settings)),
+            ports.tls_credentials(settings),
+        )
+        self.uses_tls = credentials is not None
+        self.address = self.bot_address = ports.listen(self._server, settings.listen, credentials)
+        if credentials and settings.house_bots:
+            self.bot_address = f"unix:{cleanup.enter_context(tempfile.TemporaryDirectory())}/bots"
+            self._server.add_insecure_port(self.bot_address)
+        self._health = health.aio.HealthServicer()
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        self._health_server = None
+        if settings.health_listen:
+            self._health_server = grpc.aio.server(options=_options(settings))
+            health_pb2_grpc.add_HealthServicer_to_server(self._health, self._health_server)
+            ports.listen(self._health_server, settings.health_listen, flag="--health-listen")
+
+    async def start(self, dispatcher: Dispatcher) -> None:
+        handlers: dict[str, dict[str, Any]] = defaultdict(dict)
+        for rpc in RPCS:
+            handlers[rpc.service][rpc.name] = _handler(rpc, dispatcher)
+        self._server.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler(*service) for service in handlers.items()]
+        )
+        names = [*_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(names, self._server)
+        await self._health.set(LIVENESS, health_pb2.HealthCheckResponse.SERVING)
+        await self.set_ready(True)
+        if self._health_server:
+            await self._health_server.start()
+        await self._server.start()
+
+    async def set_ready(self, ready: bool) -> None:
+        status = health_pb2.HealthCheckResponse
+        for name in ("", *_SERVICES):
+            await self._health.set(name, status.SERVING if ready else status.NOT_SERVING)
+
+    async def stop(self, grace: float) -> None:
+        await self._server.stop(grace)
+        if self._health_server:
+            await self._health_server.stop(None)
+
+
+def _options(settings: Settings) -> list[tuple[str, int]]:
+    return [
+        ("grpc.so_reuseport", 0),  # or a second server could bind the same port unnoticed
+        ("grpc.max_receive_message_length", settings.limits.max_request_bytes),
+        # A restart brings every client back at once.
+        ("grpc.server.max_pending_requests", 100_000),
+        ("grpc.server.max_pending_requests_hard_limit", 100_000),
+        ("grpc.enable_channelz", 0),  # nothing serves it, and it keeps a record of every connection
+        ("grpc.http2.bdp_probe", 0),  # requests are small, so pings that tune the window are wasted
+        # Detect clients that have vanished, and accept their pings in turn.
+        ("grpc.keepalive_time_ms", 60_000),
+        ("grpc.keepalive_timeout_ms", 20_000),
+        ("grpc.keepalive_permit_without_calls", 1),
+        ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+    ]
+
+
+class _Channel:
+    __slots__ = ("_context",)
+
+    def __init__(self, context: _Context) -> None:
+        self._context = context
+
+    async def read(self) -> bytes | None:
+        try:
+            request = await self._context.read()
+        except grpc.aio.BaseError:
+            raise ClientGone from None
+        return None if request is grpc.aio.EOF else request
+
+    async def write(self, response: bytes) -> None:
+        try:
+            await self._context.write(response)
+        except grpc.aio.BaseError:
+            raise ClientGone from None
+
+
+def _handler(rpc: Rpc, dispatcher: Dispatcher) -> "grpc.RpcMethodHandler[Any, Any]":
+    async def handle(request: Any, context: _Context) -> bytes | None:
+        headers: dict[str, Any] = dict(context.invocation_metadata() or ())
+        origin = Origin(headers, lambda: context.peer().rpartition(":")[0])
+        try:
+            return await dispatcher.dispatch(rpc, origin, request, _Channel(context))
+        except ClientGone:
+            raise asyncio.CancelledError from None  # how gRPC itself ends the handler of a cancelled call
+        except CallFailed as failure:
+            status = _STATUS_CODES[failure.code], str(failure), _trailing_metadata(failure)
+        return await context.abort(*status)
+
+    if isinstance(rpc, Unary):
+        return grpc.unary_unary_rpc_method_handler(handle)
+    if isinstance(rpc, ServerStream):
+        return grpc.unary_stream_rpc_method_handler(handle)
+    return grpc.stream_stream_rpc_method_handler(handle)
+
+
+def _trailing_metadata(failure: CallFailed) -> tuple[tuple[str, str | bytes], ...]:
+    if failure.reason is None:
+        return ()
+    status = status_pb2.Status(code=failure.code, message=str(failure))
+    status.details.add().Pack(error_details_pb2.ErrorInfo(reason=failure.reason.name, domain="scopa.v1"))
+    return ("grpc-status-details-bin", status.SerializeToString()), ("scopa-reason", failure.reason.name)
