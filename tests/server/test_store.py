@@ -12,7 +12,7 @@ from scopa.engine.shuffle import new_seed
 from scopa.server.errors import Refusal
 from scopa.server.matches.ids import AFTER_ALL, new_id
 from scopa.server.matches.loaded import LoadedMatch
-from scopa.server.store import StoreError, clock, matches, open_database, players, requests, schema
+from scopa.server.store import QueryError, clock, matches, open_database, players, requests, schema
 from scopa.server.store.entries import Ended, Joined
 from scopa.server.store.specs import Spec, Status, TimeControl
 
@@ -93,7 +93,7 @@ async def test_postgresql_reads_only_the_commands_that_are_asked_for(postgres):
     with contextlib.closing(open_database(postgres.new_database())) as store:
         await store.write(matches.append, entries)
         await store.write(lambda tx: tx.execute("ANALYZE commands"))
-        assert await store.read(catch_up) == (60, 60)
+        assert await store.write(catch_up) == (60, 60)
 
 
 async def test_a_failed_transaction_leaves_nothing(store):
@@ -101,7 +101,7 @@ async def test_a_failed_transaction_leaves_nothing(store):
         players.add(tx, "anna", players.Player("anna", "salt", house=False))
         tx.execute("SELECT * FROM nowhere")
 
-    with pytest.raises(StoreError):
+    with pytest.raises(QueryError):
         await store.write(half_done)
     assert await store.read(players.find, "anna") is None
 

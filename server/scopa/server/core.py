@@ -58,7 +58,7 @@ class Core:
         """Until cancelled."""
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.committer.run())
-            tasks.create_task(self.database.listen(self.feeds.take_hints))
+            tasks.create_task(self.database.listen(self.feeds.take_notifications))
             tasks.create_task(self._tick(on_readiness))
             for seconds, task in self.periodic_tasks:
                 tasks.create_task(_repeat(seconds, task))

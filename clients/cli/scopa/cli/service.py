@@ -14,7 +14,7 @@ from scopa.server.logs import configure_logs, log
 from scopa.server.players.registry import Credentials
 from scopa.server.serving import Running, serve
 from scopa.server.settings import Settings
-from scopa.server.store.database import Rewound
+from scopa.server.store.database import CommitsLost
 
 
 def run_service(settings: Settings) -> None:
@@ -32,9 +32,9 @@ def run_service(settings: Settings) -> None:
     except StartupError as error:
         raise CommandError(str(error)) from None
     except ExceptionGroup as failures:
-        if not failures.subgroup(Rewound):
+        if not failures.subgroup(CommitsLost):
             raise
-        log.error("stopped: start again to go on from what is stored", cause=Rewound().cause)
+        log.error("stopped: start again to go on from what is stored", cause=CommitsLost().cause)
         raise SystemExit(1) from None
 
 

@@ -21,7 +21,7 @@ from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.state import Events, State
 from scopa.server.store import Database, StoreError, Transaction
 from scopa.server.store import matches as stored
-from scopa.server.store.database import Rewound
+from scopa.server.store.database import CommitsLost
 from scopa.server.store.entries import Entry, Joined, Played
 from scopa.server.store.matches import LastEntry
 from scopa.server.store.specs import Spec
@@ -238,7 +238,7 @@ class Committer:
             for each in row_changes
             if isinstance(each.entry, Joined)
         ]
-        tx.hint([*appended, *joins])
+        tx.notify([*appended, *joins])
         return appended
 
     def _last_entries(self, matches: Iterable[LoadedMatch]) -> list[LastEntry]:
@@ -256,7 +256,7 @@ class Committer:
             log.error("a round of entries failed", exc_info=error)
         for proposal in proposals:
             proposal.answer(error)
-        if isinstance(error, Rewound):
+        if isinstance(error, CommitsLost):
             raise error  # only a restart is sure to forget all that was lost
 
 

@@ -16,7 +16,7 @@ from scopa.server.store import Database, StoreError
 from scopa.server.store import matches as stored
 
 _AT_ONCE = 16
-_REMEMBER_ENDED = 30  # seconds; longer than any hint or poll that names a match can be under way
+_REMEMBER_ENDED = 30  # seconds; longer than any notification or poll that names a match can be under way
 
 
 class Sink(Protocol):
@@ -36,7 +36,7 @@ class Feed:
         self.player, self._sink, self._committer, self._clock = player, sink, committer, clock
         self._follower = Follower(player, sink.send, self._on_change)
         self._matches: dict[str, LoadedMatch | None] = {}  # None while it loads
-        self._ended: dict[str, float] = {}  # so that a late hint does not send a match twice
+        self._ended: dict[str, float] = {}  # so that a late notification does not send a match twice
         self.cursors: dict[str, int] = {}  # where to resume the matches that are still to be added
 
     async def take_up(self, match_ids: Sequence[str]) -> None:
@@ -132,9 +132,9 @@ class Feeds:
         for player, match_id in await self._database.read(stored.unfinished, list(players)):
             self.announce(match_id, [player])
 
-    def take_hints(self, lines: list[str]) -> None:
+    def take_notifications(self, lines: list[str]) -> None:
         """Each is a match that has changed, followed by any players who are new to it."""
-        hints = [line.split() for line in lines if line.strip()]
-        self._committer.refresh([match_id for match_id, *_ in hints])
-        for match_id, *players in hints:
+        notifications = [line.split() for line in lines if line.strip()]
+        self._committer.refresh([match_id for match_id, *_ in notifications])
+        for match_id, *players in notifications:
             self.announce(match_id, players)

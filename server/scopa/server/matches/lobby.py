@@ -75,7 +75,7 @@ class Lobby:
             matches.append(LoadedMatch(spec, joins or [Opened(now)]))
         added = stored.insert(tx, [(loaded.state.row, loaded.log) for loaded in matches])
         matches = [loaded for loaded in matches if loaded.id in added]
-        tx.hint([" ".join((loaded.id, *loaded.state.players)) for loaded in matches])
+        tx.notify([" ".join((loaded.id, *loaded.state.players)) for loaded in matches])
         return matches
 
     def announce(self, matches: Sequence[LoadedMatch]) -> None:

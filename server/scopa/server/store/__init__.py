@@ -3,9 +3,9 @@
 import re
 
 from scopa.server.errors import StartupError
-from scopa.server.store.database import Database, StoreError, Transaction
+from scopa.server.store.database import Database, QueryError, StoreError, Transaction
 
-__all__ = ["Database", "StoreError", "Transaction", "open_database"]
+__all__ = ["Database", "QueryError", "StoreError", "Transaction", "open_database"]
 
 
 def open_database(location: str) -> Database:

@@ -6,7 +6,7 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
-from scopa.server.store.sqlite import traceless_mode
+from scopa.server.store.sqlite import read_only_mode
 
 
 class BackupError(Exception):
@@ -14,7 +14,7 @@ class BackupError(Exception):
 
 
 def back_up(database: str, target: Path) -> int:
-    """Write a new file that is whole by itself, or nothing. Gives the number of matches in it."""
+    """Write a complete copy as one new file, or write nothing. Gives the number of matches in it."""
     if "://" in database:
         raise BackupError("this copies a SQLite file; back PostgreSQL up with pg_dump")
     source = Path(database).expanduser().resolve()
@@ -22,7 +22,7 @@ def back_up(database: str, target: Path) -> int:
         raise BackupError(f"there is no database at {source}: name it with --database")
     if target.is_dir():
         raise BackupError(f"{target} is a folder: name a file in it")
-    # SQLite would apply a log that another database left under this name to the copy.
+    # If an earlier database left a write-ahead log under this name, SQLite would apply it to the copy.
     for taken in (target, Path(f"{target}-wal")):
         if taken.exists():
             raise BackupError(f"{taken} exists already: choose another name")
@@ -40,7 +40,7 @@ def back_up(database: str, target: Path) -> int:
 
 
 def _copy(source: Path, draft: Path) -> int:
-    uri = f"{source.as_uri()}?mode={traceless_mode(source)}"
+    uri = f"{source.as_uri()}?mode={read_only_mode(source)}"
     with (
         contextlib.closing(sqlite3.connect(uri, uri=True)) as live,
         contextlib.closing(sqlite3.connect(draft)) as copy,
@@ -49,14 +49,14 @@ def _copy(source: Path, draft: Path) -> int:
             raise BackupError(f"{source} is not a Scopa database")
         live.backup(copy)  # in one step, so it reads one snapshot and holds up no writer
         copy.execute("PRAGMA journal_mode = DELETE")
-        [verdict] = copy.execute("PRAGMA quick_check(1)").fetchone()
-        if verdict != "ok":
-            raise BackupError(f"{source} is damaged: {' '.join(verdict.split())}")
+        [result] = copy.execute("PRAGMA quick_check(1)").fetchone()
+        if result != "ok":
+            raise BackupError(f"{source} is damaged: {' '.join(result.split())}")
         return int(copy.execute("SELECT count(*) FROM matches").fetchone()[0])
 
 
 def _sync(folder: Path) -> None:
-    """Make the new name outlast a power cut, where the system can."""
+    """Flush the folder, so that the new file's name survives a power cut. Not every system allows it."""
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -17,20 +17,27 @@ _T = TypeVar("_T")
 Row = tuple[Any, ...]
 _Work = Callable[["Transaction"], Any]
 
-TIMEOUT = 8  # seconds after which a silent database counts as unreachable
-_FULL_FOR = 5  # seconds for which a disk counts as full after a write has found it so
+TIMEOUT = 8  # seconds after which an unfinished transaction counts as failed
+_FULL_FOR = 5  # seconds for which the disk counts as full after a write has failed for lack of space
 
 
 class StoreError(Refusal):
-    """The database is unreachable or full. A write that fails so may still have been committed."""
+    """An outage: the database is unreachable, read-only or full. The write may still have been committed."""
 
     def __init__(self, cause: str, full: bool = False) -> None:
         super().__init__(Reason.STORE_UNAVAILABLE, "the server cannot reach its database: try again shortly")
         self.cause, self.full = cause, full
 
 
-class Rewound(StoreError):
-    """The database has lost commits that this server has seen, so what it holds in memory is wrong."""
+class QueryError(Exception):
+    """The database works, but refused a statement: a mistake in our SQL, a broken constraint or bad data.
+
+    Nothing was committed. Unlike an outage, it does not stop the clocks, and a retry would fail again.
+    """
+
+
+class CommitsLost(StoreError):
+    """The database has lost commits that this server has seen, so the matches in memory are wrong."""
 
     def __init__(self) -> None:
         super().__init__("the database has lost recent moves, as in a restore or a failover")
@@ -49,23 +56,27 @@ class Transaction(ABC):
     def rows(self, *columns: str) -> str:
         """SQL for a table `given` of the "name TYPE" columns, filled by one parameter: a JSON list of rows.
 
-        This is how many rows go in one statement, and so in one round trip and one release of the GIL.
+        With it, one statement handles many rows, at the cost of one round trip and one release of the GIL.
         """
 
     @abstractmethod
     def insert_new(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> set[Any]:
-        """Insert the rows whose keys are free, and give the first field of each of those.
+        """Insert the rows whose primary keys are not taken, and give the first field of each of those.
 
-        `columns` are all of the table's, as for `rows`. Every move comes this way.
+        `columns` lists all the table's columns, as for `rows`. Every move is stored by this method.
         """
 
     @abstractmethod
-    def hint(self, lines: Sequence[str]) -> None:
-        """On commit, tell the other replicas what to read. Hints can be lost."""
+    def notify(self, lines: Sequence[str]) -> None:
+        """On commit, tell the other replicas what to read. Notifications can be lost."""
 
     @abstractmethod
     def transact(self, work: Callable[["Transaction"], _T], write: bool) -> _T:
-        """Run `work` in a transaction. Raises StoreError."""
+        """Run `work` in a transaction. Raises StoreError or QueryError."""
+
+    @abstractmethod
+    def interrupt(self) -> None:
+        """From another thread: stop waiting for the database, because the transaction has been given up."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -76,12 +87,12 @@ class Database(ABC):
 
     def __init__(self, writers: Sequence[Transaction], readers: Sequence[Transaction]) -> None:
         self._writers, self._readers = _Threads(writers, write=True), _Threads(readers, write=False)
-        self.failures = 0
+        self.failures = 0  # transactions that have raised StoreError
         self._full_until = 0.0
 
     @property
     def full(self) -> bool:
-        """A write that succeeds does not disprove this: it may have fitted in a page that was there."""
+        """Whether the disk was full just now. Writes that fit in an existing page succeed even then."""
         return time.monotonic() < self._full_until
 
     async def write(
@@ -108,8 +119,13 @@ class Database(ABC):
         return result
 
     @abstractmethod
-    async def listen(self, on_hints: Callable[[list[str]], None]) -> None:
-        """Pass on the hints of other replicas, until cancelled."""
+    async def listen(self, on_notifications: Callable[[list[str]], None]) -> None:
+        """Pass on the notifications of other replicas, until cancelled."""
+
+    def fail_transactions(self, cause: str) -> None:
+        """Raise StoreError in every transaction that is running or waiting to."""
+        self._readers.fail_all(cause)
+        self._writers.fail_all(cause)
 
     def close(self) -> None:
         self._readers.stop()
@@ -121,6 +137,8 @@ class _Threads:
 
     def __init__(self, connections: Sequence[Transaction], write: bool) -> None:
         self._jobs: queue.SimpleQueue[tuple[_Work, asyncio.Future[Any]] | None] = queue.SimpleQueue()
+        self._unfinished: set[asyncio.Future[Any]] = set()
+        self._running: dict[asyncio.Future[Any], Transaction] = {}
         self._threads = [
             threading.Thread(target=self._serve, args=(connection, write), name="store", daemon=True)
             for connection in connections
@@ -131,23 +149,37 @@ class _Threads:
     async def run(self, work: _Work) -> Any:
         loop = asyncio.get_running_loop()
         future = loop.create_future()
-        timer = loop.call_later(TIMEOUT, _time_out, future)
+        timer = loop.call_later(TIMEOUT, self._fail, future, f"no answer in {TIMEOUT} seconds")
+        self._unfinished.add(future)
         self._jobs.put((work, future))
         try:
             return await future
         finally:
             timer.cancel()
+            self._unfinished.discard(future)
+
+    def fail_all(self, cause: str) -> None:
+        for future in self._unfinished:
+            _settle(future, None, StoreError(cause))
+        for connection in list(self._running.values()):
+            connection.interrupt()
+
+    def _fail(self, future: asyncio.Future[Any], cause: str) -> None:
+        _settle(future, None, StoreError(cause))
+        if connection := self._running.get(future):
+            connection.interrupt()
 
     def _serve(self, connection: Transaction, write: bool) -> None:
         while job := self._jobs.get():
             work, future = job
             if future.done():
                 continue
-            result, error = None, None
+            result, error, self._running[future] = None, None, connection
             try:
                 result = connection.transact(work, write)
             except Exception as raised:
                 error = raised
+            del self._running[future]
             with contextlib.suppress(RuntimeError):  # the loop has closed
                 future.get_loop().call_soon_threadsafe(_settle, future, result, error)
         connection.close()
@@ -157,10 +189,6 @@ class _Threads:
             self._jobs.put(None)
         for thread in self._threads:
             thread.join(0.5 / len(self._threads))
-
-
-def _time_out(future: asyncio.Future[Any]) -> None:
-    _settle(future, None, StoreError(f"no answer in {TIMEOUT} seconds"))
 
 
 def _settle(future: asyncio.Future[Any], result: object, error: Exception | None) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from scopa.server.store import codec
 from scopa.server.store.codec import to_json
-from scopa.server.store.database import Rewound, Transaction
+from scopa.server.store.database import CommitsLost, Transaction
 from scopa.server.store.entries import Entry
 from scopa.server.store.specs import MatchRow, Spec, Status, Summary
 
@@ -53,12 +53,12 @@ def append(tx: Transaction, entries: Iterable[tuple[str, int, Entry]]) -> set[st
 
 
 def require_stored(tx: Transaction, entries: Sequence[LastEntry]) -> None:
-    """Raise Rewound if the database has lost one of these: appending after it would leave a gap."""
+    """Raise CommitsLost if the database has lost one of these: appending after it would leave a gap."""
     given = tx.rows("id TEXT", "position INTEGER", "at BIGINT")
     stored_at = "SELECT issued_at FROM commands WHERE match_id = given.id AND position = given.position"
     sql = f"SELECT 1 FROM {given} WHERE coalesce(({stored_at}), -1) <> at"
     if entries and tx.execute(sql, to_json(entries)):
-        raise Rewound
+        raise CommitsLost
 
 
 def update(tx: Transaction, matches: Sequence[MatchRow]) -> None:

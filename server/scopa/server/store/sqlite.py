@@ -10,12 +10,23 @@ from typing import Any, TypeVar
 from scopa.server.errors import StartupError
 from scopa.server.logs import log
 from scopa.server.store import schema
-from scopa.server.store.database import Database, Row, StoreError, Transaction
+from scopa.server.store.database import Database, QueryError, Row, StoreError, Transaction
 
 _T = TypeVar("_T")
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
 _ROWS_AT_ONCE = 40  # a statement is prepared and cached for each count up to this
 _DIALECT = {"key": "TEXT", "clustered": "WITHOUT ROWID"}
+# The primary result codes that mean an outage. See "Result and Error Codes" in SQLite's documentation.
+_OUTAGES = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_NOTADB,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+}
 
 
 class SQLite(Database):
@@ -28,9 +39,9 @@ class SQLite(Database):
             raise StartupError("the database must be a file, because every move is committed to it")
         path = Path(location).expanduser().resolve()
         try:
-            if path.exists():  # look before anything is written, so that another's file stays as it is
-                with contextlib.closing(_Connection(path, traceless_mode(path))) as look:
-                    look.transact(lambda tx: schema.version(tx, _TABLES), write=False)
+            if path.exists():  # check it before any write, so that another program's file stays unchanged
+                with contextlib.closing(_Connection(path, read_only_mode(path))) as reader:
+                    reader.transact(lambda tx: schema.version(tx, _TABLES), write=False)
             elif path.parent.is_dir():
                 path.touch(0o600)  # it holds the seeds of running matches
                 log.info("database created", path=str(path))
@@ -41,14 +52,15 @@ class SQLite(Database):
             writer.execute("PRAGMA journal_mode = WAL")
             writer.execute("PRAGMA synchronous = FULL")
             writer.execute("PRAGMA temp_store = MEMORY")  # or a group's statement journal spills to a file
-            writer.execute("PRAGMA wal_autocheckpoint = 4000")  # pages: a busy one is copied back less often
+            # Four times the default, so that a page which changes often is copied from the log less often.
+            writer.execute("PRAGMA wal_autocheckpoint = 4000")
             writer.transact(lambda tx: schema.migrate(tx, _TABLES, _DIALECT), write=True)
             super().__init__([writer], [_Connection(path, "ro")])
-        except (OSError, sqlite3.Error, StoreError, StartupError) as error:
+        except (OSError, sqlite3.Error, StoreError, QueryError, StartupError) as error:
             cause = error.cause if isinstance(error, StoreError) else error
             raise StartupError(f"cannot use the database {path}: {cause}") from None
 
-    async def listen(self, on_hints: Callable[[list[str]], None]) -> None:
+    async def listen(self, on_notifications: Callable[[list[str]], None]) -> None:
         """There are no other replicas."""
 
     def close(self) -> None:
@@ -56,13 +68,16 @@ class SQLite(Database):
         self._lock.close()
 
 
-def traceless_mode(path: Path) -> str:
-    """How to open a file only to read it. "rw" would merge a log that it finds; "ro" leaves a new one."""
+def read_only_mode(path: Path) -> str:
+    """The `mode` in which reading a database changes no file.
+
+    "rw" would merge an existing write-ahead log into the database. "ro" would leave a new, empty one behind.
+    """
     return "ro" if any(Path(f"{path}-{kind}").exists() for kind in ("wal", "journal")) else "rw"
 
 
 def _lock(path: Path) -> sqlite3.Connection:
-    """Hold a lock that the system drops however this process ends, on a file beside the database."""
+    """Lock a file beside the database. The operating system releases the lock however this process ends."""
     lock = sqlite3.connect(f"{path}-lock", timeout=0, isolation_level=None)
     try:
         lock.execute("PRAGMA journal_mode = OFF")
@@ -97,15 +112,17 @@ class _Connection(Transaction):
         start, values = 0, f"({','.join('?' * len(columns))})"
         while some := rows[start : start + _ROWS_AT_ONCE]:
             sql = f"INSERT OR FAIL INTO {table} VALUES {','.join([values] * len(some))}"
-            before = self._sqlite.total_changes
-            with contextlib.suppress(sqlite3.IntegrityError):
-                self._sqlite.execute(sql, [*chain.from_iterable(some)])
-            count = self._sqlite.total_changes - before
+            try:
+                count = self._sqlite.execute(sql, [*chain.from_iterable(some)]).rowcount
+            except sqlite3.IntegrityError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY:
+                    raise
+                [(count,)] = self.execute("SELECT changes()")  # `total_changes` wraps round at 2**31
             added.update([row[0] for row in some[:count]])
             start += min(count + 1, len(some))
         return added
 
-    def hint(self, lines: Sequence[str]) -> None:
+    def notify(self, lines: Sequence[str]) -> None:
         """There are no other replicas."""
 
     def transact(self, work: Callable[[Transaction], _T], write: bool) -> _T:
@@ -114,7 +131,12 @@ class _Connection(Transaction):
                 self._sqlite.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 return work(self)
         except sqlite3.DatabaseError as error:
-            raise StoreError(str(error)) from error
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _OUTAGES:  # Python's own errors have no code
+                raise StoreError(str(error)) from error
+            raise QueryError(str(error)) from error
+
+    def interrupt(self) -> None:
+        """Nothing to do: a wait for a lock ends by itself, and a wait for the disk cannot be ended."""
 
     def close(self) -> None:
         self._sqlite.close()
