@@ -8,6 +8,7 @@ import argparse
 from scopa.bot.arena import compare
 from scopa.bot.baseline import Greedy, Random
 from scopa.bot.expert import Expert, Hard, warm_up
+from scopa.bot.support import EXPERT_PRESETS
 from scopa.engine import PRESETS
 from tests.benchmarks.expert_rivals import Sampler, Thumb, Wary
 
@@ -18,7 +19,7 @@ TABLES = {
     "headline": [("expert v greedy", Expert(1), Greedy(2), "family", 1000)],
     "classic": [("expert v greedy", Expert(1), Greedy(2), "classic", 500)],
     "hard": [("hard v greedy", Hard(1), Greedy(2), "family", 1000)],
-    "presets": [("expert v greedy", Expert(1), Greedy(2), preset, 50) for preset in list(PRESETS)[2:]],
+    "presets": [("expert v greedy", Expert(1), Greedy(2), preset, 50) for preset in EXPERT_PRESETS[2:]],
     "rivals": [
         (f"expert v {kind.__name__.lower()}", Expert(1), kind(2), "family", pairs)
         for kind, pairs in ((Random, 25), (Thumb, 100), (Wary, 100), (Hard, 100), (Sampler, 100))

@@ -6,7 +6,8 @@ from scopa.bot.analysis import find_mistakes, rank_moves
 from scopa.bot.arena import play_match
 from scopa.bot.baseline import Random
 from scopa.bot.expert import Expert
-from scopa.engine import PRESETS, Match, Move, Record, RecordError, Rules
+from scopa.bot.support import EXPERT_PRESETS
+from scopa.engine import Match, Move, Record, RecordError, Rules
 from tests.engine.tables import most_crowded_of_all, played, stacked
 
 
@@ -15,7 +16,7 @@ def sweep_on_offer(other_hand="3S 6H KC"):
     return stacked(Rules.of(), "AH 2S 3C AC", f"7D {first} QC {second} JS {third}")
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", EXPERT_PRESETS)
 def test_every_legal_move_is_ranked_best_first_with_a_fair_chance(preset):
     match = Match.start(Rules.of(preset), seed=2)
     view = match.view(match.to_move)

@@ -23,7 +23,7 @@ def test_each_strategy_plays_the_seats_of_its_side_and_a_seed_repeats_the_match(
     ]
     match = play_match(sides, rules, seed=4)
     assert seen == {(rules.side_of(seat), seat) for seat in range(rules.seats)}
-    assert Record.of(match, "abcd"[: rules.seats]).referee().outcome == match.outcome
+    assert Record.of(match, "abcdef"[: rules.seats]).referee().outcome == match.outcome
     assert play_match(sides, rules, seed=4) == match
 
 

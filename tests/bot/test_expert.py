@@ -18,7 +18,8 @@ from scopa.bot.expert import Expert, Hard, jit, players, warm_up
 from scopa.bot.expert.board import mask_of
 from scopa.bot.expert.equity import equity
 from scopa.bot.expert.thought import Thought
-from scopa.engine import PRESETS, Match, Move, Rules, parse_cards, sample_match
+from scopa.bot.support import EXPERT_PRESETS, expert_supports
+from scopa.engine import Match, Move, Rules, parse_cards, sample_match
 from tests.engine.tables import (
     most_crowded_of_all,
     most_crowded_quindici,
@@ -44,9 +45,11 @@ def thoughts(monkeypatch):
     return had
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", EXPERT_PRESETS)
 def test_it_plays_legally_under_every_option(preset):
-    for seed, rules in enumerate(each for each in variants(preset) if not each.kings_redeal):
+    for seed, rules in enumerate(
+        each for each in filter(expert_supports, variants(preset)) if not each.kings_redeal
+    ):
         bots = [Expert(seed, effort=0.04), Hard(seed), Greedy(seed)][: rules.sides]
         assert play_match(bots, Rules.of(preset, **rules.overrides | {"target": 1}), seed).outcome
 
@@ -59,7 +62,7 @@ def test_a_crowded_table_takes_no_more_work_than_any_other(reach, thoughts):
     assert max(thought.work for thought in thoughts) <= 1.2 * players.WORK
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", EXPERT_PRESETS)
 def test_its_choice_does_not_change_when_only_hidden_cards_do(preset):
     rng, differed = Random(0), 0
     for view in views(preset)[::3]:
@@ -148,7 +151,7 @@ def test_chances_rise_with_points_and_are_certain_once_the_match_is_decided(targ
     assert (chances[3, 2], chances[2, 3]) == pytest.approx((1, 0))
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", EXPERT_PRESETS)
 def test_it_outscores_greedy_in_every_preset(preset):
     assert compare(Expert(0, effort=0.03), Greedy(0), Rules.of(preset, target=21), pairs=4).lead > 0
 
@@ -169,7 +172,7 @@ def test_a_view_that_no_preset_can_reach_is_refused_before_it_meets_compiled_cod
         with pytest.raises(ValueError, match="no deal has these hands"):
             Expert().choose(position(hand, table).view(0))
     match = Match.start(Rules(preset="family", hand_size=9), seed=0)
-    with pytest.raises(ValueError, match="seats, sides and hands of a preset"):
+    with pytest.raises(ValueError, match="expert cannot play family with hand_size=9"):
         Expert().choose(match.view(match.to_move))
 
 

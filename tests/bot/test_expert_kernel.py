@@ -11,7 +11,8 @@ from scopa.bot.expert import board
 from scopa.bot.expert.features import MOST_ACTIVE, ROWS, describe
 from scopa.bot.expert.network import WORKINGS, blank, forward
 from scopa.bot.expert.weights import weights_for
-from scopa.engine import PRESETS, Match, Rules, parse_cards, score_deal
+from scopa.bot.support import EXPERT_PRESETS, expert_supports
+from scopa.engine import Match, Rules, parse_cards, score_deal
 from tests.engine.tables import most_crowded_of_all, most_crowded_quindici, random_states
 from tests.engine.test_properties import variants
 
@@ -60,10 +61,10 @@ def steps(rules, rng):
             yield before, match.deal, position
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", EXPERT_PRESETS)
 def test_the_kernel_plays_and_scores_as_the_engine_does_under_every_option(preset):
     rng = Random(preset)
-    for rules in variants(preset):
+    for rules in filter(expert_supports, variants(preset)):
         for before, deal, position in steps(rules, rng):
             assert kernel_moves(before) == sorted(map(board.code_of, before.legal_moves))
             view = Match(deal, None, 1, ()).view()
@@ -98,7 +99,7 @@ def test_the_kernel_scores_piles_that_random_play_seldom_makes(pile):
     assert found == score_deal(rules, (cards, rest), (0, 0)).points
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", EXPERT_PRESETS)
 def test_the_vector_code_computes_what_numpy_does(preset):
     rules = Rules.of(preset, napola=True, re_bello=True, target=1)
     network, workings = weights_for(rules).network, blank(WORKINGS)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from scopa.engine import DECK, Deal, Match, Move, Rules, legal_moves, parse_cards
+from scopa.engine import DECK, Match, Move, Rules, legal_moves, parse_cards
 from scopa.engine.cards import mask_of
 
 VECTORS = Path(__file__).parents[1] / "vectors"
@@ -28,23 +28,26 @@ def played(match, text):
 
 def rearranged(deal, **fields):
     deal = deal._replace(**fields)
-    return deal._replace(legal_moves=legal_moves(deal.rules, deal.hands[deal.to_move], deal.table))
+    return deal._replace(
+        legal_moves=legal_moves(deal.rules, deal.hands[deal.to_move], deal.table, deal.wild_value)
+    )
 
 
-def position(hand, table, preset="family"):
+def position(hand, table, preset="family", wild_value=None, **options):
     """A match in which seat 0 is to move, with any hand and table."""
-    match = Match.from_deck(Rules.of(preset), DECK, dealer=1)
+    match = Match.from_deck(Rules.of(preset, **options), DECK, dealer=1)
     hands = parse_cards(hand), match.deal.hands[1]
-    return match._replace(deal=rearranged(match.deal, hands=hands, table_mask=mask_of(parse_cards(table))))
+    table_mask, nothing = mask_of(parse_cards(table)), ((),) * match.rules.sides
+    deal = match.deal._replace(opening=None, declarations=(), piles=nothing, sweeps=(0,) * match.rules.sides)
+    return match._replace(deal=rearranged(deal, hands=hands, table_mask=table_mask, wild_value=wild_value))
 
 
-def last_two_turns(preset, table, cards, last_capturer=0):
+def last_two_turns(preset, table, cards, last_capturer=0, **options):
     """A deal before turn 35. Seats 0 and 1 hold one of `cards` each."""
     first, second = parse_cards(cards)
     return rearranged(
-        Deal.start(Rules.of(preset), DECK, dealer=1),
+        position("", table, preset, **options).deal,
         hands=((first,), (second,)),
-        table_mask=mask_of(parse_cards(table)),
         plays=(Move(first),) * 34,
         leftovers_side=last_capturer,
     )

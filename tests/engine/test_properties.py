@@ -1,6 +1,5 @@
 """What holds in every state of random matches, under every preset and every change of its rules."""
 
-from contextlib import suppress
 from itertools import pairwise, product
 from random import Random
 
@@ -16,21 +15,23 @@ from scopa.engine import (
     Move,
     Record,
     Rules,
-    RulesError,
     events_between,
     format_record,
     parse_records,
     sample_match,
 )
+from scopa.engine.rules import OPTIONS
 from tests.engine.tables import random_states, rearranged
 
 
 def variants(preset):
-    """Every combination of the rules that change play. Those that only change the score take turns."""
-    for number, (capture, leftovers, redeal) in enumerate(product(Capture, Leftovers, (False, True))):
-        scoring = {"napola": number % 3 == 1, "re_bello": number % 5 > 2, "target": (1, 5, 3)[number % 3]}
-        with suppress(RulesError):  # no kings' redeal without a table
-            yield Rules.of(preset, capture=capture, leftovers=leftovers, kings_redeal=redeal, **scoring)
+    """Each capture with each way of giving the leftovers. Half of them have the switches set at random."""
+    rng = Random(preset)
+    switches = [name for name, rule in OPTIONS.items() if rule.kind is bool]
+    for number, (capture, leftovers, any_switch) in enumerate(product(Capture, Leftovers, (False, True))):
+        options = {name: rng.random() < 0.5 for name in (switches if any_switch else ("napola", "re_bello"))}
+        options["kings_redeal"] = any_switch and PRESETS[preset].table_size > 0 and rng.random() < 0.7
+        yield Rules.of(preset, capture=capture, leftovers=leftovers, target=(1, 3, 2)[number % 3], **options)
     yield PRESETS[preset]
 
 
@@ -44,19 +45,19 @@ def some(matches, every):
     return [state for states in matches for state in states[:-1]][::every]
 
 
-def brute_force(capture, card, table):
+def brute_force(deal, card):
     """The sets that `card` may take, by trying subsets of the table. It shares no code with the engine."""
+    capture, table = deal.rules.capture, deal.table
+    worth = {each: deal.wild_value if str(each) == "7H" and deal.wild_value else each.value for each in DECK}
     subsets = [((), 0)]
     for each in table:
-        subsets += [((*cards, each), total + each.value) for cards, total in subsets if total < 15]
-    equal = [(each,) for each in table if each.value == card.value]
-    if capture == "fifteen":
-        found = [cards for cards, total in subsets if total + card.value == 15]
-    elif capture == "ace_takes_all" and card.rank == "A" and not equal:
-        found = [table]
-    else:
-        found = equal or [cards for cards, total in subsets if total == card.value]
-    return found or [()]
+        subsets += [((*cards, each), total + worth[each]) for cards, total in subsets if total < 15]
+    equal = [(each,) for each in table if worth[each] == worth[card]]
+    sums = equal or [cards for cards, total in subsets if total == worth[card]]
+    fifteens = [cards for cards, total in subsets if total + worth[card] == 15]
+    if capture in ("ace_takes_all", "sum_or_fifteen") and worth[card] == 1 and not equal:
+        return [table]
+    return {"fifteen": fifteens, "sum_or_fifteen": sums + fifteens}.get(capture, sums) or [()]
 
 
 def attempts(match, rng):
@@ -82,7 +83,7 @@ def test_the_legal_moves_are_those_that_brute_force_finds(matches):
         expected = [
             (card, cards)
             for card in state.deal.hands[state.to_move]
-            for cards in brute_force(state.rules.capture, card, state.deal.table)
+            for cards in brute_force(state.deal, card)
         ]
         assert sorted((move.card, move.captures) for move in state.legal_moves) == sorted(expected)
 
@@ -92,12 +93,12 @@ def test_only_legal_moves_are_accepted(matches):
     for state in some(matches, 3):
         for move in attempts(state, rng):
             legal = move.card in state.deal.hands[state.to_move] and move.captures in brute_force(
-                state.rules.capture, move.card, state.deal.table
+                state.deal, move.card
             )
             assert isinstance(answer(state, move), Match) == legal
 
 
-def test_a_match_ends_at_the_first_deal_that_puts_one_side_ahead_at_the_target(matches):
+def test_a_match_ends_at_the_first_cappotto_or_deal_that_puts_one_side_ahead_at_the_target(matches):
     for *_, last in matches:
         totals = [0] * last.rules.sides
         for number, deal in enumerate(last.deals, 1):
@@ -105,14 +106,19 @@ def test_a_match_ends_at_the_first_deal_that_puts_one_side_ahead_at_the_target(m
             assert deal.dealer == (last.deals[0].dealer + number - 1) % last.rules.seats
             totals = [total + points for total, points in zip(totals, deal.score().points, strict=True)]
             *_, second, first = sorted(totals)
-            assert (first >= last.rules.target and first > second) == (number == last.deal_number)
-        assert (tuple(totals), totals.index(max(totals))) == (last.totals, last.outcome.winner)
+            diamonds = [sum(card.suit == "D" for card in pile) for pile in deal.piles]
+            cappotto = last.rules.cappotto and 10 in diamonds
+            assert (cappotto or (first >= last.rules.target and first > second)) == (
+                number == last.deal_number
+            )
+        winner = diamonds.index(10) if cappotto else totals.index(first)
+        assert (tuple(totals), winner) == (last.totals, last.outcome.winner)
 
 
 def test_replay_equals_play(matches):
     for states in matches:
         for state in (states[-1], states[len(states) // 2], states[7].forfeit(1, detail="bored")):
-            record = Record.of(state, "abcd"[: state.rules.seats], "id")
+            record = Record.of(state, "abcdef"[: state.rules.seats], "id")
             (read,) = parse_records(format_record(record))
             assert read == record
             assert read.referee() == state._replace(seed=None)
@@ -125,11 +131,22 @@ def answer(match, move):
         return str(error), error.violation
 
 
+def hidden_in_hands(deal, viewer):
+    """The cards of other seats, apart from hands that were declared."""
+    declared = {card for each in deal.declarations for card in each.cards}
+    return [
+        card
+        for seat, hand in enumerate(deal.hands)
+        if seat != viewer
+        for card in hand
+        if card not in declared
+    ]
+
+
 def with_other_secrets(match, viewer, rng):
     """The same match to `viewer`, with another seed and every card hidden from them swapped at random."""
     deal = match.deal
-    hidden = [card for seat, hand in enumerate(deal.hands) if seat != viewer for card in hand]
-    hidden += deal.deck[40 - deal.stock_size :]
+    hidden = [*hidden_in_hands(deal, viewer), *deal.deck[40 - deal.stock_size :]]
     swap = dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True))
     hands = tuple(tuple(sorted(swap.get(card, card) for card in hand)) for hand in deal.hands)
     deck = tuple(swap.get(card, card) for card in deal.deck)
@@ -149,6 +166,22 @@ def test_hidden_cards_change_no_view_and_no_event(matches):
     assert changed > 100
 
 
+def test_a_deal_replayed_with_other_hidden_cards_gives_the_same_events(matches):
+    """Here the engine itself works out the declarations and the wild card from the other cards."""
+    rng = Random(0)
+    for state in some(matches, 19):
+        viewer = rng.choice([None, *range(state.rules.seats)])
+        other = sample_match(state.view(viewer), rng)
+        assert deal_events(other.deal, viewer) == deal_events(state.deal, viewer)
+
+
+def deal_events(deal, viewer):
+    states = [Match.from_deck(deal.rules, deal.deck, deal.dealer)]
+    for move in deal.plays:
+        states.append(states[-1].play(move))
+    return [events_between(before, after, viewer) for before, after in pairwise([None, *states])]
+
+
 def test_hidden_cards_change_no_error(matches):
     rng = Random(0)
     for state in some(matches, 5):
@@ -158,11 +191,10 @@ def test_hidden_cards_change_no_error(matches):
                 assert answer(other, move) == answer(state, move)
 
 
-def test_a_view_holds_no_card_of_another_hand_not_even_a_partners(matches):
+def test_a_view_holds_no_card_of_an_undeclared_hand_not_even_a_partners(matches):
     for state in some(matches, 7):
         for viewer in (None, *range(state.rules.seats)):
-            view, hands = state.view(viewer), state.deal.hands
-            hidden = [card for seat, hand in enumerate(hands) if seat != viewer for card in hand]
+            view, hidden = state.view(viewer), hidden_in_hands(state.deal, viewer)
             assert set(hidden) <= set(view.unseen)
             assert len(view.unseen) == len(hidden) + view.stock_size
             shown = repr(view._replace(rules=None))

@@ -44,9 +44,13 @@ def test_a_file_reads_the_same_with(data):
     assert list(parse_records(data)) == list(parse_records(CLEAN))
 
 
-def test_a_name_saved_by_an_old_windows_editor_is_read():
-    (record,) = parse_records(LINES[0].replace("north", "Niccolò").encode("cp1252"))
-    assert record.players[0] == "Niccolò"
+@pytest.mark.parametrize(
+    ("name", "encoding", "read"),
+    [("Niccolò", "cp1252", "Niccol\ufffd"), ("Győző", "cp1250", "Gy\ufffdz\ufffd")],
+)
+def test_a_file_that_is_not_unicode_is_read_with_its_unreadable_letters_marked(name, encoding, read):
+    (record,) = parse_records(LINES[0].replace("north", name).encode(encoding))
+    assert record.players[0] == read and record.referee().outcome
 
 
 def fault(text):

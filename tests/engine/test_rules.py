@@ -19,8 +19,14 @@ def test_the_presets_are_these():
         "scientifico": (4, 2, 10, 0, "sum", "last_capturer", False),
         "assi": (2, 2, 3, 4, "ace_takes_all", "last_capturer", True),
         "quindici": (2, 2, 3, 4, "fifteen", "last_capturer", False),
+        "escoba": (2, 2, 3, 4, "fifteen", "last_capturer", False),
+        "chkobba": (2, 2, 3, 4, "sum", "last_capturer", False),
+        "cirulla": (2, 2, 3, 4, "sum_or_fifteen", "last_capturer", False),
+        "six": (6, 2, 3, 4, "sum", "last_capturer", True),
     }
-    assert {(r.target, r.napola, r.re_bello) for r in PRESETS.values()} == {(11, False, False)}
+    targets = {name: r.target for name, r in PRESETS.items() if r.target != 11}
+    assert targets == {"escoba": 21, "chkobba": 21, "cirulla": 51}
+    assert {(r.napola, r.re_bello) for r in PRESETS.values()} == {(False, False)}
     assert Rules.of() == PRESETS["family"]
 
 

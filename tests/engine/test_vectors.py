@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import pytest
@@ -7,21 +8,28 @@ from tests.engine.tables import VECTORS
 
 
 def lines(name):
-    return (VECTORS / f"{name}.jsonl").read_text().splitlines()
+    return [
+        line
+        for folder in (VECTORS, VECTORS / "relatives")
+        for line in (folder / f"{name}.jsonl").read_text().splitlines()
+    ]
 
 
 def test_every_position_has_exactly_its_legal_moves():
-    assert len(lines("positions")) == 200
+    assert len(lines("positions")) == 390
     for case in map(json.loads, lines("positions")):
-        found = legal_moves(Rules.of(case["preset"]), parse_cards(case["hand"]), parse_cards(case["table"]))
+        hand, table = parse_cards(case["hand"]), parse_cards(case["table"])
+        found = legal_moves(Rules.of(case["preset"]), hand, table, case.get("wild"))
         assert sorted(map(str, found)) == sorted(str(Move.parse(move)) for move in case["moves"]), case
 
 
-@pytest.mark.parametrize("number", range(len(lines("matches"))))
-def test_a_match_has_its_outcome(number):
-    (record,) = parse_records(lines("matches")[number])
+@pytest.mark.parametrize(
+    ("line", "outcome"), list(zip(lines("matches"), lines("outcomes"), strict=True)), ids=itertools.count()
+)
+def test_a_match_has_its_outcome(line, outcome):
+    (record,) = parse_records(line)
     match = record.referee()
-    assert json.loads(lines("outcomes")[number]) == {
+    assert json.loads(outcome) == {
         "points": [list(deal.score().points) for deal in match.deals],
         "totals": list(match.totals),
         "winner": match.outcome.winner,

@@ -11,7 +11,7 @@ WAITING, PLAYING, FINISHED = 1, 2, 3
 
 
 def test_server_info_lists_presets_limits_and_bots(anyone):
-    info = anyone.GetServerInfo()
+    info = anyone.GetServerInfo(all_rules=True)
     assert list(map(decode_rules, info.presets)) == list(PRESETS.values())
     assert (info.limits.max_name_length, info.limits.wait_timeout_ms) == (32, 600_000)
     assert info.house_bots == ["random", "greedy"] and info.version

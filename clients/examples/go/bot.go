@@ -62,7 +62,8 @@ func play(token string) error {
 	if err != nil {
 		return err
 	}
-	stream.Send(&pb.PlayRequest{}) // the client speaks first; when a Send fails, Recv says why
+	// The client speaks first, and this one plays any rules. When a Send fails, Recv says why.
+	stream.Send(&pb.PlayRequest{AllRules: true})
 	for {
 		response, err := stream.Recv()
 		if err != nil {

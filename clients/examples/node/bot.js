@@ -62,7 +62,7 @@ async function play(token) {
   let patience = 10_000;
   let watchdog = setTimeout(() => stream.cancel(), patience);
   try {
-    stream.write({}); // the client speaks first
+    stream.write({ allRules: true }); // the client speaks first, and this one plays any rules
     for await (const { updates, replies, heartbeat } of stream) {
       if (heartbeat) patience = 3 * heartbeat.intervalMs;
       clearTimeout(watchdog);

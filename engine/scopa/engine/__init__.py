@@ -7,11 +7,11 @@
 True
 """
 
+from scopa.engine.announcements import HandDeclared, OpeningCaptured
 from scopa.engine.captures import legal_moves
-from scopa.engine.cards import DECK, Card, Suit, format_cards, parse_cards
+from scopa.engine.cards import DECK, WILD_CARD, Card, Suit, format_cards, parse_cards
 from scopa.engine.deal import Deal
 from scopa.engine.errors import (
-    AmbiguousMoveError,
     IllegalMoveError,
     NotationError,
     RecordError,
@@ -29,10 +29,10 @@ from scopa.engine.events import (
     events_between,
 )
 from scopa.engine.match import Match, Outcome, Termination
-from scopa.engine.moves import Move
+from scopa.engine.moves import AmbiguousMoveError, Move
 from scopa.engine.record import Record, RecordedDeal
 from scopa.engine.record_format import format_record, parse_records
-from scopa.engine.rules import PRESETS, Capture, Leftovers, Rules
+from scopa.engine.rules import PRESETS, Capture, Leftovers, Opening, Rules
 from scopa.engine.sampling import sample_match
 from scopa.engine.scoring import Category, CategoryScore, DealScore, primiera_value, score_deal
 from scopa.engine.view import View
@@ -40,6 +40,7 @@ from scopa.engine.view import View
 __all__ = [
     "DECK",
     "PRESETS",
+    "WILD_CARD",
     "AmbiguousMoveError",
     "Capture",
     "Card",
@@ -50,6 +51,7 @@ __all__ = [
     "DealScore",
     "DealStarted",
     "Event",
+    "HandDeclared",
     "IllegalMoveError",
     "Leftovers",
     "Match",
@@ -58,6 +60,8 @@ __all__ = [
     "Move",
     "MovePlayed",
     "NotationError",
+    "Opening",
+    "OpeningCaptured",
     "Outcome",
     "Record",
     "RecordError",

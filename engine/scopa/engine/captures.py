@@ -1,20 +1,25 @@
-"""What a card may take from a table, and why a move is refused. Tables are masks here."""
+"""What a card may take from a table, and why a move is refused. Tables are bit masks here.
 
-from collections.abc import Callable, Iterable
+`wild_value` is what the wild card counts, or None while it is an ordinary seven.
+"""
 
-from scopa.engine.cards import DECK, Card, cards_of, format_cards, mask_of, value_mask
+from collections.abc import Iterable, Sequence
+
+from scopa.engine.cards import DECK, WILD_CARD, Card, cards_of, format_cards, mask_of, value_mask, value_of
 from scopa.engine.errors import IllegalMoveError, Violation
 from scopa.engine.moves import Move, move_of
-from scopa.engine.rules import Capture, Rules
+from scopa.engine.rules import CAPTURES_WITH_ACE_RULE, Capture, Rules
 
-_ACES = value_mask(1)
+_SUM, _FIFTEEN = Capture.SUM, Capture.FIFTEEN  # a global is read faster than a member of an enum
+_WITH_FIFTEENS = frozenset({Capture.FIFTEEN, Capture.SUM_OR_FIFTEEN})
+_WILD = 1 << WILD_CARD
 _UP_TO = tuple((1 << (4 * value + 1)) - 1 for value in range(15))  # the cards of at most that value
 _VALUE = (0, *(card.value for card in DECK))  # by card number
-_KEPT = 8192  # tables whose subsets are remembered, for each total
+_CACHED_TABLES = 8192  # for each total
 
 
 class _Sets(dict[int, tuple[int, ...]]):
-    """By table, its subsets whose values add up to `total`. No card of the table is above `total`."""
+    """A cache, by table, of the subsets whose values add up to `total`. No card is above `total`."""
 
     def __init__(self, total: int) -> None:
         self._total = total
@@ -28,14 +33,14 @@ class _Sets(dict[int, tuple[int, ...]]):
             for subset in _SETS[rest][others & _UP_TO[rest]] if rest else (0,):
                 sets += (bit | subset,)
             sets += self[others]
-        if len(self) >= _KEPT:
+        if len(self) >= _CACHED_TABLES:
             self.clear()
         self[table] = sets
         return sets
 
 
 class _Takes(dict[int, tuple[Move, ...]]):
-    """The moves of one card, by a set that adds up to its value or by the cards of that value."""
+    """A cache of one card's moves. A key is a set that adds up to its value, or the cards of that value."""
 
     def __init__(self, card: Card) -> None:
         self._card = card
@@ -48,7 +53,8 @@ class _Takes(dict[int, tuple[Move, ...]]):
 
 
 _SETS = [_Sets(total) for total in range(15)]
-_FACTS = {
+# By card: the cards of its value, the lower cards, the sets that add up to it, its captures and its trail.
+_LOOKUPS = {
     card: (
         value_mask(card.value),
         _UP_TO[card.value - 1],
@@ -60,10 +66,23 @@ _FACTS = {
 }
 
 
-def _by_sum(hand: Iterable[Card], table: int) -> tuple[Move, ...]:
+def legal_moves(
+    rules: Rules, hand: Iterable[Card], table: Iterable[Card], wild_value: int | None = None
+) -> tuple[Move, ...]:
+    """Every legal move of `hand` on `table`. `wild_value` is what 7H counts, if that is not 7."""
+    return moves_on(rules.capture, hand, mask_of(table), wild_value)
+
+
+def moves_on(capture: Capture, hand: Iterable[Card], table: int, wild_value: int | None) -> tuple[Move, ...]:
+    """`legal_moves` for a table that is a mask."""
     moves: tuple[Move, ...] = ()
+    if capture is not _SUM or wild_value:
+        for card in hand:
+            moves += _moves(card, _captures(capture, value_of(card, wild_value), table, wild_value) or (0,))
+        return moves
+    # The commonest rule gives the same moves as the loop above, from caches.
     for card in hand:
-        equal, lower, sets_in, takes, trail = _FACTS[card]
+        equal, lower, sets_in, takes, trail = _LOOKUPS[card]
         if equal := equal & table:
             moves += takes[equal]
         elif sets := sets_in[lower & table]:
@@ -74,68 +93,69 @@ def _by_sum(hand: Iterable[Card], table: int) -> tuple[Move, ...]:
     return moves
 
 
-def _ace_takes_all(hand: Iterable[Card], table: int) -> tuple[Move, ...]:
-    moves: tuple[Move, ...] = ()
-    for card in hand:
-        moves += (
-            (move_of(card, table),) if _VALUE[card] == 1 and not table & _ACES else _by_sum([card], table)
-        )
-    return moves
+def _captures(capture: Capture, value: int, table: int, wild_value: int | None) -> Sequence[int]:
+    """Each set that a card of `value` may take."""
+    if takes_all_by_ace(capture, value, table, wild_value):
+        return (table,)
+    fifteens = _sets(15 - value, table, wild_value) if capture in _WITH_FIFTEENS else ()
+    if capture is _FIFTEEN:
+        return fifteens
+    if equal := table & value_mask(value, wild_value):
+        return (*[1 << card for card in cards_of(equal)], *fifteens)
+    return _sets(value, table, wild_value) + fifteens
 
 
-def _by_fifteen(hand: Iterable[Card], table: int) -> tuple[Move, ...]:
-    moves: tuple[Move, ...] = ()
-    for card in hand:
-        total = 15 - _VALUE[card]
-        moves += _moves(card, _SETS[total][table & _UP_TO[total]] or (0,))
-    return moves
+def _sets(total: int, table: int, wild_value: int | None) -> tuple[int, ...]:
+    """The subsets of `table` whose values add up to `total`."""
+    if not (wild_value and table & _WILD):
+        return _SETS[total][table & _UP_TO[total]]
+    others, rest = table ^ _WILD, total - wild_value
+    beside_wild = _sets(rest, others, None) if rest > 0 else (0,) if rest == 0 else ()
+    return _sets(total, others, None) + tuple(_WILD | each for each in beside_wild)
 
 
 def _moves(card: Card, sets: Iterable[int]) -> tuple[Move, ...]:
     return tuple([move_of(card, each) for each in sets])
 
 
-# For each kind of capture: the legal moves of a hand on a table.
-MOVES_OF: dict[Capture, Callable[[Iterable[Card], int], tuple[Move, ...]]] = {
-    Capture.SUM: _by_sum,
-    Capture.ACE_TAKES_ALL: _ace_takes_all,
-    Capture.FIFTEEN: _by_fifteen,
-}
+def takes_all_by_ace(capture: Capture, value: int, table: int, wild_value: int | None) -> bool:
+    """Whether a card of `value` is an ace that takes the whole of `table` by the ace rule."""
+    return value == 1 and capture in CAPTURES_WITH_ACE_RULE and not table & value_mask(1, wild_value)
 
 
-def legal_moves(rules: Rules, hand: Iterable[Card], table: Iterable[Card]) -> tuple[Move, ...]:
-    """Every legal move of `hand` on `table`."""
-    return MOVES_OF[rules.capture](hand, mask_of(table))
-
-
-def takes_all_by_ace(rules: Rules, move: Move) -> bool:
-    """Whether `move` uses an ace's right to the whole table, which is no sweep."""
-    return rules.capture is Capture.ACE_TAKES_ALL and _VALUE[move.card] == 1 and not move._mask & _ACES
-
-
-def refusal(rules: Rules, hand: tuple[Card, ...], table: int, move: Move) -> IllegalMoveError:
-    """Why `move` is illegal. It is told only what the mover can see, so it can give nothing away."""
-    card = move.card
+def refusal(
+    rules: Rules, hand: tuple[Card, ...], table: int, move: Move, wild_value: int | None = None
+) -> IllegalMoveError:
+    """Why `move` is illegal. The arguments are all visible to the mover, so the message reveals nothing."""
+    card, capture = move.card, rules.capture
     if card not in hand:
         return IllegalMoveError(f"{card} is not in your hand", Violation.CARD_NOT_IN_HAND)
     if missing := cards_of(move._mask & ~table):
         return IllegalMoveError(f"{missing[0]} is not on the table", Violation.CARD_NOT_ON_TABLE)
-    legal = MOVES_OF[rules.capture]([card], table)
-    must = f"{card} must take {_choices(legal)}"
+    if rules.partly_unknown:
+        violation = Violation.INVALID_CAPTURE if move.captures else Violation.CAPTURE_REQUIRED
+        return IllegalMoveError(f"{move} is not one of the legal moves", violation)
+    must = f"{card} must take {_choices(moves_on(capture, [card], table, wild_value))}"
+    value, total = value_of(card, wild_value), sum(value_of(each, wild_value) for each in move.captures)
+    cannot = f"{card} cannot take {format_cards(move.captures, '+')}"
+    violation = Violation.INVALID_CAPTURE
     if not move.captures:
-        return IllegalMoveError(f"{must}: a card that can capture has to", Violation.CAPTURE_REQUIRED)
-    taken, total = format_cards(move.captures, "+"), sum(each.value for each in move.captures)
-    if rules.capture is Capture.FIFTEEN:
-        why = f"{card} cannot take {taken}: together they make {card.value + total}, not 15"
-    elif takes_all_by_ace(rules, legal[0]):
+        why, violation = f"{must}: a card that can capture has to", Violation.CAPTURE_REQUIRED
+    elif capture is Capture.FIFTEEN:
+        why = f"{cannot}: together they make {value + total}, not 15"
+    elif takes_all_by_ace(capture, value, table, wild_value):
         why = f"{must}: an ace takes the whole table"
-    elif total == card.value:
-        return IllegalMoveError(f"{must}: a single card comes before a sum", Violation.SINGLE_CARD_FIRST)
-    elif table & value_mask(card.value):
+    elif total == value:
+        why, violation = f"{must}: a single card comes before a sum", Violation.SINGLE_CARD_FIRST
+    elif capture is Capture.SUM_OR_FIFTEEN:
+        why = f"{cannot}: that makes {total}, not {value}, and together they make {value + total}, not 15"
+    elif table & value_mask(value, wild_value):
         why = f"{must}: it takes one card of its own value, and no more"
     else:
-        why = f"{card} cannot take {taken}: that makes {total}, not {card.value}"
-    return IllegalMoveError(why, Violation.INVALID_CAPTURE)
+        why = f"{cannot}: that makes {total}, not {value}"
+    if wild_value and (card == WILD_CARD or table & _WILD):
+        why += f" ({WILD_CARD} counts {wild_value})"
+    return IllegalMoveError(why, violation)
 
 
 def _choices(moves: tuple[Move, ...]) -> str:

@@ -69,10 +69,11 @@ class Card(int):
 
 
 DECK: tuple[Card, ...] = tuple(int.__new__(Card, number) for number in range(1, 41))
+WILD_CARD = DECK[25]  # 7H, which can take another value under the rule `wild_card`
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:
-    """The cards in `text`, in order, apart by spaces, commas, plus signs or nothing."""
+    """The cards in `text`, in order, separated by spaces, commas, plus signs or nothing."""
     plain = text.upper().translate(_SUIT_LETTERS)
     for rest in _CARD.split(plain)[::3]:
         if not _SEPARATORS.fullmatch(rest):
@@ -96,7 +97,7 @@ def mask_of(cards: Iterable[Card]) -> int:
 
 
 def _subsets(cards: tuple[Card, ...]) -> list[tuple[Card, ...]]:
-    """Each subset, at the place that its bits give."""
+    """Every subset, indexed by the bit mask of its members."""
     subsets: list[tuple[Card, ...]] = [()]
     for card in cards:
         subsets += [(*subset, card) for subset in subsets]
@@ -116,6 +117,14 @@ def cards_of(mask: int) -> tuple[Card, ...]:
     )
 
 
-def value_mask(value: int) -> int:
-    """The four cards of one value."""
-    return 0b1111 << (4 * value - 3)
+def value_mask(value: int, wild_value: int | None = None) -> int:
+    """The cards that count `value`: the four of that rank, unless the wild card counts something else."""
+    mask = 0b1111 << (4 * value - 3)
+    if wild_value is None:
+        return mask
+    return mask | 1 << WILD_CARD if value == wild_value else mask & ~(1 << WILD_CARD)
+
+
+def value_of(card: Card, wild_value: int | None) -> int:
+    """What `card` counts in a capture while the wild card counts `wild_value`."""
+    return wild_value if wild_value and card == WILD_CARD else card.value

@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from scopa.engine.captures import MOVES_OF, refusal, takes_all_by_ace
-from scopa.engine.cards import DECK, Card, cards_of, format_cards, mask_of
+from scopa.engine.announcements import (
+    HandDeclared,
+    OpeningCaptured,
+    declaration,
+    declared_points,
+    opening_capture,
+)
+from scopa.engine.captures import moves_on, refusal, takes_all_by_ace
+from scopa.engine.cards import DECK, WILD_CARD, Card, cards_of, format_cards, mask_of, value_of
 from scopa.engine.errors import IllegalMoveError, Violation
 from scopa.engine.moves import Move
-from scopa.engine.rules import Leftovers, Rules
+from scopa.engine.rules import Leftovers, Opening, Rules
 from scopa.engine.scoring import DealScore, score_deal
 
+_T = TypeVar("_T")
 _ALL = frozenset(DECK)
-_make = tuple.__new__  # half the cost of a named tuple's constructor, on the hottest line of the engine
+_make = tuple.__new__  # half the cost of a named tuple's constructor, which every move would pay
 
 
 class Deal(NamedTuple):
@@ -30,7 +38,10 @@ class Deal(NamedTuple):
     plays: tuple[Move, ...]
     legal_moves: tuple[Move, ...]
     leftovers: tuple[Card, ...] = ()
-    leftovers_side: int | None = None  # who takes the leftovers, as things stand
+    leftovers_side: int | None = None  # the side that captured last, and at the end the one that takes them
+    opening: OpeningCaptured | None = None
+    declarations: tuple[HandDeclared, ...] = ()  # in the order that they were made
+    wild_value: int | None = None  # what 7H counts while it is in a hand or on the table, if not 7
 
     @staticmethod
     def start(rules: Rules, deck: Iterable[Card], dealer: int) -> Deal:
@@ -44,8 +55,11 @@ class Deal(NamedTuple):
         table = mask_of(cards[dealt : dealt + rules.table_size])
         hands, first = _hands(rules, cards, dealer, 0), (dealer + 1) % rules.seats
         piles, sweeps = ((),) * rules.sides, (0,) * rules.sides
-        legal = MOVES_OF[rules.capture](hands[first], table)
-        return Deal(rules, cards, dealer, first, hands, table, piles, sweeps, (), legal)
+        legal = moves_on(rules.capture, hands[first], table, None)
+        deal = Deal(rules, cards, dealer, first, hands, table, piles, sweeps, (), legal)
+        if rules.opening is not Opening.NONE:
+            deal = deal._after_opening()
+        return deal._after_declarations() if rules.declarations else deal
 
     @property
     def table(self) -> tuple[Card, ...]:
@@ -60,16 +74,26 @@ class Deal(NamedTuple):
         """The number of cards not dealt yet."""
         return self.rules.turns - len(self.plays) - sum(map(len, self.hands))
 
+    @property
+    def shown_hands(self) -> tuple[tuple[Card, ...], ...]:
+        """By seat, what is still held of a declared hand. Empty until some hand has declared."""
+        if not self.declarations:
+            return ()
+        declared = {card for each in self.declarations for card in each.cards}
+        return tuple(hand if declared.issuperset(hand) else () for hand in self.hands)
+
     def play(self, move: Move) -> Deal:
         """The deal after `move`. Raises IllegalMoveError."""
-        # The slice is a plain tuple, which unpacks more quickly.
-        rules, deck, dealer, seat, hands, table, piles, sweeps, plays, legal, leftovers, taker = self[:]
+        (
+            rules, deck, dealer, seat, hands, table, piles, sweeps, plays, legal, leftovers, taker,
+            opening, declarations, wild_value,
+        ) = self[:]  # the slice is a plain tuple, which unpacks faster  # fmt: skip
         if move not in legal:
             raise self.refusal(move)
         card, hand = move.card, hands[seat]
 
         plays += (move,)
-        last_turn = False
+        last_turn = declaring = False
         if seat != dealer or len(hand) > 1:
             kept, held = [*hand], [*hands]
             kept.remove(card)
@@ -78,6 +102,7 @@ class Deal(NamedTuple):
         else:
             hands = _hands(rules, deck, dealer, rules.table_size + len(plays))
             last_turn = not hands[seat]
+            declaring = rules.declarations and not last_turn
 
         if move.captures:
             table ^= move._mask
@@ -85,31 +110,67 @@ class Deal(NamedTuple):
             won = [*piles]
             won[taker] += (card,) + move.captures  # noqa: RUF005 - quicker than unpacking
             piles = tuple(won)
-            if not table and not last_turn and not takes_all_by_ace(rules, move):
-                sweeps = (*sweeps[:taker], sweeps[taker] + 1, *sweeps[taker + 1 :])
+            if not table and self._is_sweep(card, last_turn):
+                sweeps = _replaced(sweeps, taker, sweeps[taker] + 1)
+            if wild_value and WILD_CARD in piles[taker]:
+                wild_value = None
         else:
             table |= 1 << card
 
         if last_turn:
             if taker is None or rules.leftovers is Leftovers.LAST_PLAYER:
                 taker = seat % rules.sides
-            leftovers, table = cards_of(table), 0
-            piles = (*piles[:taker], piles[taker] + leftovers, *piles[taker + 1 :])
+            leftovers, table, wild_value = cards_of(table), 0, None
+            piles = _replaced(piles, taker, piles[taker] + leftovers)
         seat = (seat + 1) % rules.seats
-        legal = MOVES_OF[rules.capture](hands[seat], table)
-        return _make(
-            Deal, (rules, deck, dealer, seat, hands, table, piles, sweeps, plays, legal, leftovers, taker)
-        )
+        legal = moves_on(rules.capture, hands[seat], table, wild_value)
+        deal = _make(Deal, (
+            rules, deck, dealer, seat, hands, table, piles, sweeps, plays, legal, leftovers, taker,
+            opening, declarations, wild_value,
+        ))  # fmt: skip
+        return deal._after_declarations() if declaring else deal
 
     def refusal(self, move: Move) -> IllegalMoveError:
         """The error that explains why `move`, which is not in `legal_moves`, is illegal."""
         if self.is_over:
             return IllegalMoveError("the deal is over", Violation.MATCH_OVER)
-        return refusal(self.rules, self.hands[self.to_move], self.table_mask, move)
+        return refusal(self.rules, self.hands[self.to_move], self.table_mask, move, self.wild_value)
 
     def score(self) -> DealScore:
         """The score sheet of what has been captured so far."""
-        return score_deal(self.rules, self.piles, self.sweeps)
+        return score_deal(self.rules, self.piles, self.sweeps, declared_points(self.rules, self.declarations))
+
+    def _is_sweep(self, card: Card, last_turn: bool) -> bool:
+        """Whether `card` scores a sweep by taking the whole table."""
+        rules, value = self.rules, value_of(card, self.wild_value)
+        by_ace = takes_all_by_ace(rules.capture, value, self.table_mask, self.wild_value)
+        return (rules.last_sweep or not last_turn) and (rules.ace_sweeps or not by_ace)
+
+    def _after_opening(self) -> Deal:
+        """This new deal once the dealer has taken the table, if the rules give it to them."""
+        opening = opening_capture(self.rules, self.dealer, self.table)
+        if opening is None:
+            return self
+        side = self.rules.side_of(self.dealer)
+        return self._replace(
+            opening=opening,
+            table_mask=0,
+            piles=_replaced(self.piles, side, opening.cards),
+            sweeps=_replaced(self.sweeps, side, opening.sweeps),
+            leftovers_side=side,
+            legal_moves=moves_on(self.rules.capture, self.hands[self.to_move], 0, None),
+        )
+
+    def _after_declarations(self) -> Deal:
+        """This deal once its newly dealt hands have declared, in the order of play."""
+        rules, declarations, wild_value = self.rules, self.declarations, self.wild_value
+        for step in range(rules.seats):
+            seat = (self.to_move + step) % rules.seats
+            if declared := declaration(rules, seat, self.hands[seat]):
+                declarations += (declared,)
+                wild_value = declared.wild_value or wild_value
+        legal = moves_on(rules.capture, self.hands[self.to_move], self.table_mask, wild_value)
+        return self._replace(declarations=declarations, wild_value=wild_value, legal_moves=legal)
 
     def __repr__(self) -> str:
         return f"<Deal of {self.rules.preset}, {len(self.plays)} played, table {format_cards(self.table)}>"
@@ -123,6 +184,10 @@ def _hands(rules: Rules, deck: tuple[Card, ...], dealer: int, top: int) -> tuple
     for seat in range(seats):
         hands += (tuple(sorted(deck[top + (seat - dealer - 1) % seats : end : seats])),)
     return hands
+
+
+def _replaced(values: tuple[_T, ...], index: int, value: _T) -> tuple[_T, ...]:
+    return (*values[:index], value, *values[index + 1 :])
 
 
 def _deck_fault(cards: tuple[Card, ...]) -> str:

@@ -1,12 +1,6 @@
 """What the engine refuses, and why. Every message is a sentence for a player."""
 
-from __future__ import annotations
-
 from enum import StrEnum
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from scopa.engine.moves import Move
 
 
 class NotationError(ValueError):
@@ -39,17 +33,6 @@ class IllegalMoveError(ValueError):
         return str(self.args[0])
 
 
-class AmbiguousMoveError(ValueError):
-    """A card was named that can make several captures; `choices` lists them."""
-
-    def __init__(self, choices: tuple[Move, ...]) -> None:
-        super().__init__(choices)
-        self.choices = choices
-
-    def __str__(self) -> str:
-        return f"{self.choices[0].card} can capture in {len(self.choices)} ways: say which"
-
-
 class RecordError(ValueError):
     """A match record that cannot be read or breaks the rules. Places count from 1."""
 
@@ -66,6 +49,6 @@ class RecordError(ValueError):
 
 
 def quote(value: object) -> str:
-    """Somebody's input, made short and printable for an error message."""
+    """A user's input, made short and printable for an error message."""
     text = repr(value)
     return text if len(text) <= 40 else text[:37] + "..."

@@ -1,7 +1,8 @@
-"""What happened between two states of a match, as one viewer is told it."""
+"""What happened between two states of a match, as one viewer sees it."""
 
 from typing import NamedTuple
 
+from scopa.engine.announcements import HandDeclared, OpeningCaptured
 from scopa.engine.cards import Card
 from scopa.engine.deal import Deal
 from scopa.engine.match import Match, Outcome
@@ -19,7 +20,7 @@ class MatchStarted(NamedTuple):
 class DealStarted(NamedTuple):
     deal_number: int
     dealer: int
-    table: tuple[Card, ...]
+    table: tuple[Card, ...]  # as dealt, before any opening capture
 
 
 class TurnStarted(NamedTuple):
@@ -54,24 +55,50 @@ class MatchEnded(NamedTuple):
     totals: tuple[int, ...]
 
 
-Event = MatchStarted | DealStarted | TurnStarted | MovePlayed | DealEnded | MatchEnded
+Event = (
+    MatchStarted
+    | DealStarted
+    | OpeningCaptured
+    | HandDeclared
+    | TurnStarted
+    | MovePlayed
+    | DealEnded
+    | MatchEnded
+)
 
 
 def events_between(before: Match | None, after: Match, seat: int | None = None) -> list[Event]:
     """The events of one step (from None, of the start). Viewers differ only in the view of a turn."""
-    events: list[Event] = []
-    if before is None:
-        draws = draw_for_dealer(after.rules, after.seed)[1] if after.seed else ()
-        events.append(MatchStarted(after.deal.dealer, draws))
-    elif (was := before.deal).legal_moves and len(after.deal.plays) != len(was.plays):
-        deal = after.deal if after.deal_number == before.deal_number else after.earlier_deals[-1]
-        events.append(MovePlayed(before.turn, was.to_move, deal.plays[-1], deal.sweeps != was.sweeps))
-        if not deal.legal_moves:
-            events.append(DealEnded.of(deal, before.deal_number, before.totals))
-    if before is None or after.deal_number != before.deal_number:
-        events.append(DealStarted(after.deal_number, after.deal.dealer, after.deal.table))
-    if after.outcome:
-        events.append(MatchEnded(after.outcome, after.totals))
-    elif after.deal.legal_moves:
+    events = shared_events(before, after)
+    if after.to_move is not None:
         events.append(TurnStarted(after.view(seat)))
     return events
+
+
+def shared_events(before: Match | None, after: Match) -> list[Event]:
+    """`events_between` without its TurnStarted: the events that are the same for every viewer."""
+    deal = after.deal
+    if before is None:
+        draws = draw_for_dealer(after.rules, after.seed)[1] if after.seed else ()
+        return [MatchStarted(deal.dealer, draws), *_deal_events(after), *_ending(after)]
+    was, same_deal = before.deal, after.deal_number == before.deal_number
+    events: list[Event] = []
+    if was.legal_moves and len(deal.plays) != len(was.plays):
+        moved = deal if same_deal else after.earlier_deals[-1]
+        fields = before.turn, was.to_move, moved.plays[-1], moved.sweeps != was.sweeps
+        events.append(tuple.__new__(MovePlayed, fields))  # half the cost of the constructor
+        if not moved.legal_moves:
+            events.append(DealEnded.of(moved, before.deal_number, before.totals))
+    events += deal.declarations[len(was.declarations) :] if same_deal else _deal_events(after)
+    return events + _ending(after) if after.outcome else events
+
+
+def _deal_events(match: Match) -> list[Event]:
+    """What happens in a new deal before its first turn."""
+    deal, opening = match.deal, match.deal.opening
+    started = DealStarted(match.deal_number, deal.dealer, opening.cards if opening else deal.table)
+    return [started, *([opening] if opening else []), *deal.declarations]
+
+
+def _ending(match: Match) -> list[Event]:
+    return [MatchEnded(match.outcome, match.totals)] if match.outcome else []

@@ -6,20 +6,22 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from scopa.engine.cards import Card, cards_of
+from scopa.engine.cards import Card
 from scopa.engine.deal import Deal
 from scopa.engine.errors import IllegalMoveError, Violation
 from scopa.engine.moves import Move
 from scopa.engine.rules import PRESETS, Rules
-from scopa.engine.scoring import leader
+from scopa.engine.scoring import leader, side_with_all_diamonds
 from scopa.engine.shuffle import deck_for, draw_for_dealer, new_seed
 from scopa.engine.view import View
+
+_CAPPOTTO = "cappotto: all ten diamonds"
 
 
 class Termination(StrEnum):
     """How a match ended, apart from who won."""
 
-    SCORE = "score"
+    SCORE = "score"  # it was played to its end: a side reached the target, or made a cappotto
     RESIGNATION = "resignation"
     TIME = "time"  # a clock ran out
     ILLEGAL_MOVE = "illegal_move"  # in a match where that forfeits
@@ -88,6 +90,8 @@ class Match(NamedTuple):
             return tuple.__new__(Match, (deal, *self[1:]))
         totals = tuple(map(sum, zip(self.totals, deal.score().points, strict=True)))
         scored = self._replace(deal=deal, totals=totals)
+        if deal.rules.cappotto and (winner := side_with_all_diamonds(deal.piles)) is not None:
+            return scored._replace(outcome=Outcome(Termination.SCORE, winner, detail=_CAPPOTTO))
         winner = leader(totals)
         if winner is not None and totals[winner] >= deal.rules.target:
             return scored._replace(outcome=Outcome(Termination.SCORE, winner))
@@ -96,7 +100,7 @@ class Match(NamedTuple):
         return scored.next_deal(deck_for(deal.rules, self.seed, self.deal_number + 1))
 
     def next_deal(self, deck: Iterable[Card]) -> Match:
-        """Pass the deal on, in a match made by `from_deck`."""
+        """Start the next deal, with the next dealer, in a match made by `from_deck`."""
         self._require_unfinished()
         if not self.deal.is_over:
             raise ValueError(f"deal {self.deal_number} is not over")
@@ -125,26 +129,28 @@ class Match(NamedTuple):
         """What `seat` may see, or with None a spectator."""
         if seat is not None:
             self._require_seat(seat)
-        deal, _, deal_number, totals, _, outcome = self
-        rules, _, dealer, mover, hands, table, piles, sweeps, plays, legal, _, _ = deal
-        to_move = mover if legal and not outcome else None
-        hand_sizes = tuple(map(len, hands))
+        deal, to_move = self.deal, self.to_move
         return View(
-            rules,
+            deal.rules,
             seat,
-            deal_number,
+            self.deal_number,
             self.turn,
-            dealer,
+            deal.dealer,
             to_move,
-            () if seat is None else hands[seat],
-            hand_sizes,
-            rules.turns - len(plays) - sum(hand_sizes),
-            cards_of(table),
-            piles,
-            sweeps,
-            totals,
-            plays,
-            legal if seat == mover == to_move else (),
+            () if seat is None else deal.hands[seat],
+            tuple(map(len, deal.hands)),
+            deal.stock_size,
+            deal.table,
+            deal.piles,
+            deal.sweeps,
+            self.totals,
+            deal.plays,
+            deal.legal_moves if seat is not None and seat == to_move else (),
+            (),
+            deal.opening,
+            deal.declarations,
+            deal.shown_hands,
+            deal.wild_value,
         )
 
     def _require_unfinished(self) -> None:

@@ -54,12 +54,23 @@ class Move:
         return f"Move.parse('{self}')"
 
 
+class AmbiguousMoveError(ValueError):
+    """A card was named that can make several captures; `choices` lists them."""
+
+    def __init__(self, choices: tuple[Move, ...]) -> None:
+        super().__init__(choices)
+        self.choices = choices
+
+    def __str__(self) -> str:
+        return f"{self.choices[0].card} can capture in {len(self.choices)} ways: say which"
+
+
 @lru_cache(maxsize=1 << 14)
 def move_of(card: Card, captures: int) -> Move:
-    """The move with a mask of captures. The same few thousand recur, so they are shared."""
+    """The move with a mask of captures. A few thousand moves make up most play, so they are cached."""
     return Move(card, cards_of(captures))
 
 
 def shared(move: Move) -> Move:
-    """The equal move that lists of legal moves hold, so that looking for it there is quick."""
+    """The cached move that equals `move`. Lists of legal moves hold that one, so `in` finds it faster."""
     return move_of(move.card, move._mask)

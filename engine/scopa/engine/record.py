@@ -11,7 +11,7 @@ from scopa.engine.errors import RecordError
 from scopa.engine.match import Match, Outcome, Termination
 from scopa.engine.moves import Move
 from scopa.engine.rules import Rules
-from scopa.engine.shuffle import deck_for, draw_for_dealer, hash_seed, needs_redeal
+from scopa.engine.shuffle import deck_for, draw_for_dealer, hash_seed, redeal_cause
 
 
 class RecordedDeal(NamedTuple):
@@ -85,8 +85,8 @@ class Record:
             raise RecordError(f"the seed makes seat {dealer} deal first, not {self.first_dealer}", self.line)
 
     def _check_deck(self, number: int, deck: tuple[Card, ...]) -> None:
-        if needs_redeal(self.rules, deck):
-            raise ValueError("the table has three or more kings, so these rules deal it again")
+        if cause := redeal_cause(self.rules, deck):
+            raise ValueError(f"the table has {cause}, so these rules deal it again")
         if self.seed is not None and deck != deck_for(self.rules, self.seed, number):
             raise ValueError("the deck is not the one that the seed gives")
 

@@ -1,6 +1,5 @@
 """Match records as JSON Lines: strict in writing, forgiving in reading."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
@@ -25,12 +24,12 @@ _KINDS = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
 
 
 def format_record(record: Record) -> str:
-    """One line of JSON, without the newline."""
+    """One line of JSON, without the newline. Raises RulesError for rules that no preset and options give."""
     rules, outcome = record.rules, record.outcome
     fields = {
         "format": FORMAT,
         "match_id": record.match_id,
-        "rules": {"preset": rules.preset, "target": rules.target, **rules.overrides},
+        "rules": {"preset": rules.preset, "target": rules.target, **rules.as_options()},
         "players": record.players,
         "first_dealer": record.first_dealer,
         "deals": [
@@ -47,9 +46,9 @@ def format_record(record: Record) -> str:
 def parse_records(data: str | bytes) -> Iterator[Record]:
     """The records of a file, one a line or pretty-printed. Raises RecordError at the first bad one.
 
-    This reads them; `Record.referee` checks the play.
+    This only reads them; `Record.referee` checks the play. Bytes are decoded by `decode_records`.
     """
-    text = (data if isinstance(data, str) else _decode(data)).replace("\r\n", "\n").replace("\r", "\n")
+    text = (data if isinstance(data, str) else decode_records(data)).replace("\r\n", "\n").replace("\r", "\n")
     decoder = json.JSONDecoder(parse_float=_number)
     line, start, end = 1, 0, 0
     while (gap := _GAP.match(text, end)) and gap.end() < len(text):
@@ -77,11 +76,9 @@ def _number(text: str) -> float:
     return int(number) if number.is_integer() else number
 
 
-def _decode(data: bytes) -> str:
-    try:
-        return data.decode(json.detect_encoding(data.removeprefix(codecs.BOM_UTF8)))
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")  # as older Windows editors save accented names
+def decode_records(data: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16 or UTF-32. Bytes of any other encoding become U+FFFD."""
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def _field(fields: object, name: str, kind: type[_T]) -> _T:

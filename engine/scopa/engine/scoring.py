@@ -1,22 +1,18 @@
-"""The points of a deal, with the counts behind them."""
+"""The points of a deal. Each scoring category is one row of `CATEGORIES`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from scopa.engine.cards import DECK, Card, Suit, mask_of
-from scopa.engine.rules import Rules
-
-SETTEBELLO = Card("7D")
-RE_BELLO = Card("KD")
+from scopa.engine.cards import DECK, Card, Suit, cards_of, mask_of, parse_cards, value_mask
+from scopa.engine.rules import Rules, Topic
 
 _PRIMIERA = {card: (16, 12, 13, 14, 15, 18, 21, 10, 10, 10)[card.value - 1] for card in DECK}
 # Each suit's cards, best for the primiera first.
 _BEST_FIRST = [
     sorted((card for card in DECK if card.suit is suit), key=lambda card: -_PRIMIERA[card]) for suit in Suit
 ]
-_BIT = [1 << number for number in range(len(DECK) + 1)]
 _DIAMOND_RUN = [card for card in DECK if card.suit is Suit.DIAMONDS]
 _DIAMONDS = mask_of(_DIAMOND_RUN)
 
@@ -29,6 +25,12 @@ class Category(StrEnum):
     SWEEPS = "sweeps"
     RE_BELLO = "re_bello"
     NAPOLA = "napola"
+    SEVENS = "sevens"
+    BARMILA = "barmila"
+    PRIMIERA_BY_SEVENS = "primiera_by_sevens"
+    DECLARATIONS = "declarations"
+    GRANDE = "grande"
+    PICCOLA = "piccola"
 
 
 class CategoryScore(NamedTuple):
@@ -40,73 +42,194 @@ class CategoryScore(NamedTuple):
 
 
 class DealScore(NamedTuple):
-    """A score sheet. `points` and `primiera_cards` (the best card of each suit held) are by side."""
+    """A score sheet. `primiera_cards` and `points` are by side.
+
+    `primiera_cards` are the best card of each suit held. Where the most sevens win that point instead, they
+    are the sevens, and the cards of each further rank that had to be compared.
+    """
 
     categories: tuple[CategoryScore, ...]
     primiera_cards: tuple[tuple[Card, ...], ...]
     points: tuple[int, ...]
 
 
+class Winnings(NamedTuple):
+    """What the sides have won in a deal. Each field is by side."""
+
+    piles: Sequence[int]  # as masks
+    sweeps: tuple[int, ...]
+    declared: tuple[int, ...]  # points
+
+
+# A category's counts and points by side, and its `primiera_cards` if it has any.
+_Result = tuple[tuple[int, ...], tuple[int, ...], tuple[tuple[Card, ...], ...]]
+_Scorer = Callable[[Winnings], _Result]
+
+
+class Scoring(NamedTuple):
+    """How one category is scored and described."""
+
+    applies: Callable[[Rules], bool]
+    score: _Scorer
+    text: str  # its sentence in the rule text
+    topic: Topic = Topic.POINTS
+    yes_or_no: bool = False  # its count is 1 or 0, for cards that a side has or lacks
+
+
 def primiera_value(card: Card) -> int:
     return _PRIMIERA[card]
 
 
-def leader(counts: Sequence[int]) -> int | None:
-    """The place of the count that is strictly above every other, if there is one."""
-    best = max(counts)
+def leader(counts: Sequence[object]) -> int | None:
+    """The index of the count that is strictly above every other, if there is one."""
+    best = max(counts)  # type: ignore[type-var]
     return counts.index(best) if counts.count(best) == 1 else None
 
 
-def score_deal(rules: Rules, piles: Iterable[Iterable[Card]], sweeps: Sequence[int]) -> DealScore:
-    """Score the captured cards and sweeps of each side."""
-    masks = [sum(map(_BIT.__getitem__, pile)) for pile in piles]
-    cards, diamonds, settebello, primiera, best = zip(*map(_counts, masks), strict=True)
-    eligible = [total if len(held) == 4 else 0 for total, held in zip(primiera, best, strict=True)]
-    lines = [
-        _most(Category.CARDS, cards),
-        _most(Category.DIAMONDS, diamonds),
-        _each(Category.SETTEBELLO, settebello),
-        CategoryScore(Category.PRIMIERA, primiera, _point_to_leader(eligible)),
-        _each(Category.SWEEPS, tuple(sweeps)),
-    ]
-    if rules.re_bello:
-        lines.append(_each(Category.RE_BELLO, tuple(mask >> RE_BELLO & 1 for mask in masks)))
-    if rules.napola:
-        runs = tuple(map(_diamond_run, masks))
-        lines.append(CategoryScore(Category.NAPOLA, runs, tuple(run if run >= 3 else 0 for run in runs)))
-    return DealScore(tuple(lines), best, tuple(map(sum, zip(*[line.points for line in lines], strict=True))))
+@lru_cache(maxsize=4096)
+def _point_to_leader(counts: tuple[object, ...]) -> tuple[int, ...]:
+    winner = leader(counts)
+    return tuple([int(side == winner) for side in range(len(counts))])
 
 
-def _counts(pile: int) -> tuple[int, int, int, int, tuple[Card, ...]]:
-    """Its cards, diamonds, settebello and primiera, and the cards of that primiera."""
-    primiera, best = 0, []
-    for suit in _BEST_FIRST:
-        for card in suit:
-            if pile >> card & 1:
-                primiera += _PRIMIERA[card]
-                best.append(card)
+def _most_of(cards: int) -> _Scorer:
+    """A point to the side with the most of the mask `cards`."""
+
+    def score(won: Winnings) -> _Result:
+        counts = tuple([(pile & cards).bit_count() for pile in won.piles])
+        return counts, _point_to_leader(counts), ()
+
+    return score
+
+
+def _all_of(cards: str, points: int) -> _Scorer:
+    """`points` to a side that has all of `cards`."""
+    mask = mask_of(parse_cards(cards))
+
+    def score(won: Winnings) -> _Result:
+        counts = tuple([1 if pile & mask == mask else 0 for pile in won.piles])
+        return counts, counts if points == 1 else tuple(points * count for count in counts), ()
+
+    return score
+
+
+def _diamond_run(longest: int) -> _Scorer:
+    """An unbroken run of diamonds from the ace scores its length, from three cards up to `longest`."""
+
+    def length(pile: int) -> int:
+        return next((n for n, card in enumerate(_DIAMOND_RUN[:longest]) if not pile >> card & 1), longest)
+
+    def score(won: Winnings) -> _Result:
+        runs = tuple(map(length, won.piles))
+        return runs, tuple(run if run >= 3 else 0 for run in runs), ()
+
+    return score
+
+
+def _primiera(won: Winnings) -> _Result:
+    totals, eligible, best_cards = [], [], []
+    for pile in won.piles:
+        total, best = 0, []
+        for suit in _BEST_FIRST:
+            for card in suit:
+                if pile >> card & 1:
+                    total += _PRIMIERA[card]
+                    best.append(card)
+                    break
+        totals.append(total)
+        eligible.append(total if len(best) == 4 else 0)
+        best_cards.append(tuple(best))
+    return tuple(totals), _point_to_leader(tuple(eligible)), tuple(best_cards)
+
+
+def _most_by_rank(*values: int) -> _Scorer:
+    """A point for the most cards of the first value. Sides level in the lead go on to the next value."""
+
+    def score(won: Winnings) -> _Result:
+        held = [[cards_of(pile & value_mask(value)) for value in values] for pile in won.piles]
+        for compared in range(1, len(values) + 1):
+            points = _point_to_leader(tuple(tuple(map(len, ranks[:compared])) for ranks in held))
+            if any(points):
                 break
-    return pile.bit_count(), (pile & _DIAMONDS).bit_count(), pile >> SETTEBELLO & 1, primiera, tuple(best)
+        counts = tuple(len(ranks[0]) for ranks in held)
+        return counts, points, tuple(sum(ranks[:compared], ()) for ranks in held)
+
+    return score
 
 
-@lru_cache(maxsize=1024)
-def _most(category: Category, counts: tuple[int, ...]) -> CategoryScore:
-    """A line in which the highest count wins one point."""
-    return CategoryScore(category, counts, _point_to_leader(counts))
+# In the order of the score sheet.
+CATEGORIES: Mapping[Category, Scoring] = {
+    Category.CARDS: Scoring(lambda rules: True, _most_of(mask_of(DECK)), "1 for most cards."),
+    Category.DIAMONDS: Scoring(lambda rules: True, _most_of(_DIAMONDS), "1 for most diamonds."),
+    Category.SETTEBELLO: Scoring(
+        lambda rules: True, _all_of("7D", 1), "1 for 7D (the settebello).", yes_or_no=True
+    ),
+    Category.PRIMIERA: Scoring(
+        lambda rules: not (rules.primiera_by_sevens or rules.sevens or rules.barmila),
+        _primiera,
+        "1 for the highest sum of the best card of each suit: 7=21, 6=18, A=16, 5=15, 4=14, 3=13, 2=12, "
+        "J=Q=K=10. It takes all four suits.",
+        Topic.PRIMIERA,
+    ),
+    Category.PRIMIERA_BY_SEVENS: Scoring(
+        lambda rules: rules.primiera_by_sevens,
+        _most_by_rank(7, 6, 1, 5, 4, 3, 2),
+        "1 for most sevens. Sides level in the lead compare sixes, then aces, fives, fours, threes and twos.",
+        Topic.PRIMIERA,
+    ),
+    Category.SEVENS: Scoring(
+        lambda rules: rules.sevens and not rules.primiera_by_sevens, _most_by_rank(7), "1 for most sevens."
+    ),
+    Category.BARMILA: Scoring(
+        lambda rules: rules.barmila and not rules.primiera_by_sevens,
+        _most_by_rank(7, 6),
+        "1 for most sevens or, if level, most sixes (the barmila).",
+    ),
+    Category.SWEEPS: Scoring(lambda rules: True, lambda won: (won.sweeps, won.sweeps, ()), "1 a sweep."),
+    Category.DECLARATIONS: Scoring(
+        lambda rules: rules.declarations,
+        lambda won: (won.declared, won.declared, ()),
+        "The points declared.",
+    ),
+    Category.RE_BELLO: Scoring(
+        lambda rules: rules.re_bello, _all_of("KD", 1), "1 for KD (re bello).", yes_or_no=True
+    ),
+    Category.GRANDE: Scoring(
+        lambda rules: rules.grande, _all_of("JD QD KD", 5), "5 for JD QD KD (the grande).", yes_or_no=True
+    ),
+    Category.PICCOLA: Scoring(
+        lambda rules: rules.piccola and not rules.napola,
+        _diamond_run(7),
+        "3 for AD 2D 3D (the piccola), and 1 for each diamond that continues the run, up to 7D.",
+    ),
+    Category.NAPOLA: Scoring(
+        lambda rules: rules.napola,
+        _diamond_run(10),
+        "3 for AD 2D 3D (the napola), and 1 for each diamond that continues the run.",
+    ),
+}
 
 
-@lru_cache(maxsize=1024)
-def _each(category: Category, counts: tuple[int, ...]) -> CategoryScore:
-    """A line in which each one counted is a point."""
-    return CategoryScore(category, counts, counts)
+@lru_cache(maxsize=256)
+def categories_of(rules: Rules) -> Mapping[Category, Scoring]:
+    """The categories that `rules` score."""
+    return {category: scoring for category, scoring in CATEGORIES.items() if scoring.applies(rules)}
 
 
-def _point_to_leader(counts: Sequence[int]) -> tuple[int, ...]:
-    points = [0] * len(counts)
-    if (side := leader(counts)) is not None:
-        points[side] = 1
-    return tuple(points)
+def score_deal(
+    rules: Rules, piles: Iterable[Iterable[Card]], sweeps: Sequence[int], declared: Sequence[int] = ()
+) -> DealScore:
+    """Score the captured cards, the sweeps and the declared points of each side."""
+    won = Winnings([*map(mask_of, piles)], tuple(sweeps), tuple(declared) or (0,) * len(sweeps))
+    lines, all_points = [], []
+    primiera_cards: tuple[tuple[Card, ...], ...] = ()
+    for category, scoring in categories_of(rules).items():
+        counts, points, cards = scoring.score(won)
+        lines.append(CategoryScore(category, counts, points))
+        all_points.append(points)
+        primiera_cards = cards or primiera_cards
+    return DealScore(tuple(lines), primiera_cards, tuple(map(sum, zip(*all_points, strict=True))))
 
 
-def _diamond_run(pile: int) -> int:
-    return next((length for length, card in enumerate(_DIAMOND_RUN) if not pile >> card & 1), 10)
+def side_with_all_diamonds(piles: Iterable[Iterable[Card]]) -> int | None:
+    return next((side for side, pile in enumerate(piles) if mask_of(pile) & _DIAMONDS == _DIAMONDS), None)

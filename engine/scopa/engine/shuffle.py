@@ -10,6 +10,7 @@ from scopa.engine.rules import Rules
 
 SEED_BYTES = 32
 _KINGS = frozenset(card for card in DECK if card.value == 10)
+_ACES = frozenset(card for card in DECK if card.value == 1)
 _KEYS = struct.Struct(">40Q")
 
 
@@ -35,16 +36,21 @@ def shuffled(seed: bytes, label: str) -> tuple[Card, ...]:
     return tuple(sorted(DECK, key=keys.__getitem__))
 
 
-def needs_redeal(rules: Rules, deck: tuple[Card, ...]) -> bool:
-    """Whether the rules refuse `deck` for putting three or four kings on the table."""
+def redeal_cause(rules: Rules, deck: tuple[Card, ...]) -> str | None:
+    """The cards that `deck` would put on the table, if the rules deal again because of them."""
     start = rules.seats * rules.hand_size
-    return rules.kings_redeal and len(_KINGS.intersection(deck[start : start + rules.table_size])) > 2
+    table = deck[start : start + rules.table_size]
+    if rules.kings_redeal and len(_KINGS.intersection(table)) >= 3:
+        return "three or more kings"
+    if rules.aces_redeal and len(_ACES.intersection(table)) >= 2:
+        return "two or more aces"
+    return None
 
 
 def deck_for(rules: Rules, seed: bytes, deal_number: int) -> tuple[Card, ...]:
     """The deck of a deal as finally dealt, top first."""
     attempt = 0
-    while needs_redeal(rules, deck := shuffled(seed, f"deal/{deal_number}/{attempt}")):
+    while redeal_cause(rules, deck := shuffled(seed, f"deal/{deal_number}/{attempt}")):
         attempt += 1
     return deck
 

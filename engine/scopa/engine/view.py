@@ -2,15 +2,16 @@
 
 from typing import NamedTuple
 
+from scopa.engine.announcements import HandDeclared, OpeningCaptured, declared_points
 from scopa.engine.captures import refusal
-from scopa.engine.cards import DECK, Card, format_cards, mask_of
-from scopa.engine.errors import AmbiguousMoveError
-from scopa.engine.moves import Move
+from scopa.engine.cards import DECK, Card, format_cards, mask_of, value_of
+from scopa.engine.moves import AmbiguousMoveError, Move
 from scopa.engine.rules import Rules
+from scopa.engine.scoring import DealScore, score_deal
 
 
 class View(NamedTuple):
-    """Enough to choose a move, and nothing hidden: the list of fields is the list of what may be seen."""
+    """All that the viewer may see, which is enough to choose a move."""
 
     rules: Rules
     seat: int | None  # the viewer; None for a spectator
@@ -28,6 +29,10 @@ class View(NamedTuple):
     plays: tuple[Move, ...]  # this deal's moves so far; see `seat_of_play`
     legal_moves: tuple[Move, ...]  # empty unless the viewer is to move
     clocks: tuple[float, ...] = ()  # seconds left, by seat; empty without a clock
+    opening: OpeningCaptured | None = None  # of this deal
+    declarations: tuple[HandDeclared, ...] = ()  # of this deal so far
+    shown_hands: tuple[tuple[Card, ...], ...] = ()  # by seat, what is held of a declared hand; () before any
+    wild_value: int | None = None  # what 7H counts while it is in a hand or on the table, if not 7
 
     @property
     def side(self) -> int | None:
@@ -35,9 +40,17 @@ class View(NamedTuple):
 
     @property
     def unseen(self) -> tuple[Card, ...]:
-        """The cards in other hands or in the stock."""
-        seen = set(self.hand).union(self.table, *self.piles)
+        """The cards in other hands or in the stock, apart from shown hands."""
+        seen = set(self.hand).union(self.table, *self.piles, *self.shown_hands)
         return tuple(card for card in DECK if card not in seen)
+
+    def value_of(self, card: Card) -> int:
+        """What `card` counts in a capture now. That is `card.value`, except for a wild 7H."""
+        return value_of(card, self.wild_value)
+
+    def score(self) -> DealScore:
+        """The score sheet of what has been captured and declared in this deal so far."""
+        return score_deal(self.rules, self.piles, self.sweeps, declared_points(self.rules, self.declarations))
 
     def seat_of_play(self, index: int) -> int:
         """The seat that made `plays[index]`, for an index from 0."""
@@ -49,7 +62,7 @@ class View(NamedTuple):
             return move
         if not self.legal_moves:
             raise ValueError("it is not your turn")
-        raise refusal(self.rules, self.hand, mask_of(self.table), move)
+        raise refusal(self.rules, self.hand, mask_of(self.table), move, self.wild_value)
 
     def parse_move(self, text: str) -> Move:
         """The legal move that a person means by `text`; a card alone will do when it has one move.

@@ -119,6 +119,8 @@ class Event(_message.Message):
     MOVE_PLAYED_FIELD_NUMBER: _builtins.int
     DEAL_ENDED_FIELD_NUMBER: _builtins.int
     MATCH_ENDED_FIELD_NUMBER: _builtins.int
+    OPENING_CAPTURED_FIELD_NUMBER: _builtins.int
+    HAND_DECLARED_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     sequence: _builtins.int
     """From 1, without gaps."""
@@ -138,6 +140,14 @@ class Event(_message.Message):
     def deal_ended(self) -> Global___DealEnded: ...
     @_builtins.property
     def match_ended(self) -> Global___MatchEnded: ...
+    @_builtins.property
+    def opening_captured(self) -> _match_pb2.OpeningCaptured:
+        """Follows DealStarted."""
+
+    @_builtins.property
+    def hand_declared(self) -> _match_pb2.HandDeclared:
+        """Comes before the first TurnStarted of the hand."""
+
     def __init__(
         self,
         *,
@@ -151,12 +161,14 @@ class Event(_message.Message):
         move_played: Global___MovePlayed | None = ...,
         deal_ended: Global___DealEnded | None = ...,
         match_ended: Global___MatchEnded | None = ...,
+        opening_captured: _match_pb2.OpeningCaptured | None = ...,
+        hand_declared: _match_pb2.HandDeclared | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["deal_ended", b"deal_ended", "deal_started", b"deal_started", "kind", b"kind", "match_ended", b"match_ended", "match_started", b"match_started", "move_played", b"move_played", "player_joined", b"player_joined", "player_left", b"player_left", "turn_started", b"turn_started"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deal_ended", b"deal_ended", "deal_started", b"deal_started", "hand_declared", b"hand_declared", "kind", b"kind", "match_ended", b"match_ended", "match_started", b"match_started", "move_played", b"move_played", "opening_captured", b"opening_captured", "player_joined", b"player_joined", "player_left", b"player_left", "turn_started", b"turn_started"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal_ended", b"deal_ended", "deal_started", b"deal_started", "kind", b"kind", "match_ended", b"match_ended", "match_id", b"match_id", "match_started", b"match_started", "move_played", b"move_played", "player_joined", b"player_joined", "player_left", b"player_left", "sequence", b"sequence", "turn_started", b"turn_started"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal_ended", b"deal_ended", "deal_started", b"deal_started", "hand_declared", b"hand_declared", "kind", b"kind", "match_ended", b"match_ended", "match_id", b"match_id", "match_started", b"match_started", "move_played", b"move_played", "opening_captured", b"opening_captured", "player_joined", b"player_joined", "player_left", b"player_left", "sequence", b"sequence", "turn_started", b"turn_started"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["player_joined", "player_left", "match_started", "deal_started", "turn_started", "move_played", "deal_ended", "match_ended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["player_joined", "player_left", "match_started", "deal_started", "turn_started", "move_played", "deal_ended", "match_ended", "opening_captured", "hand_declared"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -269,7 +281,9 @@ class DealStarted(_message.Message):
     dealer: _builtins.int
     """A seat."""
     @_builtins.property
-    def table(self) -> _containers.RepeatedScalarFieldContainer[_cards_pb2.Card.ValueType]: ...
+    def table(self) -> _containers.RepeatedScalarFieldContainer[_cards_pb2.Card.ValueType]:
+        """As dealt, before any OpeningCaptured."""
+
     def __init__(
         self,
         *,

@@ -27,12 +27,17 @@ DESCRIPTOR: _descriptor.FileDescriptor
 class GetServerInfoRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    ALL_RULES_FIELD_NUMBER: _builtins.int
+    all_rules: _builtins.bool
+    """List every preset. Without this, only the basic ones."""
     def __init__(
         self,
+        *,
+        all_rules: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_rules", b"all_rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -376,15 +381,19 @@ class LeaveMatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MATCH_ID_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
+    detail: _builtins.str
+    """Why. If the match is cancelled, this ends Outcome.detail, as one line of at most 500 characters."""
     def __init__(
         self,
         *,
         match_id: _builtins.str = ...,
+        detail: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "match_id", b"match_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -413,12 +422,15 @@ class ListMatchesRequest(_message.Message):
     STATUSES_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    ALL_RULES_FIELD_NUMBER: _builtins.int
     mine: _builtins.bool
     """Only matches that the caller sits in or is invited to, private ones included."""
     page_size: _builtins.int
     """0 means 50. More than Limits.max_page_size is refused."""
     page_token: _builtins.str
     """next_page_token of the page before. Empty for the first."""
+    all_rules: _builtins.bool
+    """Also matches whose rules are not basic. Without this, a page before the last may be short or empty."""
     @_builtins.property
     def statuses(self) -> _containers.RepeatedScalarFieldContainer[_match_pb2.MatchStatus.ValueType]:
         """Only matches in one of these states. Empty for all."""
@@ -430,10 +442,11 @@ class ListMatchesRequest(_message.Message):
         statuses: _abc.Iterable[_match_pb2.MatchStatus.ValueType] | None = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        all_rules: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["mine", b"mine", "page_size", b"page_size", "page_token", b"page_token", "statuses", b"statuses"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_rules", b"all_rules", "mine", b"mine", "page_size", b"page_size", "page_token", b"page_token", "statuses", b"statuses"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -655,6 +668,11 @@ class PlayRequest(_message.Message):
 
     RESUME_FIELD_NUMBER: _builtins.int
     COMMANDS_FIELD_NUMBER: _builtins.int
+    ALL_RULES_FIELD_NUMBER: _builtins.int
+    all_rules: _builtins.bool
+    """Read from the first request of a stream: also send invitations to matches whose rules are not basic.
+    A match that the player has joined is always sent.
+    """
     @_builtins.property
     def resume(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cursor]:
         """Only in the first request of a stream: matches to take up with their missed events, not with a
@@ -672,10 +690,11 @@ class PlayRequest(_message.Message):
         *,
         resume: _abc.Iterable[Global___Cursor] | None = ...,
         commands: _abc.Iterable[Global___Command] | None = ...,
+        all_rules: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["commands", b"commands", "resume", b"resume"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_rules", b"all_rules", "commands", b"commands", "resume", b"resume"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

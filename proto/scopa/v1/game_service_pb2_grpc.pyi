@@ -39,6 +39,11 @@ class GameServiceStub:
 
     Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
+    Basic rules are those of version 1.0: the presets from "family" to "quindici", with the options up to
+    re_bello and the captures up to CAPTURE_FIFTEEN. Clients of that version cannot show any others, so
+    GetServerInfo, ListMatches and Play offer others only to a request that sets all_rules. Set it if your
+    client takes moves and scores from the server, and does not depend on knowing a match's rules.
+
     Nothing is acknowledged or streamed before it is committed. Disconnecting is not resigning.
     """
 
@@ -107,6 +112,11 @@ class GameServiceAsyncStub(GameServiceStub):
 
     Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
+    Basic rules are those of version 1.0: the presets from "family" to "quindici", with the options up to
+    re_bello and the captures up to CAPTURE_FIFTEEN. Clients of that version cannot show any others, so
+    GetServerInfo, ListMatches and Play offer others only to a request that sets all_rules. Set it if your
+    client takes moves and scores from the server, and does not depend on knowing a match's rules.
+
     Nothing is acknowledged or streamed before it is committed. Disconnecting is not resigning.
     """
 
@@ -170,6 +180,11 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     creates anew.
 
     Later versions add fields, kinds of event and enum values. Skip what you do not know.
+
+    Basic rules are those of version 1.0: the presets from "family" to "quindici", with the options up to
+    re_bello and the captures up to CAPTURE_FIFTEEN. Clients of that version cannot show any others, so
+    GetServerInfo, ListMatches and Play offer others only to a request that sets all_rules. Set it if your
+    client takes moves and scores from the server, and does not depend on knowing a match's rules.
 
     Nothing is acknowledged or streamed before it is committed. Disconnecting is not resigning.
     """

@@ -51,7 +51,9 @@ class _TerminationEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Terminati
     DESCRIPTOR: _descriptor.EnumDescriptor
     TERMINATION_UNSPECIFIED: _Termination.ValueType  # 0
     TERMINATION_SCORE: _Termination.ValueType  # 1
-    """A side reached the target."""
+    """It was played to its end: a side reached the target, or won by Rules.cappotto, which Outcome.detail
+    then says. Such a winner may have fewer points than the loser.
+    """
     TERMINATION_RESIGNATION: _Termination.ValueType  # 2
     TERMINATION_TIME: _Termination.ValueType  # 3
     """A forfeit: a clock ran out."""
@@ -73,7 +75,9 @@ class Termination(_Termination, metaclass=_TerminationEnumTypeWrapper):
 
 TERMINATION_UNSPECIFIED: Termination.ValueType  # 0
 TERMINATION_SCORE: Termination.ValueType  # 1
-"""A side reached the target."""
+"""It was played to its end: a side reached the target, or won by Rules.cappotto, which Outcome.detail
+then says. Such a winner may have fewer points than the loser.
+"""
 TERMINATION_RESIGNATION: Termination.ValueType  # 2
 TERMINATION_TIME: Termination.ValueType  # 3
 """A forfeit: a clock ran out."""
@@ -260,6 +264,10 @@ class View(_message.Message):
     PLAYS_FIELD_NUMBER: _builtins.int
     LEGAL_MOVES_FIELD_NUMBER: _builtins.int
     CLOCKS_MS_FIELD_NUMBER: _builtins.int
+    OPENING_FIELD_NUMBER: _builtins.int
+    DECLARATIONS_FIELD_NUMBER: _builtins.int
+    SHOWN_HANDS_FIELD_NUMBER: _builtins.int
+    WILD_VALUE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Whose view this is. Unset for a spectator. A player with several seats gets the view of the one
     that is to move, or else of their first.
@@ -274,6 +282,8 @@ class View(_message.Message):
     """A seat. Unset when the match is over."""
     stock_size: _builtins.int
     """The number of cards not dealt yet."""
+    wild_value: _builtins.int
+    """What 7H counts while it is in a hand or on the table. Unset when that is 7."""
     @_builtins.property
     def hand(self) -> _containers.RepeatedScalarFieldContainer[_cards_pb2.Card.ValueType]:
         """The cards of `seat`, lowest first."""
@@ -310,6 +320,18 @@ class View(_message.Message):
     def clocks_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """By seat: the time left when this turn started. Empty when the match has no clock."""
 
+    @_builtins.property
+    def opening(self) -> Global___OpeningCaptured:
+        """Set if this deal began with one."""
+
+    @_builtins.property
+    def declarations(self) -> _containers.RepeatedCompositeFieldContainer[Global___HandDeclared]:
+        """Those of this deal so far, in order."""
+
+    @_builtins.property
+    def shown_hands(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Cards]:
+        """By seat: the cards still held of a declared hand, which everyone sees. Empty before any declaration."""
+
     def __init__(
         self,
         *,
@@ -328,18 +350,96 @@ class View(_message.Message):
         plays: _abc.Iterable[_cards_pb2.Move] | None = ...,
         legal_moves: _abc.Iterable[_cards_pb2.Move] | None = ...,
         clocks_ms: _abc.Iterable[_builtins.int] | None = ...,
+        opening: Global___OpeningCaptured | None = ...,
+        declarations: _abc.Iterable[Global___HandDeclared] | None = ...,
+        shown_hands: _abc.Iterable[_cards_pb2.Cards] | None = ...,
+        wild_value: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_to_move", b"_to_move", "seat", b"seat", "to_move", b"to_move"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_to_move", b"_to_move", "_wild_value", b"_wild_value", "opening", b"opening", "seat", b"seat", "to_move", b"to_move", "wild_value", b"wild_value"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_to_move", b"_to_move", "clocks_ms", b"clocks_ms", "deal_number", b"deal_number", "dealer", b"dealer", "hand", b"hand", "hand_sizes", b"hand_sizes", "legal_moves", b"legal_moves", "piles", b"piles", "plays", b"plays", "seat", b"seat", "stock_size", b"stock_size", "sweeps", b"sweeps", "table", b"table", "to_move", b"to_move", "totals", b"totals", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_to_move", b"_to_move", "_wild_value", b"_wild_value", "clocks_ms", b"clocks_ms", "deal_number", b"deal_number", "dealer", b"dealer", "declarations", b"declarations", "hand", b"hand", "hand_sizes", b"hand_sizes", "legal_moves", b"legal_moves", "opening", b"opening", "piles", b"piles", "plays", b"plays", "seat", b"seat", "shown_hands", b"shown_hands", "stock_size", b"stock_size", "sweeps", b"sweeps", "table", b"table", "to_move", b"to_move", "totals", b"totals", "turn", b"turn", "wild_value", b"wild_value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
     _WhichOneofReturnType__to_move: _TypeAlias = _typing.Literal["to_move"]  # noqa: Y015
     _WhichOneofArgType__to_move: _TypeAlias = _typing.Literal["_to_move", b"_to_move"]  # noqa: Y015
+    _WhichOneofReturnType__wild_value: _TypeAlias = _typing.Literal["wild_value"]  # noqa: Y015
+    _WhichOneofArgType__wild_value: _TypeAlias = _typing.Literal["_wild_value", b"_wild_value"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__to_move) -> _WhichOneofReturnType__to_move | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wild_value) -> _WhichOneofReturnType__wild_value | None: ...
 
 Global___View: _TypeAlias = View  # noqa: Y015
+
+@_typing.final
+class OpeningCaptured(_message.Message):
+    """The dealer has taken the table before the first turn. This is not a move."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    SWEEPS_FIELD_NUMBER: _builtins.int
+    WILD_VALUE_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    sweeps: _builtins.int
+    """1 if the cards add up to 15, and 2 if to 30."""
+    wild_value: _builtins.int
+    """What 7H counted. Unset unless it is among the cards and that was not 7."""
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_cards_pb2.Card.ValueType]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        cards: _abc.Iterable[_cards_pb2.Card.ValueType] | None = ...,
+        sweeps: _builtins.int = ...,
+        wild_value: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_wild_value", b"_wild_value", "wild_value", b"wild_value"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wild_value", b"_wild_value", "cards", b"cards", "seat", b"seat", "sweeps", b"sweeps", "wild_value", b"wild_value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__wild_value: _TypeAlias = _typing.Literal["wild_value"]  # noqa: Y015
+    _WhichOneofArgType__wild_value: _TypeAlias = _typing.Literal["_wild_value", b"_wild_value"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wild_value) -> _WhichOneofReturnType__wild_value | None: ...
+
+Global___OpeningCaptured: _TypeAlias = OpeningCaptured  # noqa: Y015
+
+@_typing.final
+class HandDeclared(_message.Message):
+    """A new hand scores, and is shown until it is played out. This is not a move."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    WILD_VALUE_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    points: _builtins.int
+    """10 for three cards of one value, and 3 for a total of 9 or less. They are counted with the deal's."""
+    wild_value: _builtins.int
+    """What 7H counts until it is captured. Unset unless it is among the cards and that is not 7."""
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_cards_pb2.Card.ValueType]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        cards: _abc.Iterable[_cards_pb2.Card.ValueType] | None = ...,
+        points: _builtins.int = ...,
+        wild_value: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_wild_value", b"_wild_value", "wild_value", b"wild_value"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wild_value", b"_wild_value", "cards", b"cards", "points", b"points", "seat", b"seat", "wild_value", b"wild_value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__wild_value: _TypeAlias = _typing.Literal["wild_value"]  # noqa: Y015
+    _WhichOneofArgType__wild_value: _TypeAlias = _typing.Literal["_wild_value", b"_wild_value"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wild_value) -> _WhichOneofReturnType__wild_value | None: ...
+
+Global___HandDeclared: _TypeAlias = HandDeclared  # noqa: Y015

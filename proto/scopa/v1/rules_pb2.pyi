@@ -27,9 +27,13 @@ class _CaptureEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Capture.Value
     CAPTURE_SUM: _Capture.ValueType  # 1
     """One card of its own value or, only where there is none, a set that adds up to it."""
     CAPTURE_ACE_TAKES_ALL: _Capture.ValueType  # 2
-    """As CAPTURE_SUM, but an ace takes the whole table (which is no sweep) unless an ace lies there."""
+    """As CAPTURE_SUM, but an ace takes the whole table unless an ace lies there. See Rules.ace_sweeps."""
     CAPTURE_FIFTEEN: _Capture.ValueType  # 3
     """One or more cards that make 15 with it."""
+    CAPTURE_SUM_OR_FIFTEEN: _Capture.ValueType  # 4
+    """As CAPTURE_ACE_TAKES_ALL, or one or more cards that make 15 with it. An ace that can take the whole
+    table has no other move.
+    """
 
 class Capture(_Capture, metaclass=_CaptureEnumTypeWrapper):
     """What a played card takes. A card that can capture must."""
@@ -38,10 +42,38 @@ CAPTURE_UNSPECIFIED: Capture.ValueType  # 0
 CAPTURE_SUM: Capture.ValueType  # 1
 """One card of its own value or, only where there is none, a set that adds up to it."""
 CAPTURE_ACE_TAKES_ALL: Capture.ValueType  # 2
-"""As CAPTURE_SUM, but an ace takes the whole table (which is no sweep) unless an ace lies there."""
+"""As CAPTURE_SUM, but an ace takes the whole table unless an ace lies there. See Rules.ace_sweeps."""
 CAPTURE_FIFTEEN: Capture.ValueType  # 3
 """One or more cards that make 15 with it."""
+CAPTURE_SUM_OR_FIFTEEN: Capture.ValueType  # 4
+"""As CAPTURE_ACE_TAKES_ALL, or one or more cards that make 15 with it. An ace that can take the whole
+table has no other move.
+"""
 Global___Capture: _TypeAlias = Capture  # noqa: Y015
+
+class _Opening:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _OpeningEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Opening.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    OPENING_UNSPECIFIED: _Opening.ValueType  # 0
+    OPENING_NONE: _Opening.ValueType  # 1
+    OPENING_FIFTEENS: _Opening.ValueType  # 2
+    """It is one or two sets of 15."""
+    OPENING_TOTAL: _Opening.ValueType  # 3
+    """It adds up to 15 or 30."""
+
+class Opening(_Opening, metaclass=_OpeningEnumTypeWrapper):
+    """When the dealer captures the table before the first turn, for a sweep for each 15."""
+
+OPENING_UNSPECIFIED: Opening.ValueType  # 0
+OPENING_NONE: Opening.ValueType  # 1
+OPENING_FIFTEENS: Opening.ValueType  # 2
+"""It is one or two sets of 15."""
+OPENING_TOTAL: Opening.ValueType  # 3
+"""It adds up to 15 or 30."""
+Global___Opening: _TypeAlias = Opening  # noqa: Y015
 
 class _Leftovers:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -74,6 +106,10 @@ class RuleOptions(_message.Message):
     KINGS_REDEAL_FIELD_NUMBER: _builtins.int
     NAPOLA_FIELD_NUMBER: _builtins.int
     RE_BELLO_FIELD_NUMBER: _builtins.int
+    ACE_SWEEPS_FIELD_NUMBER: _builtins.int
+    LAST_SWEEP_FIELD_NUMBER: _builtins.int
+    CAPPOTTO_FIELD_NUMBER: _builtins.int
+    PRIMIERA_BY_SEVENS_FIELD_NUMBER: _builtins.int
     preset: _builtins.str
     """One of GetServerInfoResponse.presets, in any case. Empty means "family"."""
     target: _builtins.int
@@ -83,6 +119,10 @@ class RuleOptions(_message.Message):
     kings_redeal: _builtins.bool
     napola: _builtins.bool
     re_bello: _builtins.bool
+    ace_sweeps: _builtins.bool
+    last_sweep: _builtins.bool
+    cappotto: _builtins.bool
+    primiera_by_sevens: _builtins.bool
     def __init__(
         self,
         *,
@@ -93,23 +133,43 @@ class RuleOptions(_message.Message):
         kings_redeal: _builtins.bool | None = ...,
         napola: _builtins.bool | None = ...,
         re_bello: _builtins.bool | None = ...,
+        ace_sweeps: _builtins.bool | None = ...,
+        last_sweep: _builtins.bool | None = ...,
+        cappotto: _builtins.bool | None = ...,
+        primiera_by_sevens: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_kings_redeal", b"_kings_redeal", "_napola", b"_napola", "_re_bello", b"_re_bello", "_target", b"_target", "kings_redeal", b"kings_redeal", "napola", b"napola", "re_bello", b"re_bello", "target", b"target"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ace_sweeps", b"_ace_sweeps", "_cappotto", b"_cappotto", "_kings_redeal", b"_kings_redeal", "_last_sweep", b"_last_sweep", "_napola", b"_napola", "_primiera_by_sevens", b"_primiera_by_sevens", "_re_bello", b"_re_bello", "_target", b"_target", "ace_sweeps", b"ace_sweeps", "cappotto", b"cappotto", "kings_redeal", b"kings_redeal", "last_sweep", b"last_sweep", "napola", b"napola", "primiera_by_sevens", b"primiera_by_sevens", "re_bello", b"re_bello", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_kings_redeal", b"_kings_redeal", "_napola", b"_napola", "_re_bello", b"_re_bello", "_target", b"_target", "capture", b"capture", "kings_redeal", b"kings_redeal", "leftovers", b"leftovers", "napola", b"napola", "preset", b"preset", "re_bello", b"re_bello", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ace_sweeps", b"_ace_sweeps", "_cappotto", b"_cappotto", "_kings_redeal", b"_kings_redeal", "_last_sweep", b"_last_sweep", "_napola", b"_napola", "_primiera_by_sevens", b"_primiera_by_sevens", "_re_bello", b"_re_bello", "_target", b"_target", "ace_sweeps", b"ace_sweeps", "cappotto", b"cappotto", "capture", b"capture", "kings_redeal", b"kings_redeal", "last_sweep", b"last_sweep", "leftovers", b"leftovers", "napola", b"napola", "preset", b"preset", "primiera_by_sevens", b"primiera_by_sevens", "re_bello", b"re_bello", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__ace_sweeps: _TypeAlias = _typing.Literal["ace_sweeps"]  # noqa: Y015
+    _WhichOneofArgType__ace_sweeps: _TypeAlias = _typing.Literal["_ace_sweeps", b"_ace_sweeps"]  # noqa: Y015
+    _WhichOneofReturnType__cappotto: _TypeAlias = _typing.Literal["cappotto"]  # noqa: Y015
+    _WhichOneofArgType__cappotto: _TypeAlias = _typing.Literal["_cappotto", b"_cappotto"]  # noqa: Y015
     _WhichOneofReturnType__kings_redeal: _TypeAlias = _typing.Literal["kings_redeal"]  # noqa: Y015
     _WhichOneofArgType__kings_redeal: _TypeAlias = _typing.Literal["_kings_redeal", b"_kings_redeal"]  # noqa: Y015
+    _WhichOneofReturnType__last_sweep: _TypeAlias = _typing.Literal["last_sweep"]  # noqa: Y015
+    _WhichOneofArgType__last_sweep: _TypeAlias = _typing.Literal["_last_sweep", b"_last_sweep"]  # noqa: Y015
     _WhichOneofReturnType__napola: _TypeAlias = _typing.Literal["napola"]  # noqa: Y015
     _WhichOneofArgType__napola: _TypeAlias = _typing.Literal["_napola", b"_napola"]  # noqa: Y015
+    _WhichOneofReturnType__primiera_by_sevens: _TypeAlias = _typing.Literal["primiera_by_sevens"]  # noqa: Y015
+    _WhichOneofArgType__primiera_by_sevens: _TypeAlias = _typing.Literal["_primiera_by_sevens", b"_primiera_by_sevens"]  # noqa: Y015
     _WhichOneofReturnType__re_bello: _TypeAlias = _typing.Literal["re_bello"]  # noqa: Y015
     _WhichOneofArgType__re_bello: _TypeAlias = _typing.Literal["_re_bello", b"_re_bello"]  # noqa: Y015
     _WhichOneofReturnType__target: _TypeAlias = _typing.Literal["target"]  # noqa: Y015
     _WhichOneofArgType__target: _TypeAlias = _typing.Literal["_target", b"_target"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ace_sweeps) -> _WhichOneofReturnType__ace_sweeps | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cappotto) -> _WhichOneofReturnType__cappotto | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__kings_redeal) -> _WhichOneofReturnType__kings_redeal | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last_sweep) -> _WhichOneofReturnType__last_sweep | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__napola) -> _WhichOneofReturnType__napola | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__primiera_by_sevens) -> _WhichOneofReturnType__primiera_by_sevens | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__re_bello) -> _WhichOneofReturnType__re_bello | None: ...
     @_typing.overload
@@ -119,7 +179,9 @@ Global___RuleOptions: _TypeAlias = RuleOptions  # noqa: Y015
 
 @_typing.final
 class Rules(_message.Message):
-    """Every rule of a match, resolved."""
+    """Every rule of a match, resolved. The fields after re_bello are set only where the match has that rule,
+    so a field that you do not know means a rule that you do not know.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -134,6 +196,18 @@ class Rules(_message.Message):
     KINGS_REDEAL_FIELD_NUMBER: _builtins.int
     NAPOLA_FIELD_NUMBER: _builtins.int
     RE_BELLO_FIELD_NUMBER: _builtins.int
+    ACE_SWEEPS_FIELD_NUMBER: _builtins.int
+    LAST_SWEEP_FIELD_NUMBER: _builtins.int
+    CAPPOTTO_FIELD_NUMBER: _builtins.int
+    PRIMIERA_BY_SEVENS_FIELD_NUMBER: _builtins.int
+    ACES_REDEAL_FIELD_NUMBER: _builtins.int
+    OPENING_FIELD_NUMBER: _builtins.int
+    DECLARATIONS_FIELD_NUMBER: _builtins.int
+    WILD_CARD_FIELD_NUMBER: _builtins.int
+    SEVENS_FIELD_NUMBER: _builtins.int
+    BARMILA_FIELD_NUMBER: _builtins.int
+    GRANDE_FIELD_NUMBER: _builtins.int
+    PICCOLA_FIELD_NUMBER: _builtins.int
     preset: _builtins.str
     seats: _builtins.int
     """Seats are numbered from 0, and play passes to the next seat."""
@@ -153,6 +227,30 @@ class Rules(_message.Message):
     """AD 2D 3D score 3, and one more for each diamond that continues the run."""
     re_bello: _builtins.bool
     """KD scores a point."""
+    ace_sweeps: _builtins.bool
+    """An ace that takes the whole table by the ace rule of `capture` scores a sweep."""
+    last_sweep: _builtins.bool
+    """A capture that empties the table on the last turn is a sweep."""
+    cappotto: _builtins.bool
+    """A side that takes all ten diamonds in a deal wins the match, whatever the totals."""
+    primiera_by_sevens: _builtins.bool
+    """CATEGORY_PRIMIERA_BY_SEVENS replaces the primiera, the sevens or the barmila."""
+    aces_redeal: _builtins.bool
+    """A table dealt with two or more aces is dealt again."""
+    opening: Global___Opening.ValueType
+    """Unset means OPENING_NONE."""
+    declarations: _builtins.bool
+    """A new hand scores 10 for three cards of one value, or else 3 for a total of 9 or less, and is shown."""
+    wild_card: _builtins.bool
+    """As it is dealt, 7H takes the value that makes an opening capture or a declaration."""
+    sevens: _builtins.bool
+    """CATEGORY_SEVENS replaces the primiera."""
+    barmila: _builtins.bool
+    """CATEGORY_BARMILA replaces the primiera."""
+    grande: _builtins.bool
+    """CATEGORY_GRANDE is scored."""
+    piccola: _builtins.bool
+    """CATEGORY_PICCOLA is scored, unless the napola is."""
     def __init__(
         self,
         *,
@@ -167,10 +265,22 @@ class Rules(_message.Message):
         kings_redeal: _builtins.bool = ...,
         napola: _builtins.bool = ...,
         re_bello: _builtins.bool = ...,
+        ace_sweeps: _builtins.bool = ...,
+        last_sweep: _builtins.bool = ...,
+        cappotto: _builtins.bool = ...,
+        primiera_by_sevens: _builtins.bool = ...,
+        aces_redeal: _builtins.bool = ...,
+        opening: Global___Opening.ValueType = ...,
+        declarations: _builtins.bool = ...,
+        wild_card: _builtins.bool = ...,
+        sevens: _builtins.bool = ...,
+        barmila: _builtins.bool = ...,
+        grande: _builtins.bool = ...,
+        piccola: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["capture", b"capture", "hand_size", b"hand_size", "kings_redeal", b"kings_redeal", "leftovers", b"leftovers", "napola", b"napola", "preset", b"preset", "re_bello", b"re_bello", "seats", b"seats", "sides", b"sides", "table_size", b"table_size", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ace_sweeps", b"ace_sweeps", "aces_redeal", b"aces_redeal", "barmila", b"barmila", "cappotto", b"cappotto", "capture", b"capture", "declarations", b"declarations", "grande", b"grande", "hand_size", b"hand_size", "kings_redeal", b"kings_redeal", "last_sweep", b"last_sweep", "leftovers", b"leftovers", "napola", b"napola", "opening", b"opening", "piccola", b"piccola", "preset", b"preset", "primiera_by_sevens", b"primiera_by_sevens", "re_bello", b"re_bello", "seats", b"seats", "sevens", b"sevens", "sides", b"sides", "table_size", b"table_size", "target", b"target", "wild_card", b"wild_card"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

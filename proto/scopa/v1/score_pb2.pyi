@@ -43,6 +43,18 @@ class _CategoryEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Category.Val
     """Counts 1 for the side that has KD."""
     CATEGORY_NAPOLA: _Category.ValueType  # 7
     """Counts the unbroken run of diamonds from the ace. A run of three or more scores its length."""
+    CATEGORY_SEVENS: _Category.ValueType  # 8
+    """Counts sevens. A point to the side strictly ahead."""
+    CATEGORY_BARMILA: _Category.ValueType  # 9
+    """Counts sevens. A point to the side strictly ahead, or if level, to the one with more sixes."""
+    CATEGORY_PRIMIERA_BY_SEVENS: _Category.ValueType  # 10
+    """Counts sevens. Sides level in the lead compare sixes, then aces, fives, fours, threes and twos."""
+    CATEGORY_DECLARATIONS: _Category.ValueType  # 11
+    """Counts the points of declared hands."""
+    CATEGORY_GRANDE: _Category.ValueType  # 12
+    """Counts 1 for a side that has JD, QD and KD, which score 5."""
+    CATEGORY_PICCOLA: _Category.ValueType  # 13
+    """As CATEGORY_NAPOLA, but the run ends at 7D."""
 
 class Category(_Category, metaclass=_CategoryEnumTypeWrapper): ...
 
@@ -63,6 +75,18 @@ CATEGORY_RE_BELLO: Category.ValueType  # 6
 """Counts 1 for the side that has KD."""
 CATEGORY_NAPOLA: Category.ValueType  # 7
 """Counts the unbroken run of diamonds from the ace. A run of three or more scores its length."""
+CATEGORY_SEVENS: Category.ValueType  # 8
+"""Counts sevens. A point to the side strictly ahead."""
+CATEGORY_BARMILA: Category.ValueType  # 9
+"""Counts sevens. A point to the side strictly ahead, or if level, to the one with more sixes."""
+CATEGORY_PRIMIERA_BY_SEVENS: Category.ValueType  # 10
+"""Counts sevens. Sides level in the lead compare sixes, then aces, fives, fours, threes and twos."""
+CATEGORY_DECLARATIONS: Category.ValueType  # 11
+"""Counts the points of declared hands."""
+CATEGORY_GRANDE: Category.ValueType  # 12
+"""Counts 1 for a side that has JD, QD and KD, which score 5."""
+CATEGORY_PICCOLA: Category.ValueType  # 13
+"""As CATEGORY_NAPOLA, but the run ends at 7D."""
 Global___Category: _TypeAlias = Category  # noqa: Y015
 
 @_typing.final
@@ -80,7 +104,9 @@ class DealScore(_message.Message):
 
     @_builtins.property
     def primiera_cards(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Cards]:
-        """By side: the best card of each suit that it holds. A side with fewer than four cannot win the primiera."""
+        """By side: the best card of each suit that it holds. A side with fewer than four cannot win the primiera.
+        Where the most sevens win that point instead: its sevens, and its cards of each further rank compared.
+        """
 
     @_builtins.property
     def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:

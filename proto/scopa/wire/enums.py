@@ -1,11 +1,11 @@
-"""The engine's enums and the protocol's share their names, apart from the protocol's prefix."""
+"""Enums. A member has the same name in Python and in the protocol, apart from the protocol's prefix."""
 
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any, Generic, TypeVar
 
-from scopa.engine import Capture, Category, Leftovers, Termination
-from scopa.v1 import match_pb2, rules_pb2, score_pb2
+from scopa.engine import Category, Termination
+from scopa.v1 import match_pb2, score_pb2
 
 _E = TypeVar("_E", bound=StrEnum)
 
@@ -39,7 +39,5 @@ class EnumCodec(Generic[_E]):
         return number in self._members
 
 
-CAPTURE = EnumCodec(Capture, rules_pb2.Capture)
-LEFTOVERS = EnumCodec(Leftovers, rules_pb2.Leftovers)
 CATEGORY = EnumCodec(Category, score_pb2.Category)
 TERMINATION = EnumCodec(Termination, match_pb2.Termination)

@@ -9,9 +9,11 @@ from scopa.engine import (
     DealScore,
     DealStarted,
     Event,
+    HandDeclared,
     MatchEnded,
     MatchStarted,
     MovePlayed,
+    OpeningCaptured,
     Outcome,
     Rules,
     TurnStarted,
@@ -19,7 +21,7 @@ from scopa.engine import (
 from scopa.v1 import cards_pb2, events_pb2, match_pb2, score_pb2
 from scopa.wire.cards import decode_cards, decode_move, encode_cards, encode_move
 from scopa.wire.enums import CATEGORY, TERMINATION
-from scopa.wire.view import decode_view, encode_view
+from scopa.wire.view import decode_declaration, decode_opening, decode_view, encode_view
 
 
 def encode_event(event: Event) -> events_pb2.Event:
@@ -38,6 +40,10 @@ def encode_event(event: Event) -> events_pb2.Event:
         case DealStarted(number, dealer, table):
             started = events_pb2.DealStarted(deal_number=number, dealer=dealer, table=encode_cards(table))
             message.deal_started.CopyFrom(started)
+        case OpeningCaptured():
+            message.opening_captured.CopyFrom(match_pb2.OpeningCaptured(**event._asdict()))
+        case HandDeclared():
+            message.hand_declared.CopyFrom(match_pb2.HandDeclared(**event._asdict()))
         case DealEnded():
             message.deal_ended.CopyFrom(encode_deal_ended(event))
         case MatchEnded(outcome, totals):
@@ -59,6 +65,10 @@ def decode_event(message: events_pb2.Event, rules: Rules) -> Event | None:
         case "deal_started":
             started = message.deal_started
             return DealStarted(started.deal_number, started.dealer, decode_cards(started.table))
+        case "opening_captured":
+            return decode_opening(message.opening_captured)
+        case "hand_declared":
+            return decode_declaration(message.hand_declared)
         case "deal_ended":
             return decode_deal_ended(message.deal_ended)
         case "match_ended":
@@ -90,7 +100,6 @@ def decode_deal_ended(message: events_pb2.DealEnded) -> DealEnded:
         tuple(
             CategoryScore(CATEGORY.decode(line.category), tuple(line.counts), tuple(line.points))
             for line in message.score.categories
-            if CATEGORY.knows(line.category)
         ),
         tuple(decode_cards(best.cards) for best in message.score.primiera_cards),
         tuple(message.score.points),

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from scopa.bot.baseline import Greedy, Random
 from scopa.bot.loading import BUILT_IN, StrategyError, load_strategy, strategy_name
 from scopa.bot.strategy import Strategy
+from scopa.bot.support import UnsupportedRulesError
 
 if TYPE_CHECKING:
     from scopa.bot.runner import run_bot
@@ -15,6 +16,7 @@ __all__ = [
     "Random",
     "Strategy",
     "StrategyError",
+    "UnsupportedRulesError",
     "load_strategy",
     "run_bot",
     "strategy_name",

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from scopa.bot.expert.players import WORK
 from scopa.bot.expert.thought import RankedMove, Thought
+from scopa.bot.support import require_built_in_support
 from scopa.engine import Move, Record, View
 
 __all__ = ["Mistake", "RankedMove", "find_mistakes", "rank_moves"]
@@ -27,7 +28,10 @@ class Mistake(NamedTuple):
 
 
 def rank_moves(view: View, seed: int = 0) -> list[RankedMove]:
-    """Every legal move of the viewer, best first; none if it is not their turn."""
+    """Every legal move of the viewer, best first; none if it is not their turn.
+
+    Raises UnsupportedRulesError for rules that the expert cannot play.
+    """
     if not view.legal_moves:
         return []
     budget = max(_WORK, _WORK_A_MOVE * len(view.legal_moves))
@@ -35,7 +39,11 @@ def rank_moves(view: View, seed: int = 0) -> list[RankedMove]:
 
 
 def find_mistakes(record: Record, limit: int = 5) -> list[Mistake]:
-    """The costliest moves of a match, worst first, by what each player could see. Raises RecordError."""
+    """The costliest moves of a match, worst first, by what each player could see.
+
+    Raises RecordError, or UnsupportedRulesError for rules that the expert cannot play.
+    """
+    require_built_in_support("expert", record.rules)
     mistakes = []
     for match in list(record.replay()):
         seat, turn = match.to_move, len(match.deal.plays)
@@ -55,7 +63,7 @@ def _judge(view: View, seat: int, move: Move) -> Mistake | None:
     rival = Thought(view, 0).rank(view.legal_moves, WORK)[0].move
     if rival == move:
         return None
-    # The best of several noisy values flatters itself, so the two moves are measured again on fresh worlds.
+    # The highest of several noisy estimates is biased upwards, so both moves get new samples.
     best, played = Thought(view, 1).rank([rival, move], _WORK)
     cost = best.win_chance - played.win_chance
     if played.move != move or cost < _LEAST_COST:

@@ -7,6 +7,7 @@ from time import thread_time
 from typing import NamedTuple
 
 from scopa.bot.strategy import Strategy
+from scopa.bot.support import require_support
 from scopa.engine import PRESETS, IllegalMoveError, Match, Move, Rules, View
 
 __all__ = ["Comparison", "compare", "play_match"]
@@ -35,9 +36,14 @@ class Comparison(NamedTuple):
 def play_match(
     strategies: Sequence[Strategy], rules: Rules = PRESETS["family"], seed: int | None = None
 ) -> Match:
-    """A finished match, with one strategy for each side. An illegal move raises IllegalMoveError."""
+    """A finished match, with one strategy for each side.
+
+    Raises IllegalMoveError, or UnsupportedRulesError if a strategy declares that it cannot play `rules`.
+    """
     if len(strategies) != rules.sides:
         raise ValueError(f"{rules.preset} needs {rules.sides} strategies, one a side, not {len(strategies)}")
+    for strategy in strategies:
+        require_support(strategy, rules)
     match = Match.start(rules, seed)
     while (seat := match.to_move) is not None:
         view = match.view(seat)
@@ -78,6 +84,7 @@ def compare(
     """
     if pairs < 1:
         raise ValueError(f"pairs must be at least 1, not {pairs}")
+    require_support(strategy, rules)
     timed, wins, lead, deals = _Timed(strategy), [0] * pairs, 0.0, 0
     for pair in range(pairs):
         for side in range(rules.sides):
@@ -86,6 +93,6 @@ def compare(
             wins[pair] += match.outcome is not None and match.outcome.winner == side
             lead += match.totals[side] - fmean(match.totals[:side] + match.totals[side + 1 :])
             deals += match.deal_number
-    # Samples that all agree say nothing of their spread: then the rule of three bounds the other outcomes.
+    # When all samples agree their standard deviation is 0, so the statistical rule of three gives the margin.
     margin = 1.96 * stdev(wins) / rules.sides / sqrt(pairs) if len(set(wins)) > 1 else min(3 / pairs, 1.0)
     return Comparison(pairs * rules.sides, sum(wins), margin, lead / deals, timed.seconds / timed.decisions)

@@ -1,17 +1,12 @@
-"""The two yardsticks. Ratings are compared against them, so their play never changes."""
+"""The two baselines. Ratings are compared against them, so their play in a given game never changes."""
+
+from functools import cache
 
 from scopa.bot.strategy import Dice
-from scopa.engine import DECK, Card, Move, Suit, View
+from scopa.engine import DECK, Card, Move, Suit, View, parse_cards
 
-_WORTH = {
-    card: 1
-    + 2 * (card.suit is Suit.DIAMONDS)
-    + 3 * (card.value == 7)
-    + 1 * (card.value == 6)
-    + 10 * (card == Card("7D"))
-    for card in DECK
-}
 _EMPTIED_TABLE = 12
+_SETTEBELLO, _GRANDE, _PICCOLA = Card("7D"), parse_cards("JD QD KD"), parse_cards("AD 2D 3D")
 
 
 class Random:
@@ -25,7 +20,7 @@ class Random:
 
 
 class Greedy:
-    """The move that brings home the most worth now, with ties broken at random."""
+    """The move with the best `greedy_score`, with ties broken at random."""
 
     def __init__(self, seed: int | None = None) -> None:
         self._dice = Dice(seed)
@@ -38,8 +33,24 @@ class Greedy:
 
 
 def greedy_score(view: View, move: Move) -> int:
-    """The worth of what a capture brings home, or minus the worth of a trailed card."""
+    """The worth of the cards that a capture wins, or minus the worth of a trailed card."""
+    rules = view.rules
+    worth = _worth(not rules.sevens or rules.primiera_by_sevens, rules.grande, rules.piccola)
     if not move.captures:
-        return -_WORTH[move.card]
+        return -worth[move.card]
     emptied = len(move.captures) == len(view.table)
-    return _WORTH[move.card] + sum(map(_WORTH.__getitem__, move.captures)) + _EMPTIED_TABLE * emptied
+    return worth[move.card] + sum(map(worth.__getitem__, move.captures)) + _EMPTIED_TABLE * emptied
+
+
+@cache
+def _worth(sixes_count: bool, grande: bool, piccola: bool) -> dict[Card, int]:
+    return {
+        card: 1
+        + 2 * (card.suit is Suit.DIAMONDS)
+        + 3 * (card.value == 7)
+        + 1 * (sixes_count and card.value == 6)
+        + 10 * (card == _SETTEBELLO)
+        + 10 * (grande and card in _GRANDE)
+        + 8 * (piccola and card in _PICCOLA)
+        for card in DECK
+    }

@@ -16,9 +16,12 @@ except ImportError as error:
         name=error.name,
     ) from error
 
-from scopa.engine import DECK, PRESETS, Card, Match, Move, Rules, View, format_cards
+from scopa.engine import DECK, PRESETS, WILD_CARD, Card, Match, Move, Rules, View, format_cards
+from scopa.engine.announcements import declared_points
 
 __all__ = ["ScopaEnv", "env"]
+
+_MOST_DECLARED = 60  # points of a side in a deal: six hands of three of a kind
 
 
 def env(rules: Rules = PRESETS["family"], render_mode: str | None = None) -> Any:
@@ -128,6 +131,15 @@ class ScopaEnv(AECEnv):  # type: ignore[misc]
             [each == view.dealer for each in seats],
             [len(view.plays) / rules.turns],
         ]
+        if rules.declarations:
+            shown, declared = (
+                view.shown_hands or [()] * rules.seats,
+                declared_points(rules, view.declarations),
+            )
+            parts += [_plane(shown[each]) for each in seats]
+            parts.append([declared[side] / _MOST_DECLARED for side in sides])
+        if rules.wild_card:
+            parts.append([value == view.value_of(WILD_CARD) for value in range(1, 11)])
         return {
             "observation": np.concatenate(parts, dtype=np.float32),
             "action_mask": _plane(self._allowed(named) if seat == view.to_move else ()),

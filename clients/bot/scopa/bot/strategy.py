@@ -1,4 +1,4 @@
-"""What a bot is: one method that knows no network."""
+"""The interface of a strategy, and repeatable randomness for one."""
 
 import hashlib
 import secrets
@@ -8,15 +8,17 @@ from scopa.engine import Move, View
 
 
 class Strategy(Protocol):
+    """A class that cannot play all rules also has a static method `supports_rules(rules) -> bool`."""
+
     def choose(self, view: View) -> Move:
         """One of `view.legal_moves`."""
         ...
 
 
 class Dice:
-    """Chance as a function of a seed and a position.
+    """Random numbers that depend only on a seed and a position.
 
-    A bot that rolls these plays the same whatever else it is playing at the time, and after a restart.
+    A strategy that uses them plays the same whatever else it is playing at the time, and after a restart.
     """
 
     def __init__(self, seed: int | None = None) -> None:

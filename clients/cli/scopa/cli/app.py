@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Container
 
 import typer
 
@@ -19,15 +20,6 @@ from scopa.cli.commands.serve import serve
 from scopa.cli.errors import CommandError
 from scopa.cli.lifeline import end_with_parent
 
-app = typer.Typer(
-    help="Scopa, the Italian card game, over gRPC.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,  # plain help, because importing Rich would double the start-up time
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
 
 def _print_version(wanted: bool) -> None:
     if wanted:
@@ -37,7 +29,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: bool = typer.Option(False, "--version", callback=_print_version, help="Show the version."),
 ) -> None:
@@ -59,9 +50,35 @@ _COMMANDS = (
     check_client,
     protos,
 )
-for _command in _COMMANDS:
-    app.command()(with_flag_groups(_command))
-app.add_typer(admin, name="admin")
+
+
+def build_app(words: Container[str] | None = None) -> typer.Typer:
+    """Every command. Given the `words` of a command line, only the commands named there get their flags.
+
+    Making flags takes time, and `scopa --help` shows none of them.
+    """
+    app = typer.Typer(
+        help="Scopa, the Italian card game, over gRPC.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # plain help, because importing Rich would double the start-up time
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for command in _COMMANDS:
+        name = command.__name__.replace("_", "-")
+        named = words is None or name in words
+        app.command(name, help=command.__doc__)(with_flag_groups(command) if named else lambda: None)
+    app.add_typer(admin, name="admin")
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    """`app` is the whole command line, for programs that inspect it."""
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return build_app()
 
 
 def run() -> None:
@@ -69,7 +86,7 @@ def run() -> None:
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # children are spawned, never forked
     end_with_parent()
     try:
-        app(prog_name="scopa")
+        build_app(sys.argv)(prog_name="scopa")
     except CommandError as error:
         print(f"scopa: {error}", file=sys.stderr)
         sys.exit(error.exit_code)

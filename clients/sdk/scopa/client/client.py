@@ -42,7 +42,7 @@ async def connect(
     """
     connection = Connection(address, tls, patience, on_outage)
     try:
-        request = pb.GetServerInfoRequest()
+        request = pb.GetServerInfoRequest(all_rules=True)
         info = await connection.call("GameService/GetServerInfo", request, pb.GetServerInfoResponse)
         connection.use_token(token)
         yield Client(connection, decode_server_info(info))
@@ -127,17 +127,21 @@ class Client:
             (await self._call("GameService/JoinMatch", request, pb.JoinMatchResponse)).snapshot
         )
 
-    async def leave_match(self, match_id: str) -> None:
-        """Leave a match that has not started, or decline an invitation."""
+    async def leave_match(self, match_id: str, detail: str = "") -> None:
+        """Leave a match that has not started, or decline an invitation. `detail` tells the others why."""
         await self._call(
-            "GameService/LeaveMatch", pb.LeaveMatchRequest(match_id=match_id), pb.LeaveMatchResponse
+            "GameService/LeaveMatch",
+            pb.LeaveMatchRequest(match_id=match_id, detail=detail[:MAX_DETAIL]),
+            pb.LeaveMatchResponse,
         )
 
     async def list_matches(
         self, *, mine: bool = False, statuses: Iterable[MatchStatus] = ()
     ) -> AsyncGenerator[MatchInfo, None]:
         """Matches, newest first. Pages are fetched as they are needed."""
-        request = pb.ListMatchesRequest(mine=mine, statuses=[STATUS.encode(status) for status in statuses])
+        request = pb.ListMatchesRequest(
+            mine=mine, statuses=[STATUS.encode(status) for status in statuses], all_rules=True
+        )
         while True:
             page = await self._call("GameService/ListMatches", request, pb.ListMatchesResponse)
             for match in page.matches:

@@ -253,11 +253,7 @@ def _entrant(message: ladder_pb2.Entrant) -> Entrant:
     return Entrant(*(getattr(message, name) for name in Entrant._fields))._replace(
         rating=_estimate(message.rating) if message.HasField("rating") else None,
         lead=_estimate(message.lead) if message.HasField("lead") else None,
-        points={
-            CATEGORY.decode(each.category): each.points
-            for each in message.points
-            if CATEGORY.knows(each.category)
-        },
+        points={CATEGORY.decode(each.category): each.points for each in message.points},
         thinking=_thinking(message.thinking),
         thinking_alone=_thinking(message.thinking_alone),
     )

@@ -4,7 +4,7 @@ from datetime import UTC
 
 from scopa.client.values import Limits, MatchInfo, MatchStatus, Seat, ServerInfo, Snapshot, TimeControl
 from scopa.v1 import events_pb2, game_service_pb2, match_pb2, rules_pb2
-from scopa.wire.enums import CAPTURE, LEFTOVERS, EnumCodec
+from scopa.wire.enums import EnumCodec
 from scopa.wire.events import decode_deal_ended, decode_outcome
 from scopa.wire.rules import decode_rules
 from scopa.wire.view import decode_view
@@ -59,12 +59,8 @@ def decode_server_info(message: game_service_pb2.GetServerInfoResponse) -> Serve
     limits = message.limits
     return ServerInfo(
         version=message.version,
-        # A newer server may offer rules that this client cannot name. That must not stop it connecting.
-        presets=tuple(
-            decode_rules(preset)
-            for preset in message.presets
-            if CAPTURE.knows(preset.capture) and LEFTOVERS.knows(preset.leftovers)
-        ),
+        # A newer server may offer presets that this client could not request.
+        presets=tuple(rules for rules in map(decode_rules, message.presets) if not rules.partly_unknown),
         limits=Limits(
             **{name: getattr(limits, name) for name in Limits._fields if name.startswith("max_")},
             wait_timeout=limits.wait_timeout_ms / 1000,

@@ -106,7 +106,10 @@ class Play:
         self._unsent = deque(self._unanswered)
         places = self._tracker.places.items()
         await call.write(
-            pb.PlayRequest(resume=[pb.Cursor(match_id=id, after_sequence=at.sequence) for id, at in places])
+            pb.PlayRequest(
+                resume=[pb.Cursor(match_id=id, after_sequence=at.sequence) for id, at in places],
+                all_rules=True,
+            )
         )
         while True:
             while not self._unsent:

@@ -9,7 +9,7 @@ from scopa.v1 import events_pb2
 from scopa.wire.events import decode_event
 from scopa.wire.view import decode_view
 
-_PLAY_BY_PLAY = frozenset({"move_played", "deal_started", "deal_ended"})
+_PLAY_BY_PLAY = frozenset({"move_played", "deal_started", "opening_captured", "hand_declared", "deal_ended"})
 
 
 class Place:

@@ -15,16 +15,17 @@ from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.messages import encode_match, encode_snapshot
 from scopa.server.store import matches as stored
 from scopa.server.store.specs import Status
+from scopa.server.text import one_line
 from scopa.v1 import game_service_pb2 as pb
 from scopa.v1.events_pb2 import Snapshot
-from scopa.wire.rules import encode_rules
+from scopa.wire.rules import encode_rules, is_basic
 
 
 async def get_server_info(call: Call, request: pb.GetServerInfoRequest) -> pb.GetServerInfoResponse:
     settings, limits = call.core.settings, call.core.settings.limits
     return pb.GetServerInfoResponse(
         version=VERSION,
-        presets=map(encode_rules, PRESETS.values()),
+        presets=[encode_rules(rules) for rules in PRESETS.values() if request.all_rules or is_basic(rules)],
         limits=pb.Limits(
             max_request_bytes=limits.max_request_bytes,
             max_name_length=limits.max_name_length,
@@ -85,7 +86,8 @@ async def join_match(call: Call, request: pb.JoinMatchRequest) -> pb.JoinMatchRe
 
 
 async def leave_match(call: Call, request: pb.LeaveMatchRequest) -> pb.LeaveMatchResponse:
-    await call.core.committer.submit(request.match_id, partial(decisions.leave, call.caller.require_player()))
+    decide = partial(decisions.leave, call.caller.require_player(), one_line(request.detail))
+    await call.core.committer.submit(request.match_id, decide)
     return pb.LeaveMatchResponse()
 
 
@@ -99,8 +101,9 @@ async def list_matches(call: Call, request: pb.ListMatchesRequest) -> pb.ListMat
     statuses = set(map(Status, request.statuses)) or set(Status)
     before = request.page_token or ids.AFTER_ALL
     found = await call.core.database.read(stored.page, player, statuses, before, size + 1, call.caller.admin)
+    shown = [(spec, summary) for spec, summary in found[:size] if request.all_rules or is_basic(spec.rules)]
     return pb.ListMatchesResponse(
-        matches=[encode_match(spec, summary) for spec, summary in found[:size]],
+        matches=[encode_match(spec, summary) for spec, summary in shown],
         next_page_token=found[size - 1][0].id if len(found) > size else "",
     )
 

@@ -42,6 +42,7 @@ class _Session:
     async def run(self, channel: Channel) -> None:
         first = await self._first_request(channel)
         feed = self._core.feeds.open(self._player, self._stream)
+        feed.all_rules = first.all_rules
         feed.cursors = {cursor.match_id: cursor.after_sequence for cursor in first.resume}
         reader = asyncio.create_task(self._read(channel, feed, first))
         try:

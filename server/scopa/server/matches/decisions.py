@@ -100,7 +100,7 @@ def join(player: str, state: State, now: int) -> Entry | int:
     return Joined(now, state.players.index("") if seat is None else seat, player)
 
 
-def leave(player: str, state: State, now: int) -> Entry | int:
+def leave(player: str, detail: str, state: State, now: int) -> Entry | int:
     seat = state.seat_of(player)
     if seat is None or (state.outcome and state.match is None):
         return state.sequence
@@ -110,7 +110,8 @@ def leave(player: str, state: State, now: int) -> Entry | int:
         raise Refusal(Reason.MATCH_STARTED, "the match has started: resign to give it up")
     if not state.spec.reserved[seat] and sum(state.joined) > 1:
         return Left(now, seat)
-    return Ended(now, Termination.CANCELLED, seat, f"{player} {'left' if state.joined[seat] else 'declined'}")
+    cause = f"{player} {'left' if state.joined[seat] else 'declined'}"
+    return Ended(now, Termination.CANCELLED, seat, f"{cause}: {detail}" if detail else cause)
 
 
 def abort(detail: str, state: State, now: int) -> Entry | int:

@@ -12,8 +12,10 @@ from scopa.server.matches import decisions
 from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.committer import Committer, Done, Proposal
 from scopa.server.matches.loaded import Follower, LoadedMatch
+from scopa.server.matches.state import State
 from scopa.server.store import Database, StoreError
 from scopa.server.store import matches as stored
+from scopa.wire.rules import is_basic
 
 _AT_ONCE = 16
 _REMEMBER_ENDED = 30  # seconds; longer than any notification or poll that names a match can be under way
@@ -38,6 +40,7 @@ class Feed:
         self._matches: dict[str, LoadedMatch | None] = {}  # None while it loads
         self._ended: dict[str, float] = {}  # so that a late notification does not send a match twice
         self.cursors: dict[str, int] = {}  # where to resume the matches that are still to be added
+        self.all_rules = False  # see PlayRequest.all_rules
 
     async def take_up(self, match_ids: Sequence[str]) -> None:
         """Add many matches, a few at a time: replaying them takes a while, and the client must keep up."""
@@ -66,6 +69,9 @@ class Feed:
                 raise result
             loaded = self._matches[match_id] = result.loaded
             decisions.require_seated(self.player, loaded.state)
+            if self._hides(loaded.state):
+                del self._matches[match_id]
+                return
             loaded.follow(self._follower, after, self._clock.now())
         except Exception as error:
             if isinstance(error, StoreError) or not isinstance(error, Refusal):
@@ -77,6 +83,11 @@ class Feed:
                 self._loaded(match_id, result)
             else:
                 del self._matches[match_id]
+
+    def _hides(self, state: State) -> bool:
+        """Whether this is an invitation to rules that the client has not said it can show."""
+        joined = state.joined[state.players.index(self.player)]
+        return not (self.all_rules or joined or is_basic(state.spec.rules))
 
     def _on_change(self, loaded: LoadedMatch) -> None:
         state = loaded.state

@@ -23,6 +23,7 @@ from scopa.v1.events_pb2 import Event, Heartbeat, Snapshot, Update
 from scopa.v1.game_service_pb2 import PlayResponse, Reply
 from scopa.v1.match_pb2 import View
 from scopa.wire.cards import encode_move
+from scopa.wire.view import encode_announcements
 
 _MAX_CACHED = 1 << 14
 
@@ -144,6 +145,8 @@ class EventEncoder:
             self._encoded_plays, self._encoded_piles, _VARINT[turn], state.to_move, deal.stock_size,
             len(sizes), sizes, len(table), table,
         )  # fmt: skip
+        if deal.opening or deal.declarations:
+            view += encode_announcements(deal).SerializeToString()
         return view + _CLOCKS % _packed(state.clocks) if state.clocks else view
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar, assert_never
 
-from scopa.engine import Event, Match, MatchEnded, MovePlayed, Outcome, TurnStarted, View, events_between
+from scopa.engine import Event, Match, MatchEnded, Outcome, View
+from scopa.engine.events import shared_events
 from scopa.server.store.entries import Ended, Entry, Joined, Left, Opened, Played
 from scopa.server.store.specs import MatchRow, Spec, Summary
 
@@ -130,11 +131,7 @@ class State:
         assert before and self.since is not None
         match = before.play(entry.move)
         deal, seat, took = match.deal, self.to_move, entry.at - self.since
-        if deal.plays and deal.legal_moves:  # the deal goes on; `_events` would build a view, which is slow
-            sweep = deal.sweeps != before.deal.sweeps
-            events: Events = _new(MovePlayed, (self.turn, seat, entry.move, sweep)), _NEXT_TURN
-        else:
-            events = _events(before, match)
+        events = _events(before, match)
         if spec.time_control:
             left = clocks[seat] - took + spec.time_control.increment_ms
             clocks = _with(clocks, seat, min(left, _MAX_CLOCK_MS))
@@ -170,7 +167,8 @@ class State:
 
 
 def _events(before: Match | None, after: Match) -> Events:
-    return [_NEXT_TURN if type(each) is TurnStarted else each for each in events_between(before, after)]
+    events = shared_events(before, after)
+    return events if after.outcome else (*events, _NEXT_TURN)
 
 
 def _with(values: tuple[_T, ...], index: int, value: _T) -> tuple[_T, ...]:

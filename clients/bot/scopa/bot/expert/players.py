@@ -4,6 +4,7 @@ from math import inf
 
 from scopa.bot.expert.thought import Thought
 from scopa.bot.strategy import Dice
+from scopa.bot.support import expert_supports
 from scopa.engine import Match, Move, Rules, View
 
 WORK = 32_000  # for one decision at an effort of 1
@@ -25,6 +26,8 @@ class Expert:
     `effort` scales the work of a decision. The same seed and view give the same move, unless time is short.
     """
 
+    supports_rules = staticmethod(expert_supports)
+
     def __init__(self, seed: int | None = None, effort: float = 1.0) -> None:
         if not 0 < effort < inf:
             raise ValueError(f"effort must be a number above 0, not {effort}")
@@ -39,6 +42,8 @@ class Expert:
 
 class Hard:
     """The expert's judgement of a position, without its search."""
+
+    supports_rules = staticmethod(expert_supports)
 
     def __init__(self, seed: int | None = None) -> None:
         self._dice = Dice(seed)

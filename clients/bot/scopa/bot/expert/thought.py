@@ -12,7 +12,8 @@ from scopa.bot.expert.equity import equity
 from scopa.bot.expert.network import blank
 from scopa.bot.expert.search import MOST_WORLDS, POINT_WORTH, SEARCH, appraise
 from scopa.bot.expert.weights import weights_for
-from scopa.engine import PRESETS, Move, View
+from scopa.bot.support import require_built_in_support
+from scopa.engine import Move, View
 
 # Work is counted in evaluations of the network, each of which takes about half a microsecond.
 _STEPS_AN_EVALUATION = 16
@@ -21,7 +22,6 @@ _WORK_A_WORLD = 8  # below this the tree is so small that more worlds tell nothi
 _FIRST_WORLDS = 16  # to learn what a world costs
 _LAST_HAND_WORLDS = 256  # they differ only in the other's style and luck
 _MOST_GUESSES = 2048
-_SHAPES = {game_of(rules)[:4] for rules in PRESETS.values()}
 
 
 class RankedMove(NamedTuple):
@@ -41,8 +41,7 @@ def _check(view: View) -> None:
     if not view.legal_moves:
         raise ValueError("there is no move to choose: it is not this viewer's turn")
     rules, turn = view.rules, len(view.plays)
-    if game_of(rules)[:4] not in _SHAPES:
-        raise ValueError("the expert plays only with the seats, sides and hands of a preset")
+    require_built_in_support("expert", rules)
     to_come = range(turn, turn + rules.seats * rules.hand_size - turn % (rules.seats * rules.hand_size))
     sizes = tuple(map([view.seat_of_play(each) for each in to_come].count, range(rules.seats)))
     unplayed = len(view.hand) + len(view.unseen)

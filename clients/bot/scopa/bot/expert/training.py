@@ -16,7 +16,8 @@ from scopa.bot.expert.board import game_of
 from scopa.bot.expert.network import NETWORK, blank
 from scopa.bot.expert.selfplay import DIARY, learn
 from scopa.bot.expert.weights import DIRECTORY, MOST_POINTS, save
-from scopa.engine import PRESETS, Capture, Leftovers, Rules
+from scopa.bot.support import EXPERT_CAPTURES, EXPERT_PRESETS
+from scopa.engine import PRESETS, Leftovers, Rules
 
 DEALS = {"duel": 3_000_000, "variants": 3_000_000}
 _DEALS_A_STEP = 32
@@ -28,7 +29,7 @@ _EXPLORATION = 0.04
 def _draw_rules(name: str, rng: np.random.Generator) -> Rules:
     if name == "duel":
         return PRESETS["family" if rng.random() < 0.6 else "classic"]
-    presets, captures, leftovers = list(PRESETS), list(Capture), list(Leftovers)
+    presets, captures, leftovers = EXPERT_PRESETS, EXPERT_CAPTURES, list(Leftovers)
     if rng.random() < 0.6:
         return PRESETS[presets[rng.integers(2, len(presets))]]
     return Rules.of(
@@ -96,7 +97,7 @@ def main() -> None:
     parser.add_argument("--directory", type=Path, default=DIRECTORY, help="where to write NETWORK.npz")
     options = parser.parse_args()
     network = train(options.network, options.deals or DEALS[options.network], options.seed)
-    presets = ("family", "classic") if options.network == "duel" else PRESETS
+    presets = ("family", "classic") if options.network == "duel" else EXPERT_PRESETS
     shares = {preset: outcomes(network, PRESETS[preset]) for preset in presets}
     save(options.directory / f"{options.network}.npz", network, shares)
 

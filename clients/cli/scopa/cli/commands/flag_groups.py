@@ -20,11 +20,18 @@ from typing import Annotated, Any
 
 
 class FlagGroup:
-    """`build` makes the value. The flags are its parameters, or else `flags`, which it gets by keyword."""
+    """`build` makes the value. The flags are its parameters, or else `flags`, which it gets by keyword.
+
+    `flags` is not iterated until a command needs them, so a generator can put off a slow import.
+    """
 
     def __init__(self, build: Callable[..., object], flags: Iterable[Parameter] | None = None) -> None:
-        self._build = build
-        self._parameters = list(inspect.signature(build).parameters.values() if flags is None else flags)
+        self._build, self._flags = build, flags
+
+    @functools.cached_property
+    def _parameters(self) -> list[Parameter]:
+        flags = self._flags
+        return list(inspect.signature(self._build).parameters.values() if flags is None else flags)
 
     def flags(self) -> list[Parameter]:
         """The parameters as Typer is to see them, with each inner group replaced by its own flags."""

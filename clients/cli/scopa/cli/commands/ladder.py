@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from scopa.cli.commands import rule_options as rule
 from scopa.cli.commands.clock_flag import parse_clock
 from scopa.cli.commands.connection_flags import ConnectionFlags
+from scopa.cli.commands.rule_flags import RuleFlags
 from scopa.cli.errors import CommandError
 
 _PAIRS, _SPRT_PAIRS = 100, 50_000
@@ -18,7 +18,6 @@ _PATIENCE, _COMPILING_PATIENCE = 30, 600
 _NOT_WHEN_STANDING = (
     *("pairs", "gauntlet", "sprt", "seed", "clock", "concurrency", "patience", "resume"),
     *("csv", "matches_csv", "records", "report", "show"),
-    *("target", "capture", "leftovers", "kings_redeal", "napola", "re_bello"),
 )
 
 Json = Annotated[bool, Option("--json", help="Print JSON in place of the table.")]
@@ -84,13 +83,8 @@ def ladder(
         str | None, Option(metavar="N,N", help="The matches that the report steps through.")
     ] = None,
     logs: Annotated[Path | None, Option(metavar="DIR", help="Keep what each bot prints.")] = None,
-    preset: Preset = None,
-    target: rule.Target = None,
-    capture: rule.Capture = None,
-    leftovers: rule.Leftovers = None,
-    kings_redeal: rule.KingsRedeal = None,
-    napola: rule.Napola = None,
-    re_bello: rule.ReBello = None,
+    *,
+    choice: RuleFlags,
     admin_token: Annotated[
         str | None,
         Option(
@@ -99,7 +93,6 @@ def ladder(
             help="To create the bots' players where registration is closed.",
         ),
     ] = None,
-    *,
     remote: ConnectionFlags,
 ) -> None:
     """Play bots against each other, and rate them.
@@ -117,15 +110,12 @@ def ladder(
     from scopa.client.ladders import Sprt
 
     entrants = planning.parse_bots(bots or [], shared=bool(remote.server))
-    changes = {"kings_redeal": kings_redeal, "napola": napola, "re_bello": re_bello}
-    rules = planning.two_sided(
-        rule.resolve_rules(preset, target=target, capture=capture, leftovers=leftovers, **changes)
-    )
+    rules = planning.two_sided(choice.rules)
     outputs = Outputs(as_json, csv, matches_csv, records, report, _numbers(show or ""), logs)
     outputs.check()
 
     if standing:
-        for name in _NOT_WHEN_STANDING:
+        for name in (*_NOT_WHEN_STANDING, *choice.options):
             if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE":
                 raise CommandError(f"--{name.replace('_', '-')} does not apply to a standing ladder", 2)
         if not entrants:
@@ -148,7 +138,7 @@ def ladder(
     # The terms that were given must be those of the ladder to resume. The rest are as they were.
     given: dict[str, object] = {
         "bots": bots,
-        "rules": preset or rules.overrides,
+        "rules": choice.preset or rules.overrides,
         "gauntlet": gauntlet,
         "sprt": sprt,
     }

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from scopa.cli.commands import rule_options as flags
 from scopa.cli.commands.clock_flag import parse_clock
 from scopa.cli.commands.connection_flags import ConnectionFlags, Name
+from scopa.cli.commands.rule_flags import RuleFlags
 from scopa.cli.errors import CommandError
 
 Pace = Annotated[
@@ -31,13 +31,8 @@ def play(
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with your last unfinished match, or ID.")
     ] = False,
-    preset: flags.Preset = None,
-    target: flags.Target = None,
-    capture: flags.Capture = None,
-    leftovers: flags.Leftovers = None,
-    kings_redeal: flags.KingsRedeal = None,
-    napola: flags.Napola = None,
-    re_bello: flags.ReBello = None,
+    *,
+    choice: RuleFlags,
     clock: Annotated[
         str | None, typer.Option(metavar="TIME", help="Time each, plus seconds a move: 5m+3 or 90s.")
     ] = None,
@@ -54,7 +49,6 @@ def play(
     private: Annotated[
         bool, typer.Option("--private", help="Hide the match from all but its players.")
     ] = False,
-    *,
     remote: ConnectionFlags,
 ) -> None:
     """Play a match, against a bot here or anyone on a server.
@@ -62,10 +56,8 @@ def play(
     With --server and no --vs, it accepts a challenge if you have one, and otherwise queues for an opponent.
     From a pipe it reads a line a turn.
     """
-    options = {"target": target, "capture": capture, "leftovers": leftovers}
-    switches = {"kings_redeal": kings_redeal, "napola": napola, "re_bello": re_bello}
-    rules = flags.resolve_rules(preset, **options, **switches)
-    particular = any(each is not None for each in (preset, clock, *options.values(), *switches.values()))
+    rules = choice.rules
+    particular = choice.preset is not None or bool(choice.options) or clock is not None
     opponents = tuple(each.strip() for each in vs or ())
     if match_id and not resume:
         raise CommandError(f"unexpected {match_id!r}: did you mean --vs, --rules or --resume?", 2)
