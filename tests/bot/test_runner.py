@@ -6,11 +6,12 @@ import threading
 import pytest
 
 from scopa.bot import Greedy, Random, run_bot
-from scopa.client import connect
+from scopa.client import MatchStatus, connect
 from scopa.engine import Move, Rules, Termination
 from tests.client.support import outcomes, play_out, player
 from tests.harness import eventually
 
+WAITING, PLAYING, FINISHED = MatchStatus.WAITING, MatchStatus.PLAYING, MatchStatus.FINISHED
 SHORT = Rules.of(target=1)
 MARKED = Rules.of(target=2)  # the matches in which a strategy misbehaves
 
@@ -151,3 +152,113 @@ async def test_a_bot_in_too_many_matches_accepts_when_it_has_room(start_server):
             await client.create_match(bot, rules=SHORT)
         for updates in await asyncio.gather(play_out(one), play_out(two)):
             assert updates[-1].match.outcome.termination is Termination.SCORE
+
+
+async def statuses(client):
+    """Of the player's matches, oldest first."""
+    return [match.status async for match in client.list_matches(mine=True)][::-1]
+
+
+async def becomes(client, *wanted):
+    async def reached():
+        return await statuses(client) == list(wanted)
+
+    await eventually(reached)
+
+
+async def challenge(client, bot, count):
+    matches = []
+    for _ in range(count):
+        matches.append((await client.create_match(bot.name, rules=SHORT)).match.id)
+        await asyncio.sleep(0.002)  # matches are listed by the millisecond of their creation
+    return matches
+
+
+async def stays(client, *wanted):
+    """Once the bot has reached that state, and had time to go beyond it."""
+    await becomes(client, *wanted)
+    await asyncio.sleep(0.3)
+    assert await statuses(client) == list(wanted)
+
+
+async def test_challenges_past_the_limit_wait_their_turn_even_after_a_restart(server):
+    async with player(server.address) as bot, player(server.address) as client:
+        async with running(bot, Greedy, max_concurrent=2):
+            first, *_ = await challenge(client, bot, 4)
+            await stays(bot, PLAYING, PLAYING, WAITING, WAITING)
+        async with running(bot, Greedy, max_concurrent=2):
+            await stays(bot, PLAYING, PLAYING, WAITING, WAITING)
+            await client.resign(first)
+            await stays(bot, FINISHED, PLAYING, PLAYING, WAITING)
+
+
+async def test_a_bot_returns_after_its_last_match_and_a_cancelled_one_does_not_count(server):
+    async with player(server.address) as bot, player(server.address) as client, client.play() as session:
+        task = asyncio.create_task(run_bot(bot, Greedy, max_matches=2))
+        unfilled = (await client.create_match(bot.name, rules=Rules.of("trio"))).match.id
+        await anext(client.watch(unfilled, after_sequence=1))  # the bot has joined
+        await client.leave_match(unfilled)
+        await challenge(client, bot, 3)
+        await play_out(session, 3)
+        await task
+        assert await statuses(bot) == [FINISHED, FINISHED, FINISHED, WAITING]
+
+
+async def test_a_bot_that_is_told_to_stop_leaves_the_queue_and_finishes_its_match(server):
+    stop = asyncio.Event()
+    async with player(server.address) as bot, player(server.address) as client:
+        task = asyncio.create_task(run_bot(bot, Greedy, queues=[Rules.of(target=71)], stop=stop))
+        await becomes(bot, WAITING)
+        [match_id] = await challenge(client, bot, 1)
+        await becomes(bot, WAITING, PLAYING)
+        stop.set()
+        await becomes(bot, FINISHED, PLAYING)
+        await challenge(client, bot, 1)
+        async with client.play() as session:
+            assert outcomes(await play_out(session))[match_id].termination is Termination.SCORE
+        await task
+        assert await statuses(bot) == [FINISHED, FINISHED, WAITING]
+
+
+async def test_an_opponent_who_walks_away_neither_holds_a_place_nor_delays_the_stop(server):
+    async with player(server.address) as bot, player(server.address) as client:
+        await challenge(client, bot, 2)
+        await run_bot(bot, Greedy, max_concurrent=1, max_matches=2, patience=0.2)
+        assert await statuses(bot) == [PLAYING, PLAYING]
+
+
+async def test_a_bot_queues_again_when_its_opponent_walks_away(server):
+    rules = Rules.of(target=72)
+    async with player(server.address) as bot, running(bot, Greedy, queues=[rules]):
+        for before in ([], [PLAYING]):
+            await becomes(bot, *before, WAITING)
+            async with player(server.address) as client:
+                assert bot.name in (await client.find_match(rules=rules)).match.players
+
+
+async def test_a_place_in_a_queue_is_given_up_for_a_challenger(server):
+    async with (
+        player(server.address) as bot,
+        running(bot, Greedy, queues=[Rules.of(target=73)], max_concurrent=1),
+        player(server.address) as client,
+    ):
+        await becomes(bot, WAITING)
+        [match_id] = await challenge(client, bot, 1)
+        await stays(bot, FINISHED, PLAYING)
+        await client.resign(match_id)
+        await becomes(bot, FINISHED, FINISHED, WAITING)
+
+
+async def test_a_bot_that_is_cancelled_at_any_moment_leaves_no_place_in_a_queue(server):
+    async with player(server.address) as bot:
+        for delay in range(20):
+            async with running(bot, Greedy, queues=[Rules.of(target=74), Rules.of("trio", target=74)]):
+                await asyncio.sleep(delay / 1000)
+            assert WAITING not in await statuses(bot)
+
+
+@pytest.mark.parametrize("limit", [{"max_matches": 0}, {"max_concurrent": -1}, {"patience": 0}])
+async def test_a_limit_that_allows_no_play_is_refused(server, limit):
+    async with player(server.address) as bot:
+        with pytest.raises(ValueError, match="must be"):
+            await run_bot(bot, Greedy, **limit)

@@ -101,3 +101,36 @@ def test_an_unreachable_server_gets_one_line():
     result = scopa("bot", env={"SCOPA_SERVER": address})
     assert result.returncode == 1
     assert result.stderr == f"scopa: cannot reach a Scopa server at {address}: nothing is listening there\n"
+
+
+async def test_ctrl_c_takes_a_bot_out_of_its_queue(server):
+    async with player(server.address) as me:
+
+        async def waiting():
+            return [each async for each in me.list_matches(mine=True, statuses=[MatchStatus.WAITING])]
+
+        async with bot_process(server.address, "--token", me.token, "--queue", "scientifico") as bot:
+            await eventually(waiting)
+            bot.send_signal(signal.SIGINT)
+            assert await bot.wait() == 0
+        assert await waiting() == []
+
+
+@pytest.mark.parametrize(
+    ("options", "stop"),
+    [
+        (["--drain"], signal.SIGTERM),
+        ([], signal.SIGUSR1),
+        (["--max-matches", 1, "--max-concurrent", 1], None),
+    ],
+)
+async def test_a_bot_stops_after_the_match_in_play(server, options, stop):
+    name = unique("leaving")
+    async with bot_process(server.address, "--name", name, *options) as bot, player(server.address) as client:
+        match_id = (await client.create_match(name, rules=SHORT)).match.id
+        await anext(client.watch(match_id, after_sequence=2))
+        if stop:
+            bot.send_signal(stop)
+        async with client.play() as session:
+            assert outcomes(await play_out(session))[match_id].termination is Termination.SCORE
+        assert await bot.wait() == 0

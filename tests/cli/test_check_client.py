@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from scopa.cli.check import situations
+from scopa.cli.check import checks
+from scopa.cli.check.checks import CHECKS
 from scopa.cli.check.session import run_check
-from scopa.cli.check.situations import CHECKS
 from scopa.engine import Match
 from tests.harness import ROOT, SCOPA, Server, scopa
 
@@ -98,10 +98,9 @@ def test_bad_input_is_refused_before_anything_starts(args, cause):
 
 def test_the_seeds_force_their_situations():
     choices, sweeps, lead = (
-        Match.start(seed=seed)
-        for seed in (situations.ONLY_CHOICES, situations.ONLY_SWEEPS, situations.OPPONENT_SWEEPS)
+        Match.start(seed=seed) for seed in (checks.ONLY_CHOICES, checks.ONLY_SWEEPS, checks.OPPONENT_SWEEPS)
     )
-    assert [match.to_move for match in (Match.start(seed=situations.BOT_LEADS), choices, sweeps, lead)] == [
+    assert [match.to_move for match in (Match.start(seed=checks.BOT_LEADS), choices, sweeps, lead)] == [
         1,
         1,
         1,

@@ -11,7 +11,7 @@ from string import Template
 import grpc
 from google.protobuf import json_format
 
-from scopa.cli.check.situations import CHECKS
+from scopa.cli.check.checks import CHECKS
 from scopa.server.errors import Reason
 from scopa.v1 import errors_pb2
 from scopa.v1 import game_service_pb2 as pb

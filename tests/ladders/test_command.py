@@ -7,9 +7,9 @@ import signal
 
 import pytest
 
+from scopa.bot.report import exports
 from scopa.cli.commands.clock_flag import parse_clock
 from scopa.cli.errors import CommandError
-from scopa.cli.ladder import exports
 from scopa.cli.ladder.plan import Plan, parse_bots
 from scopa.client.ladders import LadderResult
 from scopa.engine import Outcome, Termination, parse_records
@@ -154,3 +154,24 @@ def test_a_formula_stays_text_in_a_spreadsheet(text):
     result = LadderResult(1, "id", (text, "b"), Outcome(Termination.RESIGNATION, 0, 1, text), (0, 0))
     [row] = csv.DictReader(exports.matches_csv([result]).splitlines())
     assert [row[column][0] for column in ("side_0", "winner", "detail")] == ["'"] * 3
+
+
+def test_bots_keep_their_names_in_any_script(tmp_path):
+    (tmp_path / "hu.py").write_text("class Győző:\n    def choose(self, view): ...\n", encoding="utf-8-sig")
+    words = [
+        f"{tmp_path}/hu.py:Gyo\u030bzo\u030b",
+        "Straße=greedy",
+        "STRASSE=greedy",
+        "exec:node 李.js",
+        "Niccolo\u0300",
+    ]
+    names = ["Győző", "Straße", "STRASSE-2", "李", "Niccolò"]
+    assert [bot.name for bot in parse_bots(words, shared=True)] == names
+
+
+@pytest.mark.parametrize("bot", ["my.py:Mine", "exec:python ./my.py --fast"])
+def test_an_output_may_not_replace_a_bot(tmp_path, bot):
+    (tmp_path / "my.py").write_text("class Mine: ...")
+    done = scopa("ladder", bot, "greedy", "--csv", "my.py", cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "my.py").read_text()) == (2, "class Mine: ...")
+    assert "would replace a file of one of the bots" in done.stderr

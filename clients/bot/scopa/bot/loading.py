@@ -1,6 +1,6 @@
 """Finds the strategy that a user names: a built-in one, or `file.py:Class`."""
 
-import contextlib
+import ast
 import functools
 import importlib
 import importlib.util
@@ -8,6 +8,7 @@ import inspect
 import re
 import sys
 import traceback
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, cast
@@ -33,23 +34,29 @@ def strategy_name(spec: str) -> str:
         choices = ", ".join([*BUILT_IN, *LEVELS])
         raise StrategyError(f"unknown strategy {spec!r}: choose from {choices}, or give file.py:Class")
     if name in ("hard", "expert") and not importlib.util.find_spec("numba"):
-        _expert()  # for its error, which says what to install
+        _expert()  # raises an error that says what to install
     return name
 
 
 def check_class_is_named(spec: str) -> None:
-    """Catch a mistyped class without running its file, for a caller that leaves that to another process."""
-    if path_and_name := _split(spec):
-        path, name = path_and_name
-        with contextlib.suppress(OSError):
-            text = path.read_text(encoding="utf-8", errors="replace")
-            if not re.search(rf"\b{name}\b|import\s+\*", text):
-                classes = ", ".join(re.findall(r"(?m)^\ufeff?class\s+(\w+)", text))
-                raise StrategyError(f"{path.name} has no class {name}" + (classes and f": it has {classes}"))
+    """Catch a mistyped class without running its file, for a caller that runs it in another process."""
+    if not (path_and_name := _split(spec)):
+        return
+    path, name = path_and_name
+    try:
+        source = path.read_bytes()
+        text = unicodedata.normalize("NFKC", source.decode(errors="replace"))
+        if re.search(rf"(?<!\w){name}(?!\w)|import\s+\*", text):
+            return
+        classes = [node for node in ast.parse(source, path.name).body if isinstance(node, ast.ClassDef)]
+    except (OSError, SyntaxError, ValueError) as error:
+        raise _cannot_load(path, error) from None
+    if name not in (each.name for each in classes):
+        raise _no_class(path, name, [each.name for each in classes if _may_have_choose(each)])
 
 
 def load_strategy(spec: str, seed: int | None = None) -> Callable[[], Strategy]:
-    """What makes the strategy, once for each match and seat. A class gets `seed=` only if it takes one."""
+    """A function that creates the strategy. A class is given `seed=` only if it takes that argument."""
     name = strategy_name(spec)
     kind: Callable[..., Strategy]
     if path_and_name := _split(spec):
@@ -95,7 +102,7 @@ def _split(spec: str) -> tuple[Path, str] | None:
     path = Path(file).expanduser()
     if path.suffix != ".py" or not path.is_file():
         raise StrategyError(f"there is no Python file {file!r}")
-    return path, name
+    return path, unicodedata.normalize("NFKC", name)  # as Python does with the names in a file
 
 
 def _load_class(path: Path, name: str) -> Callable[..., Strategy]:
@@ -105,17 +112,30 @@ def _load_class(path: Path, name: str) -> Callable[..., Strategy]:
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))  # it may import its neighbours
+        sys.path.append(str(path.parent))  # so that it can import the files beside it
     try:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
-        raise StrategyError(f"cannot load {path.name}: {describe(error)}") from None
+        raise _cannot_load(path, error) from None
     classes: dict[str, Any] = {key: each for key, each in vars(module).items() if inspect.isclass(each)}
-    able = [key for key, each in classes.items() if callable(getattr(each, "choose", None))]
-    if name in able:
+    strategies = [key for key, each in classes.items() if callable(getattr(each, "choose", None))]
+    if name in strategies:
         if inspect.iscoroutinefunction(classes[name].choose):
             raise StrategyError(f"{name}.choose must be a plain method, not an async one")
         return cast("Callable[..., Strategy]", classes[name])
     if name in classes:
         raise StrategyError(f"{name} in {path.name} has no method choose(view)")
-    raise StrategyError(f"{path.name} has no class {name}" + (f": it has {', '.join(able)}" if able else ""))
+    raise _no_class(path, name, strategies)
+
+
+def _may_have_choose(node: ast.ClassDef) -> bool:
+    return bool(node.bases) or any(getattr(each, "name", None) == "choose" for each in node.body)
+
+
+def _cannot_load(path: Path, error: BaseException) -> StrategyError:
+    return StrategyError(f"cannot load {path.name}: {describe(error)}")
+
+
+def _no_class(path: Path, name: str, strategies: list[str]) -> StrategyError:
+    others = f": it has {', '.join(strategies)}" if strategies else ""
+    return StrategyError(f"{path.name} has no class {name}{others}")

@@ -10,58 +10,60 @@ from typing import NamedTuple
 
 import structlog
 
+from scopa.bot.admission import Admission, MatchLimits
 from scopa.bot.loading import describe
 from scopa.bot.strategy import Strategy
-from scopa.bot.thinking import Thinkers
+from scopa.bot.worker_threads import WorkerThreads
 from scopa.client import Client, MatchLost, Play, ScopaError, Snapshot, Update
 from scopa.engine import IllegalMoveError, MatchEnded, MatchStarted, Move, Rules, TurnStarted, View
 from scopa.engine.text import one_line
 
-# The clock, an opponent's resignation or another process of the same player got there first.
-_OVERTAKEN = ("TURN_ALREADY_PLAYED", "MATCH_OVER")
-_FULL_PAUSE = 1.0  # seconds before a player who is in too many matches tries again
+# The clock, an opponent's resignation or another process of the same player acted first.
+_HARMLESS_REFUSALS = ("TURN_ALREADY_PLAYED", "MATCH_OVER")
 
 
 async def run_bot(
-    client: Client, new_strategy: Callable[[], Strategy], *, queues: Iterable[Rules] = ()
+    client: Client,
+    new_strategy: Callable[[], Strategy],
+    *,
+    queues: Iterable[Rules] = (),
+    max_concurrent: int | None = None,
+    max_matches: int | None = None,
+    stop: asyncio.Event | None = None,
+    patience: float = 120,
 ) -> None:
-    """Accept every challenge and play, until cancelled. For each of `queues`, also look for opponents.
+    """Accept challenges and play. For each of `queues`, also look for opponents.
 
     `new_strategy` is called once for each match and seat. A strategy that fails resigns its match.
+
+    At most `max_concurrent` matches are in play at once, and further challenges wait. Once `max_matches` have
+    started, or `stop` is set, the bot takes no more, finishes those in play and returns. A match that has
+    waited `patience` seconds for another player no longer counts as in play. Cancelling stops the bot at
+    once. However it stops, it leaves its queues.
     """
+    limits = MatchLimits(max_concurrent, max_matches, patience)
     async with client.play(turns_only=True) as session:
-        bot = _Bot(await client.whoami(), session, new_strategy)
-        tasks = [
-            asyncio.create_task(each) for each in (bot.play(), *(_queue(client, rules) for rules in queues))
-        ]
+        bot = _Bot(client, session, await client.whoami(), new_strategy, queues, limits)
+        await bot.admission.load_unfinished()
+        playing = asyncio.create_task(bot.play())
+        admitting = asyncio.create_task(bot.admission.run(stop or asyncio.Event()))
         try:
-            await asyncio.gather(*tasks)
+            await next(asyncio.as_completed([playing, admitting]))
         finally:
-            for task in tasks:
+            for task in (admitting, playing):  # in this order, because leaving a queue needs the stream
                 task.cancel()
-            await asyncio.wait(tasks)
+                await asyncio.gather(task, return_exceptions=True)
 
 
-async def _queue(client: Client, rules: Rules) -> None:
-    while True:
-        try:
-            snapshot = await client.find_match(rules=rules)
-            async for _ in client.watch(snapshot.match.id):
-                pass
-        except ScopaError as error:
-            if error.reason not in ("TOO_MANY_MATCHES", "MATCH_NOT_FOUND", "CURSOR_AHEAD"):
-                raise
-            await asyncio.sleep(_FULL_PAUSE)
-
-
-class _Table:
+class _BotMatch:
     """The bot's part in one match."""
 
     def __init__(self, match_id: str) -> None:
         self.match_id = match_id
         self.view: View | None = None  # the turn to answer
         self.strategies: dict[int | None, Strategy] = {}  # by seat
-        self.thinking = threading.Lock()  # a turn can be overtaken while a strategy is still at it
+        # Another process of this player may answer a turn, so the next can come during `choose`.
+        self.choosing = threading.Lock()
 
 
 class _Fault(NamedTuple):
@@ -70,11 +72,20 @@ class _Fault(NamedTuple):
 
 
 class _Bot:
-    def __init__(self, player: str, session: Play, new_strategy: Callable[[], Strategy]) -> None:
+    def __init__(
+        self,
+        client: Client,
+        session: Play,
+        player: str,
+        new_strategy: Callable[[], Strategy],
+        queues: Iterable[Rules],
+        limits: MatchLimits,
+    ) -> None:
+        self.admission = Admission(client, session, player, queues, limits, self._log_refusal)
         self._session, self._new_strategy = session, new_strategy
         self._log = structlog.get_logger().bind(player=player)
-        self._tables: dict[str, _Table] = {}
-        self._thinkers = Thinkers(self._think, self._act)
+        self._matches: dict[str, _BotMatch] = {}
+        self._workers = WorkerThreads(self._choose, self._send)
 
     async def play(self) -> None:
         self._log.info("bot ready")
@@ -83,24 +94,26 @@ class _Bot:
                 for update in await self._session.receive():
                     self._handle(update)
         finally:
-            self._tables.clear()
-            self._thinkers.close()
+            self._matches.clear()
+            self._workers.close()
 
     def _handle(self, update: Update) -> None:
         match, _, event = update
         if isinstance(event, TurnStarted):
             self._take_turn(match.id, event.view)
-        elif isinstance(event, Snapshot) and not match.outcome:
-            self._tables.setdefault(match.id, _Table(match.id))
-            if event.invited:
-                self._join(match.id)
+            return
+        if isinstance(event, MatchLost):
+            self.admission.forget(match.id)
+        else:
+            self.admission.observe(match, event if isinstance(event, Snapshot) else None)
+        if isinstance(event, Snapshot) and not match.outcome:
             if event.view and event.view.legal_moves:
                 self._take_turn(match.id, event.view)
         elif isinstance(event, MatchStarted):
             self._log.info("match started", match=match.id, players=", ".join(match.players))
         elif isinstance(event, MatchEnded | MatchLost | Snapshot):
-            if table := self._tables.pop(match.id, None):
-                table.view = None
+            if state := self._matches.pop(match.id, None):
+                state.view = None
             if outcome := match.outcome:
                 self._log.info(
                     "match ended",
@@ -111,37 +124,39 @@ class _Bot:
                 )
 
     def _take_turn(self, match_id: str, view: View) -> None:
-        table = self._tables[match_id]
-        table.view = view
-        self._thinkers.submit((table, view))
+        state = self._matches.get(match_id) or self._matches.setdefault(match_id, _BotMatch(match_id))
+        self.admission.set_turn(match_id, ours=True)
+        state.view = view
+        self._workers.submit((state, view))
 
-    def _think(self, turn: tuple[_Table, View]) -> Move | _Fault | None:
-        """On a thread."""
-        table, view = turn
-        with table.thinking:
-            if table.view is not view:
+    def _choose(self, turn: tuple[_BotMatch, View]) -> Move | _Fault | None:
+        """Runs on a worker thread. Gives None for a turn that has passed."""
+        state, view = turn
+        with state.choosing:
+            if state.view is not view:
                 return None
             try:
-                if view.seat not in table.strategies:
-                    table.strategies[view.seat] = self._new_strategy()
-                return _checked(view, table.strategies[view.seat].choose(view))
-            except BaseException as error:  # even sys.exit() costs only this match
+                if view.seat not in state.strategies:
+                    state.strategies[view.seat] = self._new_strategy()
+                return _checked(view, state.strategies[view.seat].choose(view))
+            except BaseException as error:  # even sys.exit() loses only this match
                 return _Fault(f"the strategy raised {describe(error)}", traceback.format_exc())
 
-    def _act(self, turn: tuple[_Table, View], choice: Move | _Fault | None) -> None:
-        table, view = turn
-        if choice is None or table.view is not view:
+    def _send(self, turn: tuple[_BotMatch, View], choice: Move | _Fault | None) -> None:
+        state, view = turn
+        if choice is None or state.view is not view:
             return
+        self.admission.set_turn(state.match_id, ours=False)
         if isinstance(choice, Move):
-            reply = self._session.make_move(table.match_id, view.turn, choice)
+            reply = self._session.make_move(state.match_id, view.turn, choice)
         else:
-            self._report(table.match_id, view, choice)
+            self._log_fault(state.match_id, view, choice)
             reply = self._session.resign(
-                table.match_id, one_line(f"{choice.summary}; {view}"), seat=view.seat
+                state.match_id, one_line(f"{choice.summary}; {view}"), seat=view.seat
             )
-        reply.add_done_callback(functools.partial(self._answered, table.match_id))
+        reply.add_done_callback(functools.partial(self._on_reply, state.match_id))
 
-    def _report(self, match_id: str, view: View, fault: _Fault) -> None:
+    def _log_fault(self, match_id: str, view: View, fault: _Fault) -> None:
         self._log.error(
             "strategy failed",
             match=match_id,
@@ -151,17 +166,13 @@ class _Bot:
             **({"exception": fault.trace} if fault.trace else {}),
         )
 
-    def _join(self, match_id: str) -> None:
-        if match_id in self._tables:
-            self._session.join_match(match_id).add_done_callback(functools.partial(self._answered, match_id))
-
-    def _answered(self, match_id: str, reply: asyncio.Future[int]) -> None:
+    def _on_reply(self, match_id: str, reply: asyncio.Future[int]) -> None:
         error = None if reply.cancelled() else reply.exception()
-        if not isinstance(error, ScopaError) or error.reason in _OVERTAKEN:
-            return
-        if error.reason == "TOO_MANY_MATCHES":
-            asyncio.get_running_loop().call_later(_FULL_PAUSE, self._join, match_id)
-        else:
+        if isinstance(error, ScopaError):
+            self._log_refusal(match_id, error)
+
+    def _log_refusal(self, match_id: str, error: ScopaError) -> None:
+        if error.reason not in _HARMLESS_REFUSALS:
             self._log.warning("refused", match=match_id, reason=error.reason, cause=error.message)
 
 

@@ -1,4 +1,4 @@
-"""The list of commands, and how any of them ends."""
+"""The list of commands, and the handling of their errors."""
 
 import os
 import sys
@@ -18,7 +18,7 @@ from scopa.cli.commands.replay import replay
 from scopa.cli.commands.rules import rules
 from scopa.cli.commands.serve import serve
 from scopa.cli.errors import CommandError
-from scopa.cli.lifeline import end_with_parent
+from scopa.cli.parent_exit import end_with_parent
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,6 +1,9 @@
-"""Runs a bot as a process of its own."""
+"""The work of `scopa bot`: loads a strategy, connects, and plays."""
 
+import asyncio
 import gc
+import signal
+from typing import NamedTuple
 
 from scopa.bot import StrategyError, load_strategy, run_bot, strategy_name
 from scopa.cli.connection import as_player, run
@@ -12,22 +15,53 @@ from scopa.engine import Rules, RulesError
 from scopa.server.logs import log
 
 
-def serve_bot(remote: Remote, name: str | None, spec: str, seed: int | None, queues: list[str]) -> None:
+class BotOptions(NamedTuple):
+    strategy: str
+    name: str | None
+    seed: int | None
+    queues: list[str]  # presets
+    max_concurrent: int | None
+    max_matches: int | None
+    patience: float
+    drain: bool
+
+
+def serve_bot(remote: Remote, options: BotOptions) -> None:
+    name, spec = options.name, options.strategy
     try:
-        rules = [Rules.of(preset) for preset in queues]
-        new_strategy = load_strategy(spec, seed)
+        rules = [Rules.of(preset) for preset in options.queues]
+        new_strategy = load_strategy(spec, options.seed)
     except (RulesError, StrategyError) as error:
         raise CommandError(str(error), 2) from None
     if not (name or remote.token):
         name = as_name(strategy_name(spec))
-    gc.freeze()  # what is loaded by now stays, so collections need not go through it
-    gc.set_threshold(20_000)  # views die young and by themselves, so collecting often finds nothing
+    if options.max_concurrent and options.max_concurrent < len(rules):
+        raise CommandError(f"--max-concurrent must be {len(rules)} or more: each --queue takes one place", 2)
+    if not options.patience > 0:
+        raise CommandError("--patience must be more than 0 seconds", 2)
+    gc.freeze()  # what is loaded by now is never freed, so garbage collection can skip it
+    gc.set_threshold(20_000)  # reference counting frees the views, so frequent collection finds nothing
+    stop = asyncio.Event()
+
+    def drain() -> None:
+        log.warning("stopping after the matches in play")
+        stop.set()
 
     async def main() -> None:
+        if hasattr(signal, "SIGUSR1"):
+            asyncio.get_running_loop().add_signal_handler(signal.SIGUSR1, drain)
         async with as_player(remote, name, patience=None, on_outage=_log_outage) as client:
-            await run_bot(client, new_strategy, queues=rules)
+            await run_bot(
+                client,
+                new_strategy,
+                queues=rules,
+                max_concurrent=options.max_concurrent,
+                max_matches=options.max_matches,
+                stop=stop,
+                patience=options.patience,
+            )
 
-    run(main(), until_stopped=True)
+    run(main(), until_stopped=True, stop_gently=drain if options.drain else None)
 
 
 def _log_outage(error: ScopaError | None) -> None:

@@ -8,12 +8,14 @@ import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Any, TypeVar
 
+from scopa.bot.hosting.process import HostingError
 from scopa.cli.errors import CommandError
 from scopa.cli.player_names import login_name
 from scopa.cli.remote import SERVER_NAME, Remote
 from scopa.cli.tokens import sign_in
 from scopa.client import Client, ScopaError, Tls, connect
 from scopa.engine.names import name_key
+from scopa.engine.text import printable
 
 _T = TypeVar("_T")
 _OnOutage = Callable[[ScopaError | None], None]
@@ -64,11 +66,16 @@ async def as_player(
         yield client
 
 
-def run(main: Coroutine[Any, Any, _T], *, until_stopped: bool = False) -> _T:
+def run(
+    main: Coroutine[Any, Any, _T],
+    *,
+    until_stopped: bool = False,
+    stop_gently: Callable[[], None] | None = None,
+) -> _T:
     """Run a command's coroutine. A ScopaError ends the command with its message.
 
     Ctrl-C and SIGTERM cancel the coroutine, and the exit code is then the shell's 130 or 143. It is 0
-    for a command that runs `until_stopped`.
+    for a command that runs `until_stopped`. If `stop_gently` is given, the first signal calls that instead.
     """
     signals: list[int] = []
 
@@ -77,7 +84,10 @@ def run(main: Coroutine[Any, Any, _T], *, until_stopped: bool = False) -> _T:
 
         def stop(number: int) -> None:
             signals.append(number)
-            task.cancel()
+            if stop_gently and len(signals) == 1:
+                stop_gently()
+            else:
+                task.cancel()
 
         with contextlib.suppress(NotImplementedError):  # on Windows, Ctrl-C raises KeyboardInterrupt
             for number in (signal.SIGINT, signal.SIGTERM):
@@ -87,8 +97,8 @@ def run(main: Coroutine[Any, Any, _T], *, until_stopped: bool = False) -> _T:
     try:
         with asyncio.Runner(loop_factory=_new_loop) as runner:
             return runner.run(stoppable())
-    except ScopaError as error:
-        raise CommandError(str(error)) from None
+    except (ScopaError, HostingError) as error:
+        raise CommandError(printable(str(error))) from None
     except (asyncio.CancelledError, KeyboardInterrupt):
         sys.exit(0 if until_stopped else 128 + (signals[0] if signals else signal.SIGINT))
 

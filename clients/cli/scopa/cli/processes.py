@@ -1,39 +1,38 @@
-"""Runs other `scopa` commands, such as a private server or a bot, as children that end with this process."""
+"""Runs a private server as a child that ends with this process."""
 
 import asyncio
 import contextlib
 import os
 import sys
 import tempfile
-from asyncio.subprocess import DEVNULL, PIPE, Process
-from collections.abc import AsyncIterator, Mapping, Sequence
+from asyncio.subprocess import PIPE, Process
+from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import IO
 
-from scopa.cli import lifeline
 from scopa.cli.errors import CommandError
+from scopa.cli.parent_exit import END_WITH_PARENT
 
 READY = "listening on "  # what `scopa serve` prints before its address
-_PATIENCE = 5  # seconds between SIGTERM and SIGKILL
+_STOP_TIMEOUT = 5  # seconds between SIGTERM and SIGKILL
+
+
+def scopa_command(*args: str) -> list[str]:
+    """The command line that runs `scopa ARGS` with this Python."""
+    return [sys.executable, "-P", "-m", "scopa.cli", *args]
 
 
 @contextlib.asynccontextmanager
-async def child(
-    *args: str,
-    env: Mapping[str, str] | None = None,
-    stdout: int | IO[bytes] | None = DEVNULL,
-    stderr: int | IO[bytes] | None = None,
-    patience: float = _PATIENCE,
-) -> AsyncIterator[Process]:
-    """Run `scopa ARGS` for the length of the block. Of the SCOPA_* variables it gets only those in `env`."""
+async def _child(args: Sequence[str], stderr: IO[bytes]) -> AsyncIterator[Process]:
+    """Run `scopa ARGS` for the length of the block, without our SCOPA_* variables."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("SCOPA_")}
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "scopa.cli", *args),
+        *scopa_command(*args),
         stdin=PIPE,
-        stdout=stdout,
+        stdout=PIPE,
         stderr=stderr,
-        env={**inherited, **(env or {}), lifeline.VARIABLE: "1"},
-        start_new_session=True,  # Ctrl-C is for the parent, which then stops its children in order
+        env={**inherited, END_WITH_PARENT: "1"},
+        start_new_session=True,  # Ctrl-C reaches only us, and we stop the server after its clients
     )
     try:
         yield process
@@ -41,7 +40,7 @@ async def child(
         with contextlib.suppress(ProcessLookupError):
             process.terminate()
             try:
-                await asyncio.wait_for(process.wait(), patience)
+                await asyncio.wait_for(process.wait(), _STOP_TIMEOUT)
             except TimeoutError:
                 process.kill()
         await process.wait()
@@ -53,7 +52,7 @@ async def local_server(database: Path, bots: Sequence[str] = (), *options: str) 
     args = ["serve", "--listen=127.0.0.1:0", "--metrics-listen=off", "--log-level=error", *options]
     with tempfile.TemporaryFile() as log:
         args += [f"--database={database}", f"--bots={','.join(bots)}"]
-        async with child(*args, stdout=PIPE, stderr=log) as process:
+        async with _child(args, log) as process:
             assert process.stdout
             line = (await process.stdout.readline()).decode()
             if not line.startswith(READY):

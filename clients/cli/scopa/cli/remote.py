@@ -24,5 +24,7 @@ class Remote(NamedTuple):
         """The SCOPA_* variables that make a child process connect in the same way."""
         settings = self._replace(server=self.address)._asdict()
         variables = {f"SCOPA_{name.upper()}": value for name, value in settings.items()}
+        # `scopa` reads these names, because SCOPA_TLS_CERT and SCOPA_TLS_KEY also configure a server.
+        variables |= {"SCOPA_TLS_CLIENT_CERT": self.tls_cert, "SCOPA_TLS_CLIENT_KEY": self.tls_key}
         variables[SERVER_NAME] = os.environ.get(SERVER_NAME)
         return {name: "1" if value is True else str(value) for name, value in variables.items() if value}

@@ -3,15 +3,18 @@
 import asyncio
 import contextlib
 import gc
-from asyncio.subprocess import PIPE
 
+from scopa.bot.hosting.environment import bot_environment
+from scopa.bot.hosting.policies import AlwaysRestart
+from scopa.bot.hosting.process import BotProcess
+from scopa.bot.hosting.supervisor import Supervisor
 from scopa.bot.loading import StrategyError, strategy_name
 from scopa.cli.connection import run
 from scopa.cli.errors import CommandError
-from scopa.cli.processes import READY, child
+from scopa.cli.parent_exit import END_WITH_PARENT
+from scopa.cli.processes import READY, scopa_command
 from scopa.server.errors import StartupError
 from scopa.server.logs import configure_logs, log
-from scopa.server.players.registry import Credentials
 from scopa.server.serving import Running, serve
 from scopa.server.settings import Settings
 from scopa.server.store.database import CommitsLost
@@ -40,7 +43,7 @@ def run_service(settings: Settings) -> None:
 
 async def _serve(settings: Settings) -> None:
     async with contextlib.AsyncExitStack() as after_draining, serve(settings) as running:
-        # Matches hold few cycles, so looking through all of them for some is time taken from moves.
+        # Matches create few reference cycles, so frequent garbage collection would only delay moves.
         gc.freeze()
         gc.set_threshold(20_000, 20, 100)
         bots = asyncio.create_task(_run_house_bots(running))
@@ -51,23 +54,23 @@ async def _serve(settings: Settings) -> None:
 
 
 async def _run_house_bots(running: Running) -> None:
-    async with asyncio.TaskGroup() as bots:
-        for credentials in running.house_bots:
-            bots.create_task(_keep_running(credentials, running.bot_address))
-        await asyncio.Event().wait()
+    def on_start(player: str, pid: int) -> None:
+        log.info("house bot started", player=player, pid=pid)
 
+    def on_exit(player: str, exit_code: int | None) -> None:
+        # Its last output is not logged, because that can show its hand.
+        log.error("house bot ended", player=player, exit_code=exit_code)
 
-async def _keep_running(bot: Credentials, address: str) -> None:
-    args = ("bot", f"--strategy={bot.name}", f"--server={address}")
-    while True:
-        # A bot has nothing to save, so it gets none of the server's grace period.
-        async with child(*args, env={"SCOPA_TOKEN": bot.token}, stderr=PIPE, patience=0) as process:
-            log.info("house bot started", player=bot.name, pid=process.pid)
-            assert process.stderr
-            while await process.stderr.read(1 << 16):  # not for our log: it can show the bot's hand
-                pass
-            log.error("house bot ended", player=bot.name, exit_code=await process.wait())
-        await asyncio.sleep(2)
+    bots = {
+        bot.name: BotProcess(
+            scopa_command("bot", f"--strategy={bot.name}"),
+            bot_environment(running.bot_address, {"SCOPA_TOKEN": bot.token, END_WITH_PARENT: "1"}),
+            ends_with_parent=True,
+        )
+        for bot in running.house_bots
+    }
+    async with Supervisor(bots, on_start) as supervisor:
+        await supervisor.run(AlwaysRestart(on_exit))
 
 
 def _raise_file_limit() -> None:

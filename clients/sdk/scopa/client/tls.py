@@ -1,5 +1,6 @@
 """How a client checks the server, and proves itself to it."""
 
+import codecs
 import ssl
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +41,6 @@ def credentials(tls: Tls) -> grpc.ChannelCredentials:
 
 def _read(path: Path | str | None) -> bytes | None:
     try:
-        return None if path is None else Path(path).read_bytes()
+        return None if path is None else Path(path).read_bytes().removeprefix(codecs.BOM_UTF8)
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None

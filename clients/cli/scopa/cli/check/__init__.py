@@ -1,1 +1,1 @@
-"""`scopa check-client`: plays a bot through set situations, on a real server behind a faulty proxy."""
+"""`scopa check-client`: tests a bot on a real server, through a proxy that simulates failures."""

@@ -8,7 +8,7 @@ from typing import Any
 import grpc
 from google.protobuf.message import DecodeError
 
-from scopa.cli.check import future
+from scopa.cli.check import later_version
 from scopa.client.errors import ScopaError, from_reply, from_status
 from scopa.v1 import game_service_pb2 as pb
 
@@ -19,16 +19,16 @@ class Proxy(grpc.GenericRpcHandler):
     def __init__(self, server: str, on_refusal: Callable[[ScopaError], None]) -> None:
         self.address = "127.0.0.1:0"
         self.called = asyncio.Event()
-        self.spoke = False  # a request has come, and not only the opening of a call
+        self.got_request = False  # False if the bot has only opened calls, and sent nothing on them
         self.lose_next_move = False
-        self.from_the_future = False  # speak as a later version of the protocol might
+        self.imitate_later_version = False
         self._upstream: Any = grpc.aio.insecure_channel(server, [("grpc.enable_http_proxy", 0)])
         self._on_refusal = on_refusal
         self._streams: set[Any] = set()
         self._silenced: set[Any] = set()
 
     async def start(self) -> None:
-        """After `stop`, on the same port."""
+        """Listen on a free port, or on the same one as before `stop`."""
         self._server = grpc.aio.server(handlers=[self], options=[("grpc.so_reuseport", 0)])
         self.address = f"127.0.0.1:{self._server.add_insecure_port(self.address)}"
         await self._server.start()
@@ -95,13 +95,13 @@ class Proxy(grpc.GenericRpcHandler):
 
     def _pass_on(self, method: str, request: bytes) -> bytes | None:
         """The request as the server is to get it, or None to lose it."""
-        self.spoke = True
+        self.got_request = True
         with contextlib.suppress(DecodeError):  # the server will say what is wrong with it
             if self.lose_next_move and _has_move(method, request):
                 self.lose_next_move = False
                 return None
-            if self.from_the_future:
-                return future.request(method, request)
+            if self.imitate_later_version:
+                return later_version.request(method, request)
         return request
 
     def _pass_back(self, method: str, response: bytes) -> bytes:
@@ -109,7 +109,7 @@ class Proxy(grpc.GenericRpcHandler):
             for reply in pb.PlayResponse.FromString(response).replies:
                 if reply.HasField("error"):
                     self._on_refusal(from_reply(reply.error))
-        return future.response(method, response) if self.from_the_future else response
+        return later_version.response(method, response) if self.imitate_later_version else response
 
 
 def _has_move(method: str, request: bytes) -> bool:

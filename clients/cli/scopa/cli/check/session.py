@@ -7,25 +7,24 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from scopa.cli.check.situations import CHECKS, unknown_event
-from scopa.cli.check.trial import Failure, Trial
+from scopa.bot.hosting.environment import bot_environment
+from scopa.bot.hosting.process import BotProcess
+from scopa.cli.check.bot_under_test import BotUnderTest, Failure
+from scopa.cli.check.checks import CHECKS, unknown_event
 from scopa.cli.errors import CommandError
-from scopa.cli.ladder.hosting import Host
-from scopa.cli.ladder.plan import Bot
 from scopa.cli.processes import local_server
-from scopa.cli.remote import Remote
 from scopa.client import ScopaError, connect
 
-_HEARTBEAT = "--heartbeat=500ms"  # so that a silent stream is soon known for one
+_HEARTBEAT = "--heartbeat=500ms"  # so that a bot can soon detect a silent stream
 
 
 async def run_checks(command: list[str], only: list[str], timeout: float, logs: Path | None) -> bool:
-    """Whether all passed."""
+    """Run the checks named in `only`, or else all. Gives whether every one passed."""
     names = list(dict.fromkeys(name.strip().lower().replace("_", "-") for name in only)) or list(CHECKS)
     if unknown := [name for name in names if name not in CHECKS]:
         raise CommandError(f"unknown check {unknown[0]!r}: choose from {', '.join(CHECKS)}", 2)
     if len(command) == 1 and not shutil.which(command[0]):
-        command = ["sh", "-c", command[0]] if " " in command[0] else command  # quoted whole, as for exec:
+        command = ["sh", "-c", command[0]] if " " in command[0] else command  # a whole command in quotes
     if not shutil.which(command[0]):
         raise CommandError(f"cannot run {command[0]!r}: there is no such program", 2)
     try:
@@ -53,34 +52,41 @@ async def run_checks(command: list[str], only: list[str], timeout: float, logs: 
 async def run_check(
     name: str, command: list[str], server: str, timeout: float, logs: Path | None
 ) -> tuple[Failure | None, bool]:
-    """Why the check failed, if it did, and whether the bot called at all."""
-    async with connect(server) as opponent, connect(server) as bot:
+    """Why the check failed, if it did, and whether the bot connected at all."""
+    async with connect(server) as opponent, connect(server) as client:
         await opponent.register(f"checker-{secrets.token_hex(4)}")
-        token = await bot.register(f"bot-{secrets.token_hex(4)}")
-        trial = Trial(server, opponent, bot, timeout)
-        trial.proxy.from_the_future = CHECKS[name] is unknown_event
-        await trial.proxy.start()
-        entrant = Bot(name, "exec", f"exec {shlex.join(command)}")
-        trial.host = Host(entrant, Remote(trial.proxy.address, token), None, Path.cwd(), logs)
+        token = await client.register(f"bot-{secrets.token_hex(4)}")
+        bot = BotUnderTest(server, opponent, client, timeout)
+        bot.proxy.imitate_later_version = CHECKS[name] is unknown_event
+        await bot.proxy.start()
+        bot.process = BotProcess(
+            [
+                "/bin/sh",
+                "-c",
+                f"exec {shlex.join(command)}",
+            ],  # the shell also runs a script without a #! line
+            bot_environment(bot.proxy.address, {"SCOPA_TOKEN": token}),
+            log=logs / f"{name}.log" if logs else None,
+        )
 
         async def check() -> Failure | None:
             try:
-                await trial.start_bot()
-                await CHECKS[name](trial)
+                await bot.start()
+                await CHECKS[name](bot)
             except Failure as failure:
                 return failure
             except ScopaError as error:
                 if error.reason != "MATCH_OVER":
                     raise
                 return Failure("it resigned or left a match")
-            return trial.wrong_request()
+            return bot.wrong_request()
 
-        tasks = [asyncio.create_task(check()), asyncio.create_task(trial.fault())]
+        tasks = [asyncio.create_task(check()), asyncio.create_task(bot.fault())]
         try:
-            return await next(asyncio.as_completed(tasks)), trial.proxy.called.is_set()
+            return await next(asyncio.as_completed(tasks)), bot.proxy.called.is_set()
         finally:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
-            await trial.host.stop()
-            await trial.proxy.close()
+            await bot.process.stop()
+            await bot.proxy.close()

@@ -36,11 +36,11 @@ def ladder(
             min=1,
             max=500_000,
             metavar="N",
-            help=f"Duplicate pairs (2N matches) for each two bots; {_PAIRS} by default.",
+            help=f"Duplicate pairs (2N matches) for every two bots; {_PAIRS} by default.",
         ),
     ] = None,
     gauntlet: Annotated[
-        bool, Option("--gauntlet", help="Play only the first bot against each other.")
+        bool, Option("--gauntlet", help="Play only the first bot against each of the others.")
     ] = False,
     sprt: Annotated[
         tuple[float, float] | None,
@@ -68,7 +68,7 @@ def ladder(
         Option(metavar="S", help=f"Seconds that a bot may take to connect; {_PATIENCE} by default."),
     ] = None,
     resume: Annotated[
-        bool, Option("--resume", help="Take up the ladder that was last interrupted here.")
+        bool, Option("--resume", help="Continue the ladder that was last interrupted here.")
     ] = False,
     as_json: Json = False,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write the standings as CSV.")] = None,
@@ -104,15 +104,15 @@ def ladder(
     from scopa.cli.connection import run
     from scopa.cli.ladder import plan as planning
     from scopa.cli.ladder.outputs import Outputs
+    from scopa.cli.ladder.permanent import play_in_permanent_ladder
     from scopa.cli.ladder.runner import run_ladder
     from scopa.cli.ladder.saved import interrupted_run, new_run
-    from scopa.cli.ladder.standing import keep_in
     from scopa.client.ladders import Sprt
 
     entrants = planning.parse_bots(bots or [], shared=bool(remote.server))
     rules = planning.two_sided(choice.rules)
     outputs = Outputs(as_json, csv, matches_csv, records, report, _numbers(show or ""), logs)
-    outputs.check()
+    outputs.check(entrants)
 
     if standing:
         for name in (*_NOT_WHEN_STANDING, *choice.options):
@@ -120,7 +120,7 @@ def ladder(
                 raise CommandError(f"--{name.replace('_', '-')} does not apply to a standing ladder", 2)
         if not entrants:
             raise CommandError("name the bot to enter, as in: scopa ladder --standing mybot.py:MyBot", 2)
-        run(keep_in(remote, entrants, rules.preset, logs, as_json), until_stopped=True)
+        run(play_in_permanent_ladder(remote, entrants, rules.preset, logs, as_json), until_stopped=True)
         return
 
     compiles = any(bot.kind == "strategy" and bot.spec.lower() in ("hard", "expert") for bot in entrants)
@@ -131,11 +131,11 @@ def ladder(
         pairs=pairs or (_SPRT_PAIRS if sprt else _PAIRS),
         gauntlet=gauntlet,
         sprt=Sprt(*sprt) if sprt else None,
-        seed=secrets.randbits(53) if seed is None else seed,  # which any reader of JSON holds exactly
+        seed=secrets.randbits(53) if seed is None else seed,  # 53 bits fit a JSON number exactly
         concurrency=concurrency or 0,
         patience=(_COMPILING_PATIENCE if compiles else _PATIENCE) if patience is None else patience,
     )
-    # The terms that were given must be those of the ladder to resume. The rest are as they were.
+    # With --resume, the options that were given select the ladder. It keeps its other options.
     given: dict[str, object] = {
         "bots": bots,
         "rules": choice.preset or rules.overrides,
@@ -162,11 +162,11 @@ def leaderboard(
 ) -> None:
     """Show a server's standing ladder for a preset."""
     from scopa.cli.connection import run
-    from scopa.cli.ladder import standing
+    from scopa.cli.ladder import permanent
 
     if join and leave:
         raise CommandError("give --join or --leave, not both", 2)
-    run(standing.leaderboard(remote, preset or "", join, leave, as_json))
+    run(permanent.leaderboard(remote, preset or "", join, leave, as_json))
 
 
 def _numbers(text: str) -> tuple[int, ...]:

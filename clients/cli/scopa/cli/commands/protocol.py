@@ -22,7 +22,7 @@ def check_client(
 ) -> None:
     """Tell whether a bot in any language follows the protocol.
 
-    COMMAND is run afresh for each check, with SCOPA_SERVER and SCOPA_TOKEN in its environment. It must
+    COMMAND is started anew for each check, with SCOPA_SERVER and SCOPA_TOKEN in its environment. It must
     accept the matches that it is invited to, and play them. The exit code is 1 if a check fails.
     """
     from scopa.cli.check.session import run_checks
@@ -38,14 +38,19 @@ def protos(
     """Write out the .proto files, to generate a client from."""
     from importlib.resources import files
 
+    from scopa.cli.output_files import replacing
+
     target = folder / "scopa" / "v1"
     sources = {
-        each.name: each.read_bytes() for each in files("scopa.v1").iterdir() if each.name.endswith(".proto")
+        each.name: each.read_text("utf-8")
+        for each in files("scopa.v1").iterdir()
+        if each.name.endswith(".proto")
     }
     try:
         target.mkdir(parents=True, exist_ok=True)
         for name in sorted(sources):
-            (target / name).write_bytes(sources[name])
+            with replacing(target / name) as file:
+                file.write(sources[name])
             print(target / name)
     except OSError as error:
         raise CommandError(f"cannot write to {target}: {error.strerror}") from None

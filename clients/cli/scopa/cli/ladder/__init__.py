@@ -1,1 +1,5 @@
-"""`scopa ladder` and `scopa leaderboard`. The server runs the ladder; this hosts bots and shows results."""
+"""`scopa ladder` and `scopa leaderboard`.
+
+The server schedules and rates, `scopa.bot.hosting` runs the bots, and `scopa.bot.report` words the results.
+This package joins them, and keeps what `--resume` needs.
+"""

@@ -1,16 +1,16 @@
 """The files that a finished ladder is written to."""
 
 import asyncio
-import contextlib
 import dataclasses
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
+from scopa.bot.report import exports, page, viewer
 from scopa.cli.errors import CommandError
-from scopa.cli.ladder import exports, report, screen, viewer
-from scopa.cli.ladder.plan import Plan
-from scopa.cli.output_files import check_writable
+from scopa.cli.ladder import screen
+from scopa.cli.ladder.plan import Bot, Plan
+from scopa.cli.output_files import check_writable, replacing
 from scopa.client import Client, ScopaError
 from scopa.client.ladders import Ladder, LadderResult
 from scopa.engine import Record, format_record
@@ -27,8 +27,8 @@ class Outputs(NamedTuple):
     show: tuple[int, ...]  # the matches for the report's viewer
     logs: Path | None
 
-    def check(self) -> None:
-        """Fail now, not after an hour of play."""
+    def check(self, bots: Sequence[Bot]) -> None:
+        """Fail before the ladder starts if an output cannot be written."""
         try:
             if self.logs:
                 self.logs.mkdir(parents=True, exist_ok=True)
@@ -37,6 +37,8 @@ class Outputs(NamedTuple):
         paths = [path for path in (self.csv, self.matches_csv, self.records, self.report) if path]
         for path in paths:
             check_writable(path)
+            if path.exists() and any(path.samefile(file) for bot in bots for file in bot.files()):
+                raise CommandError(f"cannot write {path}: that would replace a file of one of the bots", 2)
         if len({path.resolve() for path in paths}) < len(paths):
             raise CommandError("two outputs name the same file", 2)
 
@@ -44,7 +46,7 @@ class Outputs(NamedTuple):
 async def write(
     outputs: Outputs, client: Client, ladder: Ladder, plan: Plan, names: Mapping[str, str]
 ) -> None:
-    """`ladder` has the bots' own names already, and `names` gives them for the server's players."""
+    """`ladder` already has the bots' names. `names` gives the bot's name for each player on the server."""
     results = [
         each._replace(players=tuple(names[player] for player in each.players))
         async for each in client.ladders.results(ladder.id)
@@ -55,22 +57,22 @@ async def write(
     else:
         screen.show(screen.final(ladder, results, plan.seed, candidate))
     if outputs.csv:
-        with _opened(outputs.csv) as file:
+        with replacing(outputs.csv) as file:
             file.write(exports.standings_csv(ladder))
     if outputs.matches_csv:
-        with _opened(outputs.matches_csv) as file:
+        with replacing(outputs.matches_csv) as file:
             file.write(exports.matches_csv(results))
     if outputs.records:
-        with _opened(outputs.records) as file:
+        with replacing(outputs.records) as file:
             async for _, record in _records(client, results, names):
                 file.write(format_record(record) + "\n")
     if outputs.report:
         chosen = viewer.choose(results, outputs.show)
         if missing := sorted(set(outputs.show) - {result.number for result in chosen}):
             screen.note(f"--show: no match was played with the number {', '.join(map(str, missing))}")
-        shown = [viewer.film(*each) async for each in _records(client, chosen, names)]
-        with _opened(outputs.report) as file:
-            file.write(report.page(ladder, results, shown, plan.seed, candidate))
+        shown = [viewer.replay(*each) async for each in _records(client, chosen, names)]
+        with replacing(outputs.report) as file:
+            file.write(page.render(ladder, results, shown, plan.seed, candidate))
 
 
 async def _records(
@@ -99,12 +101,3 @@ async def _records(
                 pruned += 1
     if pruned:
         screen.note(f"the server has pruned the records of {pruned:,} matches")
-
-
-@contextlib.contextmanager
-def _opened(path: Path) -> Iterator[TextIO]:
-    try:
-        with path.open("w", encoding="utf-8", newline="") as file:
-            yield file
-    except OSError as error:
-        raise CommandError(f"cannot write {path}: {error.strerror}") from None

@@ -1,16 +1,20 @@
-"""What the command line asks for, checked before anything starts."""
+"""The ladder that the command line asks for, checked before anything starts."""
 
 import hashlib
 import math
-import sys
+import os
 from collections.abc import Sequence
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from scopa.bot import BUILT_IN, StrategyError, strategy_name
+from scopa.bot.hosting.environment import bot_environment
+from scopa.bot.hosting.process import BotProcess
 from scopa.bot.loading import check_class_is_named
 from scopa.cli.errors import CommandError
 from scopa.cli.player_names import LONGEST_NAME, as_name
+from scopa.cli.processes import scopa_command
+from scopa.cli.remote import Remote
 from scopa.client import TimeControl
 from scopa.client.ladders import Sprt
 from scopa.engine import PRESETS, Rules
@@ -25,11 +29,26 @@ class Bot(NamedTuple):
     kind: str  # "strategy", "exec" or "player"
     spec: str  # the strategy, the command or the player's name
 
-    def command(self, seed: int | None) -> list[str]:
-        if self.kind == "exec":
-            return ["/bin/sh", "-c", self.spec]
-        seeded = [] if seed is None else [f"--seed={seed}"]
-        return [sys.executable, "-P", "-m", "scopa.cli", "bot", f"--strategy={self.spec}", *seeded]
+    def files(self) -> list[Path]:
+        """The strategy's Python file, or the programs and scripts that the command names."""
+        if self.kind == "strategy":
+            words = [self.spec.rpartition(":")[0].strip()]
+        else:
+            words = [word.strip("'\"") for word in self.spec.split()] if self.kind == "exec" else []
+        return [Path(each) for each in map(os.path.expanduser, words) if os.path.isfile(each)]  # noqa: PTH113
+
+    def process(self, remote: Remote, seed: int | None, folder: Path | None, logs: Path | None) -> BotProcess:
+        """A process that plays as the owner of `remote.token`, in `folder`, with its log in `logs`."""
+        command, variables = scopa_command("bot", f"--strategy={self.spec}"), remote.environment()
+        if seed is not None:
+            command.append(f"--seed={seed}")
+            variables["SCOPA_BOT_SEED"] = str(seed)
+        return BotProcess(
+            ["/bin/sh", "-c", self.spec] if self.kind == "exec" else command,
+            bot_environment(remote.address, variables),
+            folder=folder,
+            log=logs / f"{self.name}.log" if logs else None,
+        )
 
 
 class Plan(NamedTuple):
@@ -44,13 +63,13 @@ class Plan(NamedTuple):
     patience: float
 
     def seed_for(self, bot: Bot) -> int:
-        """A bot's own seed: different for each, and no clue to the ladder's, which fixes the decks."""
+        """A seed for each bot, from which it cannot work out the ladder's seed, and so the decks."""
         digest = hashlib.sha256(f"bot/{self.bots.index(bot)}/{self.seed}".encode()).digest()
         return int.from_bytes(digest[:4]) >> 1
 
 
 def parse_bots(words: Sequence[str], shared: bool) -> tuple[Bot, ...]:
-    """Names that would be the same get a number."""
+    """When two bots would have the same name, the later one gets a number."""
     if len(words) > _MAX_BOTS:
         raise CommandError(f"a ladder takes at most {_MAX_BOTS} bots, not {len(words)}", 2)
     bots: dict[str, Bot] = {}

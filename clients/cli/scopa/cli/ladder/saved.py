@@ -1,7 +1,7 @@
-"""What an unfinished run leaves on disk, so that `--resume` can take it up.
+"""What an unfinished run leaves on disk, so that `--resume` can continue it.
 
-The ladder itself is in the server's database. Here are the plan, the tokens and, for a private server,
-that database.
+The ladder itself is in the server's database. A run's folder holds the plan, the tokens and, for a private
+server, that database.
 """
 
 import contextlib
@@ -30,9 +30,9 @@ _KEPT_DAYS = 30
 class Saved:
     folder: Path
     plan: Plan
-    server: str | None  # None for a private one
-    directory: str = field(default_factory=os.getcwd)  # which the bots' paths are relative to
-    secret: str = field(default_factory=lambda: secrets.token_hex(20))  # makes its requests repeatable
+    server: str | None  # None for a private server
+    directory: str = field(default_factory=os.getcwd)  # the bots' paths are relative to this
+    secret: str = field(default_factory=lambda: secrets.token_hex(20))  # the source of its request ids
     tokens: dict[str, str] = field(default_factory=dict)  # by player
     ladder_id: str = ""
 
@@ -65,10 +65,10 @@ def new_run(plan: Plan, server: str | None) -> Iterator[Saved]:
 
 @contextlib.contextmanager
 def interrupted_run(terms: Mapping[str, object], server: str | None) -> Iterator[Saved]:
-    """The latest run from this directory that nobody is running, whose plan has these terms."""
+    """The latest run from this directory whose plan has these terms, and that no process is running."""
     found = []
     for file in _runs().glob(f"*/{_FILE}"):
-        with contextlib.suppress(OSError, ValueError, TypeError, KeyError):  # gone, or not of this version
+        with contextlib.suppress(OSError, ValueError, TypeError, KeyError):  # deleted, or in another format
             found.append((file.stat().st_mtime, _read(file)))
     for _, saved in sorted(found, key=lambda each: -each[0]):
         same = terms.items() <= saved.plan._asdict().items() and bool(saved.server) >= bool(server)
@@ -78,7 +78,7 @@ def interrupted_run(terms: Mapping[str, object], server: str | None) -> Iterator
                     stack.enter_context(_locked(saved.folder))
                 except OSError:
                     continue
-                saved.server = server or saved.server  # which may be another replica
+                saved.server = server or saved.server  # the user may name another replica
                 yield saved
                 return
     raise CommandError(

@@ -6,26 +6,27 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
+from rich.cells import cell_len
 from rich.console import Console, Group
 from rich.live import Live
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 from rich.text import Text
 
-from scopa.cli.ladder import summary
+from scopa.bot.report import summary
 from scopa.client.ladders import Ladder, LadderResult
 from scopa.engine.text import printable
 
-_LOG_EVERY = 10  # seconds between lines, where stderr is no terminal
+_LOG_EVERY = 10  # seconds between lines, when stderr is not a terminal
 _FORFEITS_SHOWN = 3  # for each bot
 
 
 def table(ladder: Ladder) -> list[str]:
     rows: list[tuple[str, ...]] = [("#", *summary.HEADINGS)]
     rows += [(str(rank), *summary.row(entrant)) for rank, entrant in enumerate(ladder.entrants, 1)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join(
-            cell.ljust(width) if column == 1 else cell.rjust(width)
+            cell + " " * (width - cell_len(cell)) if column == 1 else cell.rjust(width)
             for column, (cell, width) in enumerate(zip(row, widths, strict=True))
         )
         for row in rows
@@ -53,7 +54,7 @@ def final(ladder: Ladder, results: list[LadderResult], seed: int, candidate: str
         for bot, count in counts.items()
         if count > _FORFEITS_SHOWN
     ]
-    faults += summary.troubles(ladder)
+    faults += summary.fault_lines(ladder)
     return [*lines, "", *faults] if faults else lines
 
 
@@ -67,7 +68,7 @@ def note(text: str) -> None:
 
 @contextlib.contextmanager
 def progress(candidate: str) -> Iterator[Callable[[Ladder], None]]:
-    """Gives what to call with each state of the ladder."""
+    """Gives a function that shows each new state of the ladder."""
     if not sys.stderr.isatty():
         yield _logger()
         return
@@ -114,7 +115,7 @@ def _logger() -> Callable[[Ladder], None]:
 
 
 def _expected(ladder: Ladder) -> int | None:
-    """An SPRT seldom plays its whole schedule."""
+    """How many matches to expect, if that is known. An SPRT seldom plays its whole schedule."""
     return None if ladder.sprt else ladder.matches_planned or None
 
 

@@ -1,6 +1,6 @@
 // Steps through frames that the engine has worked out. Text goes into the page only as text nodes.
 const byId = (id) => document.getElementById(id);
-const films = JSON.parse(byId("films").textContent);
+const replays = JSON.parse(byId("replays").textContent);
 const [chooser, slider] = [byId("match"), byId("step")];
 
 function element(tag, className, ...children) {
@@ -21,7 +21,7 @@ function row(className, name, status, cards, played) {
 }
 
 function show(wanted) {
-  const { frames, seats } = films[chooser.selectedIndex];
+  const { frames, seats } = replays[chooser.selectedIndex];
   const step = Math.max(0, Math.min(wanted, frames.length - 1));
   const frame = frames[step];
   slider.max = frames.length - 1;
@@ -35,23 +35,23 @@ function show(wanted) {
 }
 
 // A link from a forfeit opens its match at the end.
-function follow() {
-  const index = films.findIndex((film) => location.hash === `#match-${film.number}`);
+function openLinkedMatch() {
+  const index = replays.findIndex((replay) => location.hash === `#match-${replay.number}`);
   if (index < 0) return;
   chooser.selectedIndex = index;
   show(Infinity);
   byId("viewer").scrollIntoView();
 }
 
-if (films.length) {
+if (replays.length) {
   const move = (by) => show(slider.valueAsNumber + by);
-  chooser.append(...films.map((film) => new Option(film.title)));
+  chooser.append(...replays.map((replay) => new Option(replay.title)));
   chooser.onchange = byId("first").onclick = () => show(0);
   byId("back").onclick = () => move(-1);
   byId("next").onclick = () => move(1);
   byId("last").onclick = () => show(Infinity);
   slider.oninput = () => move(0);
-  onhashchange = follow;
+  onhashchange = openLinkedMatch;
   onkeydown = (event) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!by || event.altKey || event.metaKey) return;
@@ -60,5 +60,5 @@ if (films.length) {
   };
   byId("viewer").hidden = false;
   show(0);
-  follow();
+  openLinkedMatch();
 }

@@ -1,7 +1,8 @@
-"""Runs a bot's command, and ends it and all that it started when the command or this one's input ends.
+"""Runs a bot's command, and ends it with all its descendants when it exits or our standard input closes.
 
-The runner holds that input open, so even after its `kill -9` nothing is left. A bot cannot be trusted to
-do this for itself: it may be hung, or not ours. This file is run as a script, and imports nothing of Scopa.
+The parent holds that input open, so nothing is left running even after the parent gets `kill -9`. A bot
+cannot be trusted to clean up for itself: it may be hung, or written by someone else. This file is run as a
+script, and imports nothing of Scopa.
 """
 
 import contextlib
@@ -18,14 +19,14 @@ _GRACE = 0.5  # seconds between SIGTERM and SIGKILL
 
 
 def main(command: list[str]) -> int:
-    if sys.platform == "linux":  # adopt orphans, so as to find those that left the process group too
+    if sys.platform == "linux":  # adopt orphans, to find descendants that have left the process group
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     over = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, lambda *_: over.set())
     bot = subprocess.Popen(command, stdin=subprocess.DEVNULL, process_group=0)
 
-    def wait_for_runner() -> None:
+    def wait_for_parent() -> None:
         os.read(0, 1)
         over.set()
 
@@ -33,7 +34,7 @@ def main(command: list[str]) -> int:
         bot.wait()
         over.set()
 
-    for wait in (wait_for_runner, wait_for_bot):
+    for wait in (wait_for_parent, wait_for_bot):
         threading.Thread(target=wait, daemon=True).start()
     over.wait()
 
@@ -43,7 +44,7 @@ def main(command: list[str]) -> int:
     with contextlib.suppress(OSError):
         os.killpg(bot.pid, signal.SIGKILL)
     code = bot.wait()
-    while orphans := _children():  # each that dies hands its own children to us
+    while orphans := _children():  # when one dies, its children become ours
         for pid in orphans:
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)

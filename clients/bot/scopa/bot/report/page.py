@@ -1,4 +1,4 @@
-"""One self-contained HTML page. All but its match viewer reads without JavaScript."""
+"""One self-contained HTML page. Only its match viewer needs JavaScript."""
 
 import base64
 import hashlib
@@ -9,7 +9,9 @@ from html import escape
 from importlib import resources
 from typing import Any
 
-from scopa.cli.ladder import summary
+from rich.cells import cell_len
+
+from scopa.bot.report import summary
 from scopa.client.ladders import Ladder, LadderResult, Thinking
 from scopa.engine import Category
 
@@ -26,11 +28,11 @@ class _Html(str):
     """Markup. Any other string is escaped on its way into the page."""
 
 
-def page(
-    ladder: Ladder, results: list[LadderResult], films: list[dict[str, Any]], seed: int, candidate: str
+def render(
+    ladder: Ladder, results: list[LadderResult], replays: list[dict[str, Any]], seed: int, candidate: str
 ) -> str:
-    files = resources.files("scopa.cli.ladder")
-    style, script = (files.joinpath(name).read_text(encoding="utf-8") for name in ("report.css", "report.js"))
+    files = resources.files("scopa.bot.report")
+    style, script = (files.joinpath(name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     findings = summary.conclusions(ladder) + (
         [summary.sprt_line(ladder.sprt, candidate)] if ladder.sprt else []
@@ -46,19 +48,22 @@ def page(
         _section(
             "Cross table", "Matches that the row's bot won and lost against the column's.", _cross(ladder)
         ),
-        _section("Points by category", "The mean of a deal.", _points(ladder)),
-        _section("Forfeits", *_forfeits(ladder, results, {film["number"] for film in films})),
+        _section("Points by category", "Mean points in a deal.", _points(ladder)),
+        _section("Forfeits", *_forfeits(ladder, results, {replay["number"] for replay in replays})),
         _section(
             "Thinking time",
-            "Milliseconds from a turn's start to its move, at the server. With several matches at once a "
-            "move also waits for the others, so the matches that a bot had alone show its own speed.",
+            "Milliseconds from a turn's start to its move, at the server. When a bot plays several "
+            "matches at once, its moves wait for each other. The 'alone' columns count only the matches that "
+            "it played one at a time.",
             _thinking(ladder),
         ),
         _section(
-            "Matches", "Every hand is shown. The arrow keys step." if films else "None.", _Html(_VIEWER)
+            "Matches",
+            "Every hand is shown. The arrow keys step through the moves." if replays else "None.",
+            _Html(_VIEWER),
         ),
     ]
-    data = json.dumps(films, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
+    data = json.dumps(replays, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -69,7 +74,7 @@ def page(
 {_tag("p", f"{ladder.matches_settled:,} matches: {summary.terms(ladder)}, seed {seed}", class_="remark")}
 {_tag("ul", *(_tag("li", finding) for finding in findings), class_="findings")}
 {"".join(sections)}
-<script id="films" type="application/json">{data}</script><script>{script}</script></body></html>
+<script id="replays" type="application/json">{data}</script><script>{script}</script></body></html>
 """
 
 
@@ -99,7 +104,7 @@ def _plot(ladder: Ladder) -> _Html:
         return _Html()
     least, most = min(rating.low for _, rating in rated), max(rating.high for _, rating in rated)
     ticks = _ticks(least, most)
-    left, right, bottom = 24 + 9 * max(len(name) for name, _ in rated), 770, 32 * len(rated) + 8
+    left, right, bottom = 24 + 9 * max(cell_len(name) for name, _ in rated), 770, 32 * len(rated) + 8
 
     def x(elo: float) -> float:
         return round(left + (right - left) * (elo - ticks[0]) / (ticks[-1] - ticks[0]), 1)
@@ -158,8 +163,8 @@ def _points(ladder: Ladder) -> _Html:
 
 
 def _forfeits(ladder: Ladder, results: list[LadderResult], shown: set[int]) -> tuple[str, _Html, _Html]:
-    forfeits, troubles = summary.forfeits(results), summary.troubles(ladder)
-    remark = f"Matches forfeited: {len(forfeits):,}." if forfeits or troubles else "None."
+    forfeits, fault_lines = summary.forfeits(results), summary.fault_lines(ladder)
+    remark = f"Matches forfeited: {len(forfeits):,}." if forfeits or fault_lines else "None."
     if len(forfeits) > _FORFEITS_LISTED:
         remark += f" These are the first {_FORFEITS_LISTED}."
     rows = [
@@ -174,7 +179,7 @@ def _forfeits(ladder: Ladder, results: list[LadderResult], shown: set[int]) -> t
         for each in forfeits[:_FORFEITS_LISTED]
     ]
     table = _table(["bot", "match", "against", "reason"], rows, "words") if rows else _Html()
-    return remark, _tag("div", *(_tag("p", line) for line in troubles)), table
+    return remark, _tag("div", *(_tag("p", line) for line in fault_lines)), table
 
 
 def _thinking(ladder: Ladder) -> _Html:

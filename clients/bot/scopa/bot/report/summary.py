@@ -19,7 +19,7 @@ class Forfeit(NamedTuple):
 
 
 def relabel(ladder: Ladder, names: Mapping[str, str]) -> Ladder:
-    """With the bots' own names for those of their players on the server."""
+    """`ladder` with each player's name on the server replaced by the name of their bot."""
     return ladder._replace(
         entrants=tuple(each._replace(player=names[each.player]) for each in ladder.entrants),
         pairings=tuple(
@@ -63,7 +63,7 @@ def interval(estimate: Estimate) -> str:
 
 
 def conclusions(ladder: Ladder) -> list[str]:
-    """Which bot is better than the next, and how surely."""
+    """For each bot, whether it is better than the next in the standings, and by how much."""
     sentences = []
     for entrant, below in zip(ladder.entrants, ladder.entrants[1:], strict=False):
         if absent := [each.player for each in (entrant, below) if 0 < each.matches == each.walkovers]:
@@ -89,8 +89,8 @@ def sprt_line(progress: SprtProgress, candidate: str) -> str:
     return f"SPRT: {verdict} (LLR {progress.llr:.2f}, bounds {bounds})."
 
 
-def troubles(ladder: Ladder) -> list[str]:
-    """What the list of forfeits does not show."""
+def fault_lines(ladder: Ladder) -> list[str]:
+    """Crashes, time-outs and withdrawals, which the list of forfeits does not show."""
     return [
         f"Crashes and time-outs of {each.player}: {each.faults:,}."
         for each in ladder.entrants

@@ -4,16 +4,16 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
+from scopa.bot.hosting.process import BotProcess
 from scopa.cli.check.proxy import Proxy
-from scopa.cli.ladder.hosting import Host
 from scopa.client import Client, ScopaError, Snapshot
 from scopa.engine import Rules, Termination, TurnStarted, View
 
 ONE_DEAL = Rules.of(target=1)
 
-# An honest bot can get these, by answering a turn again after it reconnects.
+# A correct bot can get these, by answering a turn again after it reconnects.
 _HARMLESS = ("TURN_ALREADY_PLAYED", "MATCH_OVER")
-_WRONG = (
+_MISTAKES = (
     *("CARD_NOT_IN_HAND", "CARD_NOT_ON_TABLE", "CAPTURE_REQUIRED", "SINGLE_CARD_FIRST", "INVALID_CAPTURE"),
     *(
         "NOT_YOUR_TURN",
@@ -24,43 +24,43 @@ _WRONG = (
         "CURSOR_AHEAD",
     ),
 )
-_START_UP = 3  # times the timeout, for a command that has to compile something first
+_START_UP = 3  # the bot may take this many timeouts to connect, in case it has to compile first
 
 
 class Failure(Exception):
     """Why the bot did not pass."""
 
 
-class Trial:
-    host: Host
+class BotUnderTest:
+    process: BotProcess
 
-    def __init__(self, server: str, opponent: Client, bot: Client, timeout: float) -> None:
+    def __init__(self, server: str, opponent: Client, client: Client, timeout: float) -> None:
         self.proxy = Proxy(server, self._refused)
         self.opponent = opponent
-        self.bot = bot  # the checker's own client with the bot's token
+        self.client = client  # the checker's own, with the bot's token
         self._timeout = timeout
         self._refusal: ScopaError | None = None
 
-    async def start_bot(self) -> None:
+    async def start(self) -> None:
         self.proxy.called.clear()
-        await self.host.start()
+        await self.process.start()
         async with self._within(_START_UP * self._timeout, "it did not call SCOPA_SERVER"):
             await self.proxy.called.wait()
 
     async def fault(self) -> Failure:
-        """Waits until the bot has ended, or done something that no right one does."""
-        while not (self.wrong_request() or self.host.crash):
+        """Waits until the bot has ended, or done something that a correct bot never does."""
+        while not (self.wrong_request() or self.process.crash):
             await asyncio.sleep(0.02)
-        return self.wrong_request() or Failure(f"{self.host.crash}{self._clue()}")
+        return self.wrong_request() or Failure(f"{self.process.crash}{self._hint_from_calls()}")
 
     def wrong_request(self) -> Failure | None:
-        if self._refusal and self._refusal.reason in _WRONG:
+        if self._refusal and self._refusal.reason in _MISTAKES:
             return Failure(f"it was refused with {self._refusal.reason}: {self._refusal}")
         return None
 
     async def challenge(self, seed: int, rules: Rules = ONE_DEAL) -> str:
         """Invite the bot to the seats of side 1. Gives the match's id."""
-        names = [await client.whoami() for client in (self.opponent, self.bot)]
+        names = [await client.whoami() for client in (self.opponent, self.client)]
         invitees = [names[rules.side_of(seat)] for seat in range(1, rules.seats)]
         return (await self.opponent.create_match(*invitees, rules=rules, seed=seed)).match.id
 
@@ -69,9 +69,9 @@ class Trial:
         try:
             async with (
                 self._within(self._timeout, ""),
-                contextlib.aclosing(self.opponent.watch(match_id)) as news,
+                contextlib.aclosing(self.opponent.watch(match_id)) as updates,
             ):
-                async for match, _, event in news:
+                async for match, _, event in updates:
                     if isinstance(event, Snapshot | TurnStarted) and event.view and event.view.legal_moves:
                         return event.view
                     if (outcome := match.outcome) and outcome.termination is not Termination.SCORE:
@@ -79,7 +79,7 @@ class Trial:
                 else:
                     return None
         except Failure as late:
-            view = (await self.bot.get_match(match_id)).view
+            view = (await self.client.get_match(match_id)).view
             missed = f"it did not move ({view})" if view else "it did not accept the invitation"
             raise Failure(f"{missed}{late}" + (f"; {hint}" if hint else "")) from None
         how = "declined the invitation" if outcome.termination is Termination.CANCELLED else "resigned"
@@ -106,15 +106,15 @@ class Trial:
             async with asyncio.timeout(seconds):
                 yield
         except TimeoutError:
-            raise Failure(f"{missed} within {seconds:g} s{self._clue()}") from None
+            raise Failure(f"{missed} within {seconds:g} s{self._hint_from_calls()}") from None
 
-    def _clue(self) -> str:
+    def _hint_from_calls(self) -> str:
         if error := self._refusal:
             return f"; it was last refused with {error.reason or error.code.name}: {error}"
-        if self.proxy.called.is_set() and not self.proxy.spoke:
+        if self.proxy.called.is_set() and not self.proxy.got_request:
             return "; on Play the client speaks first, so send a request, even an empty one"
         return ""
 
     def _refused(self, error: ScopaError) -> None:
-        known = self._refusal and (self._refusal.reason in _WRONG or error.reason in _HARMLESS)
+        known = self._refusal and (self._refusal.reason in _MISTAKES or error.reason in _HARMLESS)
         self._refusal = self._refusal if known else error

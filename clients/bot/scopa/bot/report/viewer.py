@@ -1,4 +1,4 @@
-"""Matches as frames for the report to step through. The engine works them out: the page knows no rules."""
+"""Turns matches into frames for the page to step through, so that the page needs no rules."""
 
 from collections.abc import Collection, Iterable
 from typing import Any
@@ -11,7 +11,7 @@ _FORFEITS_SHOWN = 8
 
 
 def choose(results: list[LadderResult], numbers: Collection[int]) -> list[LadderResult]:
-    """Those asked for, or else the first forfeits, the closest and the widest win, and the first pairs."""
+    """`numbers`, or by default the first forfeits, the closest and widest wins and the first pairs."""
     if numbers:
         return [result for result in results if result.number in numbers]
     forfeits = [result for result in results if result.outcome.termination is not Termination.SCORE]
@@ -23,7 +23,7 @@ def choose(results: list[LadderResult], numbers: Collection[int]) -> list[Ladder
     return sorted(list(dict.fromkeys(wanted))[:_SHOWN])
 
 
-def film(result: LadderResult, record: Record) -> dict[str, Any]:
+def replay(result: LadderResult, record: Record) -> dict[str, Any]:
     states = list(record.replay())
     (first, second), totals, termination = result.players, result.totals, result.outcome.termination
     ending = "" if termination is Termination.SCORE else f" ({termination.replace('_', ' ')})"
@@ -53,7 +53,7 @@ def _frame(record: Record, before: Match | None, match: Match) -> dict[str, Any]
         sweep = " Scopa!" if deal.sweeps != before.deal.sweeps else ""
         notes.append(f"{seats[before.deal.to_move]} {action} {_cards([played.card])}.{sweep}")
         if deal.is_over:
-            notes += _reckoning(match, players)
+            notes += _score_notes(match, players)
     if match.outcome and match.outcome.winner is not None:
         if match.outcome.seat is not None:
             reason = match.outcome.detail or match.outcome.termination
@@ -73,7 +73,7 @@ def _frame(record: Record, before: Match | None, match: Match) -> dict[str, Any]
     }
 
 
-def _reckoning(match: Match, players: tuple[str, ...]) -> list[str]:
+def _score_notes(match: Match, players: tuple[str, ...]) -> list[str]:
     deal, score = match.deal, match.deal.score()
     notes = []
     if deal.leftovers and deal.leftovers_side is not None:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from scopa.cli.ladder import summary
+from scopa.bot.report import summary
 from scopa.client.ladders import Entrant, Estimate, Ladder, LadderResult, Thinking
 from scopa.engine.text import printable
 
@@ -31,7 +31,7 @@ def as_json(ladder: Ladder, results: list[LadderResult] | None = None, seed: int
         ]
         fields["sprt"] = ladder.sprt and {**ladder.sprt._asdict(), "test": ladder.sprt.test._asdict()}
         fields["forfeits"] = [forfeit._asdict() for forfeit in summary.forfeits(results)]
-        # Apart from the standings, which the same seed repeats exactly.
+        # These vary from run to run, so they stay out of the standings, which a seed repeats exactly.
         fields["faults"] = {each.player: each.faults for each in ladder.entrants}
         fields["thinking"] = {
             each.player: {"all": _thinking(each.thinking), "alone": _thinking(each.thinking_alone)}
@@ -89,6 +89,6 @@ def _csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet would take these for a formula."""
+    """`cell`, quoted if a spreadsheet would run it as a formula."""
     cell = printable(cell)
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
