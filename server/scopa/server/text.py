@@ -1,25 +1,23 @@
 """Users' text, checked before it is kept or shown to others."""
 
-import re
-import unicodedata
 
+from scopa.engine import names
 from scopa.engine.errors import quote
 from scopa.engine.text import printable
 from scopa.server.errors import Reason, Refusal
 
-_NAME = re.compile(r"[^\W_][\w.-]*")
 _MAX_DETAIL = 500
 
 
 def name_key(name: str) -> str:
-    """What makes two names the same. Safe to look up, whatever `name` holds."""
-    return one_line(unicodedata.normalize("NFKC", name[:1000])).casefold()
+    """The key under which a name is stored. It is safe to look up, whatever `name` holds."""
+    return names.name_key(one_line(name))
 
 
 def valid_name(name: str, max_length: int) -> str:
-    """`name` as it is kept. Its letters may be of any script."""
-    tidy = unicodedata.normalize("NFKC", name.strip()[: 4 * max_length])
-    if not _NAME.fullmatch(tidy) or len(tidy) > max_length:
+    """`name` as it is stored. Its letters may be of any script."""
+    tidy = names.normal_name(name.strip()[: 4 * max_length])
+    if not names.is_name(tidy) or len(tidy) > max_length:
         raise Refusal(
             Reason.INVALID_NAME,
             f"{quote(name)} cannot be a name: use 1 to {max_length} letters, digits, '_', '-' and '.', "

@@ -4,15 +4,19 @@ import base64
 import hashlib
 import hmac
 import secrets
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from scopa.engine.errors import quote
 from scopa.server.errors import Reason, Refusal
 from scopa.server.logs import log
+from scopa.server.players.similar_names import similar_keys
 from scopa.server.store import Database, Transaction
 from scopa.server.store import players as stored
 from scopa.server.text import name_key, valid_name
 
+_MAX_SUGGESTIONS = 3
 _CACHED = 100_000  # tokens, and names
 _OVERLAP_MS = 10_000  # longer than a transaction can take, so that no revocation slips between two looks
 
@@ -110,7 +114,10 @@ class Players:
 def _require(tx: Transaction, name: str) -> stored.Player:
     player = stored.find(tx, name_key(name))
     if player is None:
-        raise Refusal(Reason.PLAYER_NOT_FOUND, f"no player here is called {quote(name)}")
+        keys = islice(similar_keys(name_key(name), partial(stored.first_key_from, tx)), _MAX_SUGGESTIONS)
+        similar = " or ".join(each.name for key in keys if (each := stored.find(tx, key)))
+        suggestion = f" (did you mean {similar}?)" if similar else ""
+        raise Refusal(Reason.PLAYER_NOT_FOUND, f"no player here is called {quote(name)}{suggestion}")
     return player
 
 

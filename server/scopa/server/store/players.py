@@ -16,6 +16,12 @@ def find(tx: Transaction, key: str) -> Player | None:
     return next((Player(name, salt, bool(house)) for name, salt, house in rows), None)
 
 
+def first_key_from(tx: Transaction, start: str) -> str | None:
+    """The smallest key of a name that is not less than `start`."""
+    rows = tx.execute("SELECT name_key FROM players WHERE name_key >= ? ORDER BY name_key LIMIT 1", start)
+    return next((key for (key,) in rows), None)
+
+
 def add(tx: Transaction, key: str, player: Player) -> bool:
     """False if the name is taken."""
     sql = "INSERT INTO players VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING 1"
