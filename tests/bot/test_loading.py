@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from scopa.bot import Greedy, Random, StrategyError, load_strategy, strategy_name
+from scopa.bot.loading import check_class_is_named
 from scopa.engine import Match
 
 CHOOSE = "    def choose(self, view): return view.legal_moves[0]\n"
@@ -59,6 +60,11 @@ def test_a_file_may_have_any_name_a_bom_dataclasses_and_neighbours(write):
         ("class Bot: pass", "Bot", r"has no method choose\(view\)"),
         ("class Bot:\n    async def choose(self, view): pass", "Bot", "not an async one"),
         (f"class Bot:\n    def __init__(self, depth): pass\n{CHOOSE}", "Bot", "no arguments but seed.*depth"),
+        (
+            f"class Bot:\n    def supports_rules(self, rules): pass\n{CHOOSE}",
+            "Bot",
+            "must be a @staticmethod",
+        ),
         ("\nclass Bot(", "Bot", r"SyntaxError.*\(mine.py, line 2\)"),
         ("import no_such_module", "Bot", r"ModuleNotFoundError.*\(mine.py, line 1\)"),
         ("raise SystemExit", "Bot", "cannot load mine.py: SystemExit"),
@@ -80,6 +86,15 @@ def test_a_bad_file_is_explained(write, text, name, cause):
 def test_a_bad_name_is_explained(spec, cause):
     with pytest.raises(StrategyError, match=cause):
         strategy_name(spec)
+
+
+def test_a_mistyped_class_is_caught_without_running_its_file(write):
+    path = write(f"raise SystemExit\nclass Table: pass\nclass Bot:\n{CHOOSE}class Better(Bot): pass")
+    with pytest.raises(StrategyError, match=r"has no class Bott: it has Bot, Better$"):
+        check_class_is_named(f"{path}:Bott")
+    path.write_text(path.read_text(), encoding="utf-16")
+    with pytest.raises(StrategyError, match=r"cannot load mine\.py"):
+        check_class_is_named(f"{path}:Bot")
 
 
 def test_checking_a_name_loads_nothing_heavy(write):

@@ -262,3 +262,34 @@ async def test_a_limit_that_allows_no_play_is_refused(server, limit):
     async with player(server.address) as bot:
         with pytest.raises(ValueError, match="must be"):
             await run_bot(bot, Greedy, **limit)
+
+
+class Picky(Greedy):
+    @staticmethod
+    def supports_rules(rules):
+        return {"family": True, "classic": False}[rules.preset]
+
+
+async def test_rules_that_a_strategy_does_not_support_are_refused_with_the_reason(server):
+    async with against(server, Picky) as (bot, client, session):
+        presets = ("classic", "assi", "family")
+        made = [(await client.create_match(bot, rules=Rules.of(each, target=1))).match.id for each in presets]
+        unsupported, unanswered, played = map(outcomes(await play_out(session, 3)).get, made)
+        with pytest.raises(ValueError, match="Picky cannot play classic"):
+            await run_bot(client, Picky, queues=[Rules.of("classic")])
+    assert unsupported.termination is Termination.CANCELLED
+    assert "Picky cannot play classic" in unsupported.detail
+    assert "supports_rules raised KeyError" in unanswered.detail
+    assert played.termination is Termination.SCORE
+
+
+async def test_a_bot_that_is_seated_under_rules_that_it_does_not_support_resigns(server):
+    async with (
+        player(server.address) as bot,
+        running(bot, Picky),
+        player(server.address) as client,
+        client.play() as session,
+    ):
+        await client.join_match((await bot.create_match(rules=Rules.of("classic"))).match.id)
+        outcome = (await play_out(session))[-1].match.outcome
+    assert outcome.detail.startswith("Picky cannot play classic")

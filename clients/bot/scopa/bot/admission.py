@@ -51,7 +51,10 @@ class _Queue:
 
 
 class Admission:
-    """`run` does the work. The other methods tell it what the bot's stream reports."""
+    """`run` does the work. The other methods tell it what the bot's stream reports.
+
+    `objection` says why the bot cannot play some rules, or gives None if it can.
+    """
 
     def __init__(
         self,
@@ -60,12 +63,14 @@ class Admission:
         player: str,
         queues: Iterable[Rules],
         limits: MatchLimits,
+        objection: Callable[[Rules], str | None],
         on_refusal: Callable[[str, ScopaError], None],
     ) -> None:
         self._client, self._session, self._player = client, session, player
         self._queues = [_Queue(rules) for rules in queues]
-        self._limits, self._on_refusal = limits, on_refusal
+        self._limits, self._objection, self._on_refusal = limits, objection, on_refusal
         self._challenges: dict[str, None] = {}  # ids of the unanswered ones, oldest first
+        self._to_decline: dict[str, str] = {}  # the reason, by match
         self._joined: dict[str, _Joined] = {}
         self._matches_started = 0
         self._retry_at = 0.0
@@ -87,6 +92,8 @@ class Admission:
             if match.status is MatchStatus.PLAYING and not joined.started:
                 joined.started = True
                 self._matches_started += 1
+        elif objection := self._objection(match.rules):
+            self._to_decline[match.id] = objection
         elif match.id not in self._joined:
             self._challenges[match.id] = None
         self._changed.set()
@@ -135,6 +142,8 @@ class Admission:
         self._changed.clear()
 
     async def _take_on_matches(self) -> None:
+        while self._to_decline:
+            await self._leave(*self._to_decline.popitem())
         room = self._room()
         while self._challenges and room > 0:
             self._accept(next(iter(self._challenges)))
@@ -222,9 +231,9 @@ class Admission:
             await self._queueing
         await asyncio.gather(*map(self._leave, self._places_in_queues()))
 
-    async def _leave(self, match_id: str) -> None:
+    async def _leave(self, match_id: str, detail: str = "") -> None:
         try:
-            await self._client.leave_match(match_id)
+            await self._client.leave_match(match_id, detail)
         except ScopaError as error:
             if error.reason == "MATCH_STARTED":  # an opponent came first, so the match is played
                 return

@@ -122,10 +122,21 @@ def _load_class(path: Path, name: str) -> Callable[..., Strategy]:
     if name in strategies:
         if inspect.iscoroutinefunction(classes[name].choose):
             raise StrategyError(f"{name}.choose must be a plain method, not an async one")
+        declared = getattr(classes[name], "supports_rules", None)
+        if declared is not None and not _takes_one_argument(declared):
+            raise StrategyError(f"{name}.supports_rules must be a @staticmethod that takes the rules")
         return cast("Callable[..., Strategy]", classes[name])
     if name in classes:
         raise StrategyError(f"{name} in {path.name} has no method choose(view)")
     raise _no_class(path, name, strategies)
+
+
+def _takes_one_argument(function: Any) -> bool:
+    try:
+        inspect.signature(function).bind(None)
+    except TypeError:
+        return False
+    return True
 
 
 def _may_have_choose(node: ast.ClassDef) -> bool:

@@ -13,6 +13,7 @@ import structlog
 from scopa.bot.admission import Admission, MatchLimits
 from scopa.bot.loading import describe
 from scopa.bot.strategy import Strategy
+from scopa.bot.support import UnsupportedRulesError, require_support
 from scopa.bot.worker_threads import WorkerThreads
 from scopa.client import Client, MatchLost, Play, ScopaError, Snapshot, Update
 from scopa.engine import IllegalMoveError, MatchEnded, MatchStarted, Move, Rules, TurnStarted, View
@@ -34,14 +35,17 @@ async def run_bot(
 ) -> None:
     """Accept challenges and play. For each of `queues`, also look for opponents.
 
-    `new_strategy` is called once for each match and seat. A strategy that fails resigns its match.
+    `new_strategy` is called once for each match and seat. A strategy that fails resigns its match. A
+    challenge to rules that it does not support is declined, and a queue for such rules raises ValueError.
 
     At most `max_concurrent` matches are in play at once, and further challenges wait. Once `max_matches` have
     started, or `stop` is set, the bot takes no more, finishes those in play and returns. A match that has
     waited `patience` seconds for another player no longer counts as in play. Cancelling stops the bot at
     once. However it stops, it leaves its queues.
     """
-    limits = MatchLimits(max_concurrent, max_matches, patience)
+    limits, queues = MatchLimits(max_concurrent, max_matches, patience), list(queues)
+    for rules in queues:
+        require_support(new_strategy, rules)
     async with client.play(turns_only=True) as session:
         bot = _Bot(client, session, await client.whoami(), new_strategy, queues, limits)
         await bot.admission.load_unfinished()
@@ -81,7 +85,15 @@ class _Bot:
         queues: Iterable[Rules],
         limits: MatchLimits,
     ) -> None:
-        self.admission = Admission(client, session, player, queues, limits, self._log_refusal)
+        self.admission = Admission(
+            client,
+            session,
+            player,
+            queues,
+            limits,
+            functools.partial(_objection, new_strategy),
+            self._log_refusal,
+        )
         self._session, self._new_strategy = session, new_strategy
         self._log = structlog.get_logger().bind(player=player)
         self._matches: dict[str, _BotMatch] = {}
@@ -137,7 +149,10 @@ class _Bot:
                 return None
             try:
                 if view.seat not in state.strategies:
-                    state.strategies[view.seat] = self._new_strategy()
+                    strategy = self._new_strategy()
+                    if objection := _objection(strategy, view.rules):  # a ladder seats a bot without asking
+                        return _Fault(objection)
+                    state.strategies[view.seat] = strategy
                 return _checked(view, state.strategies[view.seat].choose(view))
             except BaseException as error:  # even sys.exit() loses only this match
                 return _Fault(f"the strategy raised {describe(error)}", traceback.format_exc())
@@ -174,6 +189,17 @@ class _Bot:
     def _log_refusal(self, match_id: str, error: ScopaError) -> None:
         if error.reason not in _HARMLESS_REFUSALS:
             self._log.warning("refused", match=match_id, reason=error.reason, cause=error.message)
+
+
+def _objection(strategy: object, rules: Rules) -> str | None:
+    """Why a strategy, or its class, cannot play `rules`."""
+    try:
+        require_support(strategy, rules)
+    except UnsupportedRulesError as error:
+        return str(error)
+    except Exception as error:
+        return f"the strategy's supports_rules raised {describe(error)}"
+    return None
 
 
 def _checked(view: View, choice: object) -> Move | _Fault:

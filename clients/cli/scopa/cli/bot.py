@@ -6,6 +6,7 @@ import signal
 from typing import NamedTuple
 
 from scopa.bot import StrategyError, load_strategy, run_bot, strategy_name
+from scopa.bot.support import UnsupportedRulesError, require_support
 from scopa.cli.connection import as_player, run
 from scopa.cli.errors import CommandError
 from scopa.cli.player_names import as_name
@@ -31,7 +32,9 @@ def serve_bot(remote: Remote, options: BotOptions) -> None:
     try:
         rules = [Rules.of(preset) for preset in options.queues]
         new_strategy = load_strategy(spec, options.seed)
-    except (RulesError, StrategyError) as error:
+        for each in rules:
+            require_support(new_strategy, each, strategy_name(spec))
+    except (RulesError, StrategyError, UnsupportedRulesError) as error:
         raise CommandError(str(error), 2) from None
     if not (name or remote.token):
         name = as_name(strategy_name(spec))

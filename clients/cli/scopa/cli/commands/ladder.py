@@ -111,6 +111,7 @@ def ladder(
 
     entrants = planning.parse_bots(bots or [], shared=bool(remote.server))
     rules = planning.two_sided(choice.rules)
+    planning.check_support(entrants, rules)
     outputs = Outputs(as_json, csv, matches_csv, records, report, _numbers(show or ""), logs)
     outputs.check(entrants)
 
