@@ -3,15 +3,16 @@
 `wild_value` is what the wild card counts, or None while it is an ordinary seven.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from scopa.engine.cards import DECK, WILD_CARD, Card, cards_of, format_cards, mask_of, value_mask, value_of
 from scopa.engine.errors import IllegalMoveError, Violation
 from scopa.engine.moves import Move, move_of
 from scopa.engine.rules import CAPTURES_WITH_ACE_RULE, Capture, Rules
 
-_SUM, _FIFTEEN = Capture.SUM, Capture.FIFTEEN  # a global is read faster than a member of an enum
-_WITH_FIFTEENS = frozenset({Capture.FIFTEEN, Capture.SUM_OR_FIFTEEN})
+# A global is read faster than a member of an enum.
+_SUM, _ACE_TAKES_ALL = Capture.SUM, Capture.ACE_TAKES_ALL
+_FIFTEEN, _SUM_OR_FIFTEEN = Capture.FIFTEEN, Capture.SUM_OR_FIFTEEN
 _WILD = 1 << WILD_CARD
 _UP_TO = tuple((1 << (4 * value + 1)) - 1 for value in range(15))  # the cards of at most that value
 _VALUE = (0, *(card.value for card in DECK))  # by card number
@@ -48,7 +49,7 @@ class _Takes(dict[int, tuple[Move, ...]]):
     def __missing__(self, mask: int) -> tuple[Move, ...]:
         singly = mask & value_mask(self._card.value)
         sets = [1 << each for each in cards_of(mask)] if singly else [mask]
-        moves = self[mask] = _moves(self._card, sets)
+        moves = self[mask] = tuple(move_of(self._card, each) for each in sets)
         return moves
 
 
@@ -76,16 +77,15 @@ def legal_moves(
 def moves_on(capture: Capture, hand: Iterable[Card], table: int, wild_value: int | None) -> tuple[Move, ...]:
     """`legal_moves` for a table that is a mask."""
     moves: tuple[Move, ...] = ()
-    if capture is not _SUM or wild_value:
-        for card in hand:
-            moves += _moves(card, _captures(capture, value_of(card, wild_value), table, wild_value) or (0,))
-        return moves
-    # The commonest rule gives the same moves as the loop above, from caches.
     for card in hand:
+        if wild_value or (capture is not _SUM and (capture is not _ACE_TAKES_ALL or _VALUE[card] == 1)):
+            moves += _moves_of(card, capture, table, wild_value)
+            continue
+        # The commonest case gives the same moves as `_moves_of` would, from caches.
         equal, lower, sets_in, takes, trail = _LOOKUPS[card]
         if equal := equal & table:
             moves += takes[equal]
-        elif sets := sets_in[lower & table]:
+        elif (lower := lower & table) and (sets := sets_in[lower]):
             for each in sets:
                 moves += takes[each]
         else:
@@ -93,16 +93,18 @@ def moves_on(capture: Capture, hand: Iterable[Card], table: int, wild_value: int
     return moves
 
 
-def _captures(capture: Capture, value: int, table: int, wild_value: int | None) -> Sequence[int]:
-    """Each set that a card of `value` may take."""
-    if takes_all_by_ace(capture, value, table, wild_value):
-        return (table,)
-    fifteens = _sets(15 - value, table, wild_value) if capture in _WITH_FIFTEENS else ()
+def _moves_of(card: Card, capture: Capture, table: int, wild_value: int | None) -> tuple[Move, ...]:
+    value = value_of(card, wild_value) if wild_value else _VALUE[card]
     if capture is _FIFTEEN:
-        return fifteens
-    if equal := table & value_mask(value, wild_value):
-        return (*[1 << card for card in cards_of(equal)], *fifteens)
-    return _sets(value, table, wild_value) + fifteens
+        sets = _sets(15 - value, table, wild_value)
+    elif takes_all_by_ace(capture, value, table, wild_value):
+        sets = (table,)
+    else:
+        equal = cards_of(table & value_mask(value, wild_value))
+        sets = tuple([1 << each for each in equal]) or _sets(value, table, wild_value)
+        if capture is _SUM_OR_FIFTEEN:
+            sets += _sets(15 - value, table, wild_value)
+    return tuple([move_of(card, each) for each in sets]) if sets else (move_of(card, 0),)
 
 
 def _sets(total: int, table: int, wild_value: int | None) -> tuple[int, ...]:
@@ -112,10 +114,6 @@ def _sets(total: int, table: int, wild_value: int | None) -> tuple[int, ...]:
     others, rest = table ^ _WILD, total - wild_value
     beside_wild = _sets(rest, others, None) if rest > 0 else (0,) if rest == 0 else ()
     return _sets(total, others, None) + tuple(_WILD | each for each in beside_wild)
-
-
-def _moves(card: Card, sets: Iterable[int]) -> tuple[Move, ...]:
-    return tuple([move_of(card, each) for each in sets])
 
 
 def takes_all_by_ace(capture: Capture, value: int, table: int, wild_value: int | None) -> bool:

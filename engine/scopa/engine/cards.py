@@ -88,11 +88,14 @@ def format_cards(cards: Iterable[Card], separator: str = " ") -> str:
     return separator.join(map(str, cards))
 
 
+_BIT = {card: 1 << card for card in DECK}
+
+
 def mask_of(cards: Iterable[Card]) -> int:
     """A set of cards as a number, in which bit `card` is set for each."""
     mask = 0
     for card in cards:
-        mask |= 1 << card
+        mask |= _BIT[card]
     return mask
 
 

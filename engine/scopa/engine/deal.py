@@ -16,7 +16,7 @@ from scopa.engine.captures import moves_on, refusal, takes_all_by_ace
 from scopa.engine.cards import DECK, WILD_CARD, Card, cards_of, format_cards, mask_of, value_of
 from scopa.engine.errors import IllegalMoveError, Violation
 from scopa.engine.moves import Move
-from scopa.engine.rules import Leftovers, Opening, Rules
+from scopa.engine.rules import CAPTURES_WITH_ACE_RULE, Leftovers, Opening, Rules
 from scopa.engine.scoring import DealScore, score_deal
 
 _T = TypeVar("_T")
@@ -47,7 +47,7 @@ class Deal(NamedTuple):
     def start(rules: Rules, deck: Iterable[Card], dealer: int) -> Deal:
         """Deal the first hands and the table from `deck`, top first."""
         cards = tuple(deck)
-        if len(cards) != len(DECK) or set(cards) != _ALL:
+        if len(cards) != len(DECK) or _ALL.difference(cards):
             raise ValueError(_deck_fault(cards))
         if not 0 <= dealer < rules.seats:
             raise ValueError(f"the dealer must be a seat from 0 to {rules.seats - 1}, not {dealer}")
@@ -88,16 +88,26 @@ class Deal(NamedTuple):
             rules, deck, dealer, seat, hands, table, piles, sweeps, plays, legal, leftovers, taker,
             opening, declarations, wild_value,
         ) = self[:]  # the slice is a plain tuple, which unpacks faster  # fmt: skip
-        if move not in legal:
-            raise self.refusal(move)
+        for each in legal:  # nearly always `move` is one of these very objects, and `==` is far slower
+            if each is move:
+                break
+        else:
+            if move not in legal:
+                raise self.refusal(move)
         card, hand = move.card, hands[seat]
 
         plays += (move,)
         last_turn = declaring = False
         if seat != dealer or len(hand) > 1:
-            kept, held = [*hand], [*hands]
-            kept.remove(card)
-            held[seat] = tuple(kept)
+            held = [*hands]
+            if card is hand[0]:  # most cards are at one end of the hand, and a slice is faster than a list
+                held[seat] = hand[1:]
+            elif card is hand[-1]:
+                held[seat] = hand[:-1]
+            else:
+                kept = [*hand]
+                kept.remove(card)
+                held[seat] = tuple(kept)
             hands = tuple(held)
         else:
             hands = _hands(rules, deck, dealer, rules.table_size + len(plays))
@@ -138,13 +148,19 @@ class Deal(NamedTuple):
 
     def score(self) -> DealScore:
         """The score sheet of what has been captured so far."""
-        return score_deal(self.rules, self.piles, self.sweeps, declared_points(self.rules, self.declarations))
+        declared = declared_points(self.rules, self.declarations) if self.declarations else ()
+        return score_deal(self.rules, self.piles, self.sweeps, declared)
 
     def _is_sweep(self, card: Card, last_turn: bool) -> bool:
         """Whether `card` scores a sweep by taking the whole table."""
-        rules, value = self.rules, value_of(card, self.wild_value)
-        by_ace = takes_all_by_ace(rules.capture, value, self.table_mask, self.wild_value)
-        return (rules.last_sweep or not last_turn) and (rules.ace_sweeps or not by_ace)
+        rules = self.rules
+        if last_turn and not rules.last_sweep:
+            return False
+        if rules.ace_sweeps or rules.capture not in CAPTURES_WITH_ACE_RULE:
+            return True
+        return not takes_all_by_ace(
+            rules.capture, value_of(card, self.wild_value), self.table_mask, self.wild_value
+        )
 
     def _after_opening(self) -> Deal:
         """This new deal once the dealer has taken the table, if the rules give it to them."""
@@ -182,7 +198,9 @@ def _hands(rules: Rules, deck: tuple[Card, ...], dealer: int, top: int) -> tuple
     end = top + seats * rules.hand_size
     hands: tuple[tuple[Card, ...], ...] = ()
     for seat in range(seats):
-        hands += (tuple(sorted(deck[top + (seat - dealer - 1) % seats : end : seats])),)
+        hand = [*deck[top + (seat - dealer - 1) % seats : end : seats]]
+        hand.sort()  # faster than `sorted`
+        hands += (tuple(hand),)
     return hands
 
 

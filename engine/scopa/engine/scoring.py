@@ -3,15 +3,19 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from scopa.engine.cards import DECK, Card, Suit, cards_of, mask_of, parse_cards, value_mask
 from scopa.engine.rules import Rules, Topic
 
+_Count = TypeVar("_Count", int, tuple[int, ...])  # a tuple is a count followed by its tie-breaks
+
+_make = tuple.__new__  # half the cost of a named tuple's constructor
 _PRIMIERA = {card: (16, 12, 13, 14, 15, 18, 21, 10, 10, 10)[card.value - 1] for card in DECK}
-# Each suit's cards, best for the primiera first.
+# For each suit, the mask, card and primiera value of its cards, best first.
 _BEST_FIRST = [
-    sorted((card for card in DECK if card.suit is suit), key=lambda card: -_PRIMIERA[card]) for suit in Suit
+    [(1 << card, card, _PRIMIERA[card]) for card in sorted(DECK[suit::4], key=lambda card: -_PRIMIERA[card])]
+    for suit in range(len(Suit))
 ]
 _DIAMOND_RUN = [card for card in DECK if card.suit is Suit.DIAMONDS]
 _DIAMONDS = mask_of(_DIAMOND_RUN)
@@ -80,16 +84,17 @@ def primiera_value(card: Card) -> int:
     return _PRIMIERA[card]
 
 
-def leader(counts: Sequence[object]) -> int | None:
+def leader(counts: Sequence[_Count]) -> int | None:
     """The index of the count that is strictly above every other, if there is one."""
-    best = max(counts)  # type: ignore[type-var]
+    best = max(counts)
     return counts.index(best) if counts.count(best) == 1 else None
 
 
-@lru_cache(maxsize=4096)
-def _point_to_leader(counts: tuple[object, ...]) -> tuple[int, ...]:
-    winner = leader(counts)
-    return tuple([int(side == winner) for side in range(len(counts))])
+def _point_to_leader(counts: Sequence[_Count]) -> tuple[int, ...]:
+    points = [0] * len(counts)
+    if (side := leader(counts)) is not None:
+        points[side] = 1
+    return tuple(points)
 
 
 def _most_of(cards: int) -> _Scorer:
@@ -131,15 +136,15 @@ def _primiera(won: Winnings) -> _Result:
     for pile in won.piles:
         total, best = 0, []
         for suit in _BEST_FIRST:
-            for card in suit:
-                if pile >> card & 1:
-                    total += _PRIMIERA[card]
+            for bit, card, value in suit:
+                if pile & bit:
+                    total += value
                     best.append(card)
                     break
         totals.append(total)
         eligible.append(total if len(best) == 4 else 0)
         best_cards.append(tuple(best))
-    return tuple(totals), _point_to_leader(tuple(eligible)), tuple(best_cards)
+    return tuple(totals), _point_to_leader(eligible), tuple(best_cards)
 
 
 def _most_by_rank(*values: int) -> _Scorer:
@@ -220,15 +225,15 @@ def score_deal(
     rules: Rules, piles: Iterable[Iterable[Card]], sweeps: Sequence[int], declared: Sequence[int] = ()
 ) -> DealScore:
     """Score the captured cards, the sweeps and the declared points of each side."""
-    won = Winnings([*map(mask_of, piles)], tuple(sweeps), tuple(declared) or (0,) * len(sweeps))
+    won = _make(Winnings, ([*map(mask_of, piles)], tuple(sweeps), tuple(declared) or (0,) * len(sweeps)))
     lines, all_points = [], []
     primiera_cards: tuple[tuple[Card, ...], ...] = ()
     for category, scoring in categories_of(rules).items():
         counts, points, cards = scoring.score(won)
-        lines.append(CategoryScore(category, counts, points))
+        lines.append(_make(CategoryScore, (category, counts, points)))
         all_points.append(points)
         primiera_cards = cards or primiera_cards
-    return DealScore(tuple(lines), primiera_cards, tuple(map(sum, zip(*all_points, strict=True))))
+    return _make(DealScore, (tuple(lines), primiera_cards, tuple(map(sum, zip(*all_points, strict=True)))))
 
 
 def side_with_all_diamonds(piles: Iterable[Iterable[Card]]) -> int | None:

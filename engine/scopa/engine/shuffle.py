@@ -32,12 +32,14 @@ def hash_seed(seed: bytes) -> str:
 
 def shuffled(seed: bytes, label: str) -> tuple[Card, ...]:
     """The forty cards, sorted by forty 64-bit keys drawn from SHAKE-256 of the seed and the label."""
-    keys = (0, *_KEYS.unpack(hashlib.shake_256(seed + label.encode()).digest(_KEYS.size)))
+    keys = [0, *_KEYS.unpack(hashlib.shake_256(seed + label.encode()).digest(_KEYS.size))]
     return tuple(sorted(DECK, key=keys.__getitem__))
 
 
 def redeal_cause(rules: Rules, deck: tuple[Card, ...]) -> str | None:
     """The cards that `deck` would put on the table, if the rules deal again because of them."""
+    if not (rules.kings_redeal or rules.aces_redeal):
+        return None
     start = rules.seats * rules.hand_size
     table = deck[start : start + rules.table_size]
     if rules.kings_redeal and len(_KINGS.intersection(table)) >= 3:
