@@ -28,7 +28,7 @@ test-upgrade: dev
 
 # Long checks with real programs.
 test-slow: dev
-	$(BIN)/pytest -n 2 --dist worksteal -m slow $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadgroup -m slow $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check

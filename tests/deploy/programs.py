@@ -1,18 +1,25 @@
 """Real programs on the shipped configuration. Only addresses and paths are changed, to private ones."""
 
+import json
 import os
 import shutil
 import socket
 import subprocess
+import urllib.error
+import urllib.parse
+import urllib.request
+from pathlib import Path
 
 from tests.harness import ROOT, free_port, missing, wait_until
 
 DEPLOY = ROOT / "deploy"
+TOOLS = ROOT / "build/tools/bin"  # where .ci/install-programs puts conda-forge's programs
 
 
 def program(name):
     """Its path. Debian keeps nginx where an ordinary user's PATH does not look."""
-    return shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin") or missing(name)
+    folders = os.pathsep.join([os.environ["PATH"], "/usr/sbin", str(TOOLS)])
+    return shutil.which(name, path=folders) or missing(name)
 
 
 def output_of(name, *args, **options):
@@ -33,14 +40,19 @@ class Daemon:
     """A program that listens at `address` for the length of a `with`."""
 
     def __init__(self, directory, name):
-        self.address = f"127.0.0.1:{free_port()}"
+        self.port = free_port()
+        self.address = f"127.0.0.1:{self.port}"
         self.command = [program(name)]
-        self.log_path = directory / f"{name}.log"
+        self.log_path = directory / f"{Path(name).name}.log"
 
     def __enter__(self):
         with self.log_path.open("wb") as log:
             self.process = subprocess.Popen(self.command, stdout=log, stderr=log)
-        wait_until(self._listening)
+        try:
+            wait_until(self._listening, timeout=60)
+        except BaseException:
+            self.process.kill()
+            raise
         return self
 
     def __exit__(self, *_):
@@ -50,7 +62,7 @@ class Daemon:
     def _listening(self):
         assert self.process.poll() is None, self.log_path.read_text()
         with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", int(self.address.rpartition(":")[2]))) == 0
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
 
 class Nginx(Daemon):
@@ -71,17 +83,24 @@ class Nginx(Daemon):
 
 
 class Prometheus(Daemon):
-    def __init__(self, directory, servers):
-        super().__init__(directory, "prometheus")
-        places = {
-            "scopa-1:9464": servers[0].metrics_address,
-            "scopa-2:9464": servers[-1].metrics_address,
-            "../monitoring": str(DEPLOY / "monitoring"),
-            "scrape_interval: 15s": "scrape_interval: 500ms",  # so that a rate has two samples soon
-        }
-        (directory / "prometheus.yml").write_text(localized("compose/prometheus.yml", places))
+    def __init__(self, directory, configuration, name="prometheus"):
+        super().__init__(directory, name)
+        (directory / "prometheus.yml").write_text(configuration)
         self.command += [
             f"--config.file={directory / 'prometheus.yml'}",
             f"--storage.tsdb.path={directory / 'samples'}",
             f"--web.listen-address={self.address}",
         ]
+
+    def ask(self, path, **query):
+        """The data of an answer of its HTTP API, or None while it is starting."""
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            with direct.open(f"http://{self.address}/api/v1/{path}?{urllib.parse.urlencode(query)}") as page:
+                return json.load(page)["data"]
+        except urllib.error.HTTPError as error:
+            assert error.code == 503, error.read()
+            return None
+
+    def series(self, expression):
+        return (self.ask("query", query=expression) or {}).get("result")

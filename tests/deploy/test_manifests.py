@@ -1,4 +1,4 @@
-"""Compose and Kubernetes, read by their own tools, and held to what the server does."""
+"""The Compose and Kubernetes files, checked by their own tools and against the server's settings."""
 
 import json
 import os
@@ -71,8 +71,8 @@ def test_kubernetes_manifests_are_valid_and_agree_with_the_server(variant):
     template, settings = built["Deployment"]["spec"]["template"], built["ConfigMap"]["data"]
     pod, labels = template["spec"], template["metadata"]["labels"]
     [container] = pod["containers"]
-    assert built["Service"]["spec"]["selector"] == labels
-    assert built["PodDisruptionBudget"]["spec"]["selector"]["matchLabels"] == labels
+    assert built["Service"]["spec"]["selector"].items() <= labels.items()
+    assert built["PodDisruptionBudget"]["spec"]["selector"]["matchLabels"].items() <= labels.items()
     assert {*settings, *IMAGE, *(each["name"] for each in container["env"])} <= SETTINGS
     assert pod["enableServiceLinks"] is False
 
@@ -85,6 +85,9 @@ def test_kubernetes_manifests_are_valid_and_agree_with_the_server(variant):
     assert stopping < pod["terminationGracePeriodSeconds"]
 
 
-def test_the_workflow_calls_the_ci_script():
-    steps = yaml.safe_load((ROOT / ".github/workflows/ci.yml").read_text())["jobs"]["test"]["steps"]
+def test_the_workflow_is_valid_and_calls_the_ci_script_with_the_whole_history():
+    workflow = ROOT / ".github/workflows/ci.yml"
+    output_of("actionlint", workflow)
+    steps = yaml.safe_load(workflow.read_text())["jobs"]["test"]["steps"]
+    assert steps[0]["with"]["fetch-depth"] == 0
     assert steps[-1]["run"].strip().endswith(" .ci/run")

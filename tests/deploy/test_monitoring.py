@@ -3,30 +3,16 @@
 import contextlib
 import json
 import re
-import urllib.error
-import urllib.parse
-import urllib.request
 
 import grpc
 import yaml
 
-from tests.deploy.programs import DEPLOY, Prometheus, output_of
+from tests.deploy.programs import DEPLOY, Prometheus, localized, output_of
 from tests.faults.calls import soloist
 from tests.harness import wait_until
 
 RULES = yaml.safe_load((DEPLOY / "monitoring/alerts.yml").read_text())["groups"][0]["rules"]
 PANELS = json.loads((DEPLOY / "monitoring/dashboard.json").read_text())["panels"]
-
-
-def ask(prometheus, path, **query):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    url = f"http://{prometheus.address}/api/v1/{path}?{urllib.parse.urlencode(query)}"
-    try:
-        with direct.open(url) as page:
-            return json.load(page)["data"]
-    except urllib.error.HTTPError as error:
-        assert error.code == 503, error.read()  # it is still starting
-        return None
 
 
 def test_each_alert_fires_when_it_should_and_not_before():
@@ -46,20 +32,25 @@ def test_every_panel_has_data_and_every_series_that_an_alert_names_exists(server
     named = {found for text in expressions for found in re.findall(r"(?:scopa|process)_\w+", text)}
     assert {selector.partition("{")[0] for selector in selectors} == named | {"up"}
 
-    with Prometheus(tmp_path, [server]) as prometheus, soloist(server.address) as player:
+    places = {
+        "scopa-1:9464": server.metrics_address,
+        "scopa-2:9464": server.metrics_address,
+        "../monitoring": str(DEPLOY / "monitoring"),
+        "scrape_interval: 15s": "scrape_interval: 500ms",  # so that a rate has two samples soon
+    }
+    configuration = localized("compose/prometheus.yml", places)
+    with Prometheus(tmp_path, configuration) as prometheus, soloist(server.address) as player:
         move = player.next_move(player.create())
         player.send(move)
         move.turn = 9
         with contextlib.suppress(grpc.RpcError):
             player.send(move)
 
-        def series(expression):
-            return (ask(prometheus, "query", query=expression) or {}).get("result")
-
+        series = prometheus.series
         wait_until(lambda: series("rate(scopa_moves_refused_total[1m])"), timeout=60)
         assert [text for text in (*selectors, *panels) if not series(text)] == []
         for text in expressions:
             for grouping in re.findall(r"by \(([^)]*)\)", text):
                 labels = series(re.search(r"\w+\{[^}]*\}", text)[0])[0]["metric"]
                 assert set(grouping.split(", ")) <= labels.keys(), text
-        assert len(ask(prometheus, "rules")["groups"][0]["rules"]) == len(RULES)
+        assert len(prometheus.ask("rules")["groups"][0]["rules"]) == len(RULES)

@@ -3,18 +3,22 @@ kind: Deployment
 metadata:
   name: scopa
 spec:
-  # The autoscaler owns the number of replicas.
+  # No `replicas`: the autoscaler sets it.
   strategy:
     rollingUpdate:
       maxUnavailable: 0
       maxSurge: 1
   template:
     metadata:
+      labels:
+        # The alerts and the dashboard select job="scopa". The usual scrape configuration for these
+        # annotations copies a pod's labels to its series, so this one replaces the name of that job.
+        job: scopa
       annotations:
         prometheus.io/scrape: "true"
         prometheus.io/port: "9464"
     spec:
-      # Or each Service named scopa-* would put SCOPA_* variables among the server's settings.
+      # Otherwise a Service named scopa-* adds SCOPA_* variables, which the server would read as settings.
       enableServiceLinks: false
       automountServiceAccountToken: false
       # More than SCOPA_DRAIN_DELAY and SCOPA_GRACE together.
@@ -53,7 +57,7 @@ spec:
           ports:
             - name: grpc
               containerPort: 50051
-            # Never TLS, so the probes work whatever the main port demands.
+            # This port never uses TLS, so the probes work even when the gRPC port does.
             - name: health
               containerPort: 50052
             - name: metrics
@@ -71,7 +75,7 @@ spec:
             periodSeconds: 2
             timeoutSeconds: 2
             failureThreshold: 2
-          # This service ignores the database, which a restart would not mend.
+          # The liveness check ignores the database, because restarting the pod would not bring it back.
           livenessProbe:
             grpc:
               port: 50052
