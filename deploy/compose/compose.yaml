@@ -10,6 +10,8 @@ x-replica: &replica
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/compose/.env}
     SCOPA_ADMIN_TOKEN: ${SCOPA_ADMIN_TOKEN:?set it in deploy/compose/.env}
     SCOPA_BOTS: random,greedy
+    # nginx then sends clients to the other replica while this one cannot reach PostgreSQL.
+    SCOPA_CLOSE_WHEN_UNREADY: "true"
     # Safe because only nginx is published.
     SCOPA_TRUST_PROXY: "true"
   depends_on:
@@ -43,7 +45,7 @@ services:
     volumes: [./nginx.conf:/etc/nginx/nginx.conf:ro]
     ulimits:
       nofile: 65536
-    # The image's own signal waits for calls to end, and streams do not. Clients resume.
+    # The image's default, SIGQUIT, waits for calls to end, which streams never do. Clients reconnect.
     stop_signal: SIGTERM
     depends_on:
       scopa-1:
@@ -59,7 +61,7 @@ services:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/compose/.env}
     volumes: [postgres:/var/lib/postgresql/data]
     healthcheck:
-      # Over TCP, because the image's first start listens on a socket before it is ready.
+      # Over TCP, because on its first start PostgreSQL answers on its Unix socket before it is ready.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=scopa]
       interval: 2s
       retries: 30

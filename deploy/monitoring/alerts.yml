@@ -22,7 +22,7 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} keeps restarting. Check its memory limit and its log."
 
-      # An average, because on a full disk a replica without traffic is ready again between failures.
+      # An average, because on a full disk an idle replica becomes ready again between failed writes.
       - alert: ScopaDatabaseUnavailable
         expr: avg_over_time(scopa_store_up{job="scopa"}[2m]) < 0.6
         for: 30s
@@ -41,7 +41,7 @@ groups:
         expr: sum by (method) (increase(scopa_rpcs_total{job="scopa", code="INTERNAL"}[10m])) > 0
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.method }} met a fault in the server. The log has its traceback."
+          summary: "{{ $labels.method }} failed with an internal error. The log has its traceback."
 
       - alert: ScopaSlowMoves
         expr: >-

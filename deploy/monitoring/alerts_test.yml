@@ -1,9 +1,9 @@
-# Each alert stays quiet at one time, and fires at another.
+# Each test checks one moment at which an alert must not fire, and one at which it must.
 rule_files: [alerts.yml]
 evaluation_interval: 30s
 
 tests:
-  - name: one replica is enough, none is not
+  - name: fires only when every replica is down
     interval: 1m
     input_series:
       - {series: 'up{job="scopa", instance="a"}', values: 0x10}
@@ -17,7 +17,7 @@ tests:
             exp_annotations:
               summary: No replica answers. Clocks are stopped, and nothing is lost.
 
-  - name: a restart is not an outage
+  - name: a restart does not fire, a long absence does
     interval: 1m
     input_series:
       - {series: 'up{job="scopa", instance="a"}', values: 1 0 0 1 0x10}
@@ -30,7 +30,7 @@ tests:
             exp_annotations:
               summary: a does not answer. The last line of its log says why.
 
-  - name: one deploy is not a crash loop
+  - name: one restart does not fire, three do
     interval: 1m
     input_series:
       - {series: 'process_start_time_seconds{job="scopa", instance="a"}', values: 1 1 2 2 2 3 4}
@@ -43,7 +43,7 @@ tests:
             exp_annotations:
               summary: a keeps restarting. Check its memory limit and its log.
 
-  - name: a blip of the database passes, an outage does not
+  - name: a brief database failure does not fire, a long one does
     interval: 1m
     input_series:
       - {series: 'scopa_store_up{job="scopa", instance="a"}', values: 1 1 1 0 1 1 1 0x5}
@@ -57,7 +57,7 @@ tests:
             exp_annotations:
               summary: a cannot write. Its log line "database unavailable" has the cause.
 
-  - name: a burst of failures passes, a steady drip does not
+  - name: one burst of failures does not fire, continuing failures do
     interval: 1m
     input_series:
       - {series: 'scopa_store_errors_total{job="scopa", instance="a"}', values: 0 50x10 51+1x15}
@@ -70,7 +70,7 @@ tests:
             exp_annotations:
               summary: Transactions keep failing on a, and each failure stops the clocks.
 
-  - name: a single fault counts, and refusals do not
+  - name: one internal error fires, refusals do not
     interval: 1m
     input_series:
       - {series: 'scopa_rpcs_total{job="scopa", method="MakeMove", code="INTERNAL"}', values: 0x4 1x4}
@@ -82,7 +82,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, method: MakeMove}
             exp_annotations:
-              summary: MakeMove met a fault in the server. The log has its traceback.
+              summary: MakeMove failed with an internal error. The log has its traceback.
 
   - name: moves turn slow after 15 minutes
     interval: 1m
@@ -99,7 +99,7 @@ tests:
             exp_annotations:
               summary: One move in 100 takes over 250 ms. If commits are slow too, look at the database.
 
-  - name: a short rush is not saturation
+  - name: a short peak does not fire, lasting load does
     interval: 1m
     input_series:
       - {series: 'process_cpu_seconds_total{job="scopa", instance="a"}', values: 0+57x30}

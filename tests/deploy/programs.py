@@ -36,6 +36,15 @@ def localized(path, replacements):
     return text
 
 
+def port_of(server):
+    return int(server.address.rpartition(":")[2])
+
+
+def is_listening(server):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port_of(server))) == 0
+
+
 class Daemon:
     """A program that listens at `address` for the length of a `with`."""
 
@@ -61,8 +70,7 @@ class Daemon:
 
     def _listening(self):
         assert self.process.poll() is None, self.log_path.read_text()
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+        return is_listening(self)
 
 
 class Nginx(Daemon):

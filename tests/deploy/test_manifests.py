@@ -45,6 +45,7 @@ def test_compose_publishes_no_replica_and_nothing_beyond_loopback():
     assert dict(ports) == dict.fromkeys(["nginx", "prometheus", "grafana"], "127.0.0.1")
     for name in ("scopa-1", "scopa-2"):
         assert services[name]["environment"].keys() <= SETTINGS | {"PGPASSWORD"}
+        assert services[name]["environment"]["SCOPA_CLOSE_WHEN_UNREADY"] == "true"
     mounts = [volume for each in services.values() for volume in each.get("volumes", ())]
     assert all((ROOT / mount["source"]).is_file() for mount in mounts if mount["type"] == "bind")
 
@@ -75,6 +76,7 @@ def test_kubernetes_manifests_are_valid_and_agree_with_the_server(variant):
     assert built["PodDisruptionBudget"]["spec"]["selector"]["matchLabels"].items() <= labels.items()
     assert {*settings, *IMAGE, *(each["name"] for each in container["env"])} <= SETTINGS
     assert pod["enableServiceLinks"] is False
+    assert settings["SCOPA_CLOSE_WHEN_UNREADY"] == "true"
 
     names = {"grpc": "SCOPA_LISTEN", "health": "SCOPA_HEALTH_LISTEN", "metrics": "SCOPA_METRICS_LISTEN"}
     ports = {name: int(IMAGE[variable].rpartition(":")[2]) for name, variable in names.items()}

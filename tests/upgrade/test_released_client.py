@@ -1,5 +1,6 @@
 """The released SDK and commands, against today's server."""
 
+import asyncio
 import json
 import subprocess
 from pathlib import Path
@@ -10,7 +11,9 @@ import pytest
 from scopa.client import ScopaError
 from scopa.engine import Rules, Termination, parse_records
 from tests.client.support import play_out, player
-from tests.harness import ADMIN_TOKEN, unique
+from tests.deploy.programs import port_of
+from tests.faults.relay import Relay
+from tests.harness import ADMIN_TOKEN, eventually, unique
 
 TOUR = Path(__file__).with_name("sdk_tour.py")
 SHORT = Rules.of(target=1)
@@ -107,3 +110,26 @@ async def test_admin_manages_tokens_and_aborts_a_match(release, server):
         client.use_token(admin("create-token", name))
         admin("abort-match", match_id, "--detail", "maintenance")
         assert (await client.get_match(match_id)).match.outcome.detail == "maintenance"
+
+
+async def test_a_waiting_bot_leaves_a_replica_that_is_cut_from_its_database(
+    release, new, postgres, start_server
+):
+    with Relay(postgres.port) as link:
+        cut = start_server("--close-when-unready", database=link.url(new.database))
+        async with player(new.address) as person, player(new.address) as bot, person.play() as session:
+            # Like a Kubernetes Service, this chooses a replica once for each connection.
+            with Relay(port_of(cut)) as service:
+                command = release.command(
+                    "bot", "--server", f"127.0.0.1:{service.port}", f"--token={bot.token}"
+                )
+                with subprocess.Popen(command) as playing:
+                    try:
+                        await eventually(lambda: cut.metrics()['scopa_open_streams{method="Play"}'])
+                        link.cut_silently()
+                        service.target_port = port_of(new)
+                        await person.create_match(bot.name, rules=SHORT)
+                        updates = await asyncio.wait_for(play_out(session), 60)
+                    finally:
+                        playing.terminate()
+    assert updates[-1].match.outcome.termination is Termination.SCORE

@@ -8,7 +8,7 @@ spec:
     kind: Deployment
     name: scopa
   minReplicas: 2
-  # Each holds six connections, and PostgreSQL allows 100 by default.
+  # Each replica holds six connections, and PostgreSQL allows 100 by default.
   maxReplicas: 10
   metrics:
     - type: Resource
@@ -18,7 +18,7 @@ spec:
           type: Utilization
           averageUtilization: 60
   behavior:
-    # Each pod that goes makes its clients reconnect.
+    # Slowly, because removing a pod makes its clients reconnect.
     scaleDown:
       stabilizationWindowSeconds: 600
       policies:

@@ -15,10 +15,12 @@ images:
   - name: scopa
     newTag: 1.0.0
 configMapGenerator:
-  # Any option of `scopa serve`. A change here rolls the pods.
+  # Any option of `scopa serve`. A change here restarts the pods, one at a time.
   - name: scopa-settings
     literals:
       - SCOPA_BOTS=random,greedy
-      # Time for the Service to stop sending new connections to a pod that is going.
+      # A Service keeps the open connections of a pod that is not ready, so the pod closes them itself.
+      - SCOPA_CLOSE_WHEN_UNREADY=true
+      # Time for the Service to stop sending new connections to a pod that is stopping.
       - SCOPA_DRAIN_DELAY=5s
       - SCOPA_GRACE=10s

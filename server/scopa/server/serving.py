@@ -35,18 +35,17 @@ async def serve(settings: Settings) -> AsyncIterator[Running]:
         except Refusal as error:
             cause = error.cause if isinstance(error, StoreError) else error
             raise StartupError(f"cannot start: {cause}") from None
-        dispatcher, draining = Dispatcher(core), False
+        dispatcher = Dispatcher(core)
 
         # If the core fails, the task group ends the block: a server that is down is safer than a wrong one.
         async with asyncio.TaskGroup() as tasks:
-            running = tasks.create_task(core.run(lambda ready: transport.set_ready(ready and not draining)))
+            running = tasks.create_task(core.run(transport.set_database_available))
             await transport.start(dispatcher)
             log.info("serving", address=transport.address, metrics=metrics_address, tls=transport.uses_tls)
             try:
                 yield Running(transport.address, transport.bot_address, bots)
             finally:
-                draining = True
-                await transport.set_ready(False)
+                await transport.start_draining()
                 log.info("draining")
                 await asyncio.sleep(settings.drain_delay)
                 dispatcher.drain()  # open streams would use up the whole grace period

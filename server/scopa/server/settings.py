@@ -83,6 +83,10 @@ class Settings:
     ] = None
     registration: Annotated[Registration, Setting("Who may create players.")] = Registration.OPEN
     trust_proxy: Annotated[bool, Setting("Take a client's address from x-real-ip.")] = False
+    close_when_unready: Annotated[
+        bool,
+        Setting("Close the gRPC port while the database is unavailable, so clients try another replica."),
+    ] = False
     tls_cert: Annotated[Path | None, Setting("Serve TLS with this PEM certificate chain.")] = None
     tls_key: Annotated[Path | None, Setting("The certificate's PEM key.")] = None
     tls_client_ca: Annotated[

@@ -21,8 +21,9 @@ _R = TypeVar("_R", bound=Message)
 _FIRST_DELAY, _LONGEST_DELAY = 0.05, 2.0
 _FIRST_CONTACT_TIMEOUT = 5.0
 _CALL_TIMEOUT = 20.0  # for one attempt, and for a stream's first message
-_LIMIT_PATIENCE = 5.0  # a limit that still refuses after this long is the caller's to deal with
+_LIMIT_PATIENCE = 5.0  # how long a call that a limit refuses is retried, before its error is raised
 _MISSED_HEARTBEATS = 3
+_SHORTEST_CONNECTION = 0.5  # so that many failing calls do not each make a new connection
 # What gRPC, or a proxy, reports when a connection breaks under a call.
 _BROKEN = {StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED, StatusCode.CANCELLED, StatusCode.INTERNAL}
 _OPTIONS: list[tuple[str, int | str]] = [
@@ -31,6 +32,8 @@ _OPTIONS: list[tuple[str, int | str]] = [
     ("grpc.max_reconnect_backoff_ms", int(_LONGEST_DELAY * 1000)),
     ("grpc.dns_min_time_between_resolutions_ms", int(_LONGEST_DELAY * 1000)),
     ("grpc.use_local_subchannel_pool", 1),  # so that a new channel is a new connection
+    # Where a name has several addresses, a new channel would otherwise always choose the first.
+    ("grpc.service_config", '{"loadBalancingConfig": [{"pick_first": {"shuffleAddressList": true}}]}'),
     ("grpc.enable_retries", 0),
     ("grpc.max_receive_message_length", 64 << 20),
 ]
@@ -99,7 +102,7 @@ class Connection:
     def stream(
         self, method: str, request: Callable[[], Message], response: type[_R]
     ) -> AsyncGenerator[_R, None]:
-        """A server stream, up to its end with OK. Each opening calls `request` for where to resume."""
+        """A server stream, until it ends with OK. `request` is called at each opening, so it can resume."""
         return self._reopening(
             lambda channel: channel.unary_stream(*_method(method, response))(
                 request(), metadata=self._metadata
@@ -109,7 +112,7 @@ class Connection:
     def exchange(
         self, method: str, write: Callable[[Any], Coroutine[Any, Any, None]], response: type[_R]
     ) -> AsyncGenerator[_R, None]:
-        """A stream both ways. Each opening runs `write(call)` beside the reading, until the call breaks."""
+        """A bidirectional stream. Each opening runs `write(call)` as a task, until that call breaks."""
         return self._reopening(
             lambda channel: channel.stream_stream(*_method(method, response))(metadata=self._metadata), write
         )
@@ -144,7 +147,7 @@ class Connection:
                     async with asyncio.timeout(silence):
                         message = await call.read()
                 if message is grpc.aio.EOF:
-                    if writer:  # an exchange has no proper end, so something on the way cut it short
+                    if writer:  # the server never ends such a stream with OK, so a proxy has cut it
                         raise ScopaError(StatusCode.UNAVAILABLE, "", "the stream was closed")
                     return
                 self._answered()
@@ -156,7 +159,7 @@ class Connection:
         finally:
             call.cancel()
             if writer:
-                # A write fails only when its call has, and the read has reported that.
+                # Ignore the writer's error: a write fails only with its call, which the read reports.
                 writer.add_done_callback(lambda task: task.cancelled() or task.exception())
                 writer.cancel()
 
@@ -170,7 +173,7 @@ class Connection:
             try:
                 yield
             finally:
-                if task.cancelling() > cancellations:  # gRPC drops one that comes just as its call ends
+                if task.cancelling() > cancellations:  # gRPC swallows a cancellation as a call ends
                     raise asyncio.CancelledError
         except grpc.aio.AioRpcError as error:
             raise from_status(error) from None
@@ -185,6 +188,8 @@ class Connection:
     async def _wait_or_raise(self, error: ScopaError, backoff: "_Backoff", channel: grpc.aio.Channel) -> None:
         if self._closed:
             raise error
+        if error.code is StatusCode.CANCELLED and channel is not self._channel:
+            return  # another call has replaced the channel, which cancelled this one
         if error.reason in ("RATE_LIMITED", "TOO_MANY_STREAMS"):
             if backoff.waited() >= _LIMIT_PATIENCE and not self._down:
                 raise error
@@ -198,11 +203,16 @@ class Connection:
             if error.reason:
                 raise error
             raise ScopaError(StatusCode.UNAVAILABLE, UNREACHABLE, self._cannot_reach(error))
-        if error.code is StatusCode.DEADLINE_EXCEEDED and channel is self._channel:
-            # Silence may be a connection that died unnoticed, and the channel would go on using it.
+        if channel is self._channel and self._needs_new_connection(error):
             self._channel = self._open()
             await channel.close()
         await backoff.sleep()
+
+    def _needs_new_connection(self, error: ScopaError) -> bool:
+        """gRPC would go on using a connection that has died unnoticed, or that leads to a failing replica."""
+        if error.reason in ("STORE_UNAVAILABLE", "DRAINING"):
+            return time.monotonic() - self._opened_at >= _SHORTEST_CONNECTION
+        return error.code is StatusCode.DEADLINE_EXCEEDED
 
     def _cannot_reach(self, error: ScopaError) -> str:
         verb = "lost the" if self._reached else "cannot reach a Scopa"
@@ -221,6 +231,7 @@ class Connection:
         self._reached, self._down = True, False
 
     def _open(self) -> grpc.aio.Channel:
+        self._opened_at = time.monotonic()
         if self._credentials:
             return grpc.aio.secure_channel(self.address, self._credentials, self._options)
         return grpc.aio.insecure_channel(self.address, self._options)
@@ -242,7 +253,7 @@ class _Backoff:
         return time.monotonic() - self._since
 
     async def sleep(self) -> None:
-        # A server that cannot write opens streams and ends them at once, so only lasting success counts.
+        # A server that cannot write accepts a stream and ends it at once, so reset only after one has lasted.
         if self._working_since and time.monotonic() - self._working_since > _LONGEST_DELAY:
             self._delay = _FIRST_DELAY
         self._working_since = None
@@ -255,7 +266,7 @@ def _method(name: str, response: type[Message]) -> tuple[str, Any, Any]:
 
 
 def _cause(error: ScopaError, secure: bool) -> str:
-    """gRPC's long account of a failure to connect, in a few words."""
+    """A short form of gRPC's message about a failure to connect."""
     text = error.message.lower()
     if error.code is StatusCode.DEADLINE_EXCEEDED:
         return "it does not answer"
@@ -271,6 +282,8 @@ def _cause(error: ScopaError, secure: bool) -> str:
         return "its certificate is not signed by a trusted authority, or has expired"
     if "wrong_version_number" in text:
         return "it does not use TLS"
+    if "alert_handshake_failure" in text:
+        return "the TLS handshake failed (gRPC needs certificates with an RSA, P-256 or P-384 key)"
     if "failed to connect" in text:
         return f"it closed the connection (does it need {'a client certificate' if secure else 'TLS'}?)"
     return error.message

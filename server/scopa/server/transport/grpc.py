@@ -9,14 +9,16 @@ from typing import Any
 import grpc
 from google.rpc import error_details_pb2, status_pb2
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 
 from scopa.server.api.authentication import Origin
 from scopa.server.api.channel import ClientGone
 from scopa.server.api.dispatch import CallFailed, Dispatcher
 from scopa.server.api.rpcs import RPCS, Rpc, ServerStream, Unary
+from scopa.server.errors import StartupError
+from scopa.server.logs import log
 from scopa.server.settings import Settings
 from scopa.server.transport import ports
+from scopa.server.transport.reflection import add_reflection
 
 LIVENESS = "liveness"  # a health service that ignores the database, since a restart would not repair that
 
@@ -29,47 +31,88 @@ class GrpcTransport:
     """Creating it binds its ports, so that a port in use is reported before the database is opened."""
 
     def __init__(self, settings: Settings, cleanup: contextlib.AsyncExitStack) -> None:
-        self._server, credentials = (
-            grpc.aio.server(options=_options(settings)),
-            ports.tls_credentials(settings),
-        )
-        self.uses_tls = credentials is not None
-        self.address = self.bot_address = ports.listen(self._server, settings.listen, credentials)
-        if credentials and settings.house_bots:
-            self.bot_address = f"unix:{cleanup.enter_context(tempfile.TemporaryDirectory())}/bots"
-            self._server.add_insecure_port(self.bot_address)
+        self._settings, self._credentials = settings, ports.tls_credentials(settings)
+        self.uses_tls = self._credentials is not None
         self._health = health.aio.HealthServicer()
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        self._bot_socket = None
+        if self.uses_tls and settings.house_bots:
+            self._bot_socket = f"unix:{cleanup.enter_context(tempfile.TemporaryDirectory())}/bots"
+        self.address = settings.listen
+        self._bind()
+        self.bot_address = self._bot_socket or self.address
         self._health_server = None
         if settings.health_listen:
-            self._health_server = grpc.aio.server(options=_options(settings))
-            health_pb2_grpc.add_HealthServicer_to_server(self._health, self._health_server)
+            self._health_server = self._new_server()
             ports.listen(self._health_server, settings.health_listen, flag="--health-listen")
+        self._port_is_open = self._draining = False
 
     async def start(self, dispatcher: Dispatcher) -> None:
         handlers: dict[str, dict[str, Any]] = defaultdict(dict)
         for rpc in RPCS:
             handlers[rpc.service][rpc.name] = _handler(rpc, dispatcher)
-        self._server.add_generic_rpc_handlers(
-            [grpc.method_handlers_generic_handler(*service) for service in handlers.items()]
-        )
-        names = [*_SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(names, self._server)
+        self._handlers = [grpc.method_handlers_generic_handler(*service) for service in handlers.items()]
         await self._health.set(LIVENESS, health_pb2.HealthCheckResponse.SERVING)
-        await self.set_ready(True)
+        await self._report_ready(True)
         if self._health_server:
             await self._health_server.start()
-        await self._server.start()
+        await self._open_port()
 
-    async def set_ready(self, ready: bool) -> None:
-        status = health_pb2.HealthCheckResponse
-        for name in ("", *_SERVICES):
-            await self._health.set(name, status.SERVING if ready else status.NOT_SERVING)
+    async def set_database_available(self, available: bool) -> None:
+        """With --close-when-unready, this also closes the port or opens it again."""
+        await self._report_ready(available and not self._draining)
+        if not self._settings.close_when_unready:
+            return
+        # nginx cannot ask for health, and Kubernetes leaves an unready pod's connections open. But every
+        # proxy and client reacts to a closed port by trying again, and so reaches another replica.
+        if self._port_is_open and not available:
+            self._port_is_open = False
+            await self._server.stop(None)
+            log.warning("port closed until the database is available", address=self.address)
+        elif available and not (self._port_is_open or self._draining):
+            await self._reopen_port()
+
+    async def start_draining(self) -> None:
+        """Fail readiness from now on, but go on serving."""
+        self._draining = True
+        await self._report_ready(False)
 
     async def stop(self, grace: float) -> None:
         await self._server.stop(grace)
         if self._health_server:
             await self._health_server.stop(None)
+
+    def _new_server(self) -> grpc.aio.Server:
+        server = grpc.aio.server(options=_options(self._settings))
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
+        return server
+
+    def _bind(self) -> None:
+        """A gRPC server cannot start twice, so each opening of the port needs a new one."""
+        server = self._new_server()
+        self.address = ports.listen(server, self.address, self._credentials)
+        if self._bot_socket:
+            server.add_insecure_port(self._bot_socket)
+        self._server = server
+
+    async def _open_port(self) -> None:
+        self._server.add_generic_rpc_handlers(self._handlers)
+        add_reflection(self._server, [*_SERVICES, health.SERVICE_NAME])
+        await self._server.start()
+        self._port_is_open = True
+
+    async def _reopen_port(self) -> None:
+        try:
+            self._bind()
+        except StartupError as error:  # another program took the port while it was closed
+            log.error("stopping", cause=str(error))
+            raise SystemExit(1) from None
+        await self._open_port()
+        log.info("port open again", address=self.address)
+
+    async def _report_ready(self, ready: bool) -> None:
+        status = health_pb2.HealthCheckResponse
+        for name in ("", *_SERVICES):
+            await self._health.set(name, status.SERVING if ready else status.NOT_SERVING)
 
 
 def _options(settings: Settings) -> list[tuple[str, int]]:

@@ -1,8 +1,6 @@
-"""Listening, with errors that name the cause."""
+"""Binds ports and loads their TLS files, with errors that name the cause."""
 
 import socket
-import ssl
-from pathlib import Path
 
 import grpc
 import prometheus_client
@@ -20,7 +18,7 @@ def listen(
     """Bind HOST:PORT, and give it with the port filled in if it was 0."""
     host, port = _split(address)
     try:
-        # gRPC does not say why it cannot bind, and is content with one of a name's several addresses.
+        # gRPC does not say why it cannot bind, and succeeds if only one of a name's addresses is free.
         for family, *_, place in socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM):
             socket.create_server(place, family=family).close()
         target = f"{host}:{port}"
@@ -48,25 +46,14 @@ def tls_credentials(settings: Settings) -> grpc.ServerCredentials | None:
         return None
     if not (cert and key):
         raise StartupError("TLS needs both --tls-cert and --tls-key")
-    pair, authority = (_read(key), _read(cert)), _read(client_ca) if client_ca else None
-    check = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)  # gRPC would only fail to bind, without a reason
-    try:
-        check.load_cert_chain(cert, key, password="")
-    except ssl.SSLError:
-        raise StartupError(f"{cert} and {key} are not a PEM certificate and its unencrypted key") from None
-    try:
-        if client_ca:
-            check.load_verify_locations(client_ca)
-    except ssl.SSLError:
-        raise StartupError(f"{client_ca} is not a PEM certificate") from None
-    return grpc.ssl_server_credentials([pair], authority, require_client_auth=client_ca is not None)
+    from scopa.wire import certificates  # slow to import, and most runs use no TLS
 
-
-def _read(path: Path) -> bytes:
     try:
-        return path.read_bytes()
-    except OSError as error:
-        raise StartupError(f"cannot read {path}: {error.strerror}") from None
+        chain, private_key = certificates.read_identity(cert, key)
+        authority = certificates.read_authorities(client_ca) if client_ca else None
+    except ValueError as error:
+        raise StartupError(str(error)) from None
+    return grpc.ssl_server_credentials([(private_key, chain)], authority, require_client_auth=bool(authority))
 
 
 def _split(address: str) -> tuple[str, int]:
