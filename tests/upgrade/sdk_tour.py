@@ -23,7 +23,8 @@ MASKS = {
     r"datetime\.datetime\(.*?\)": "DATE",
     r"\b(turn_elapsed|mean|longest)=[\d.e-]+": "SECONDS",
     r"\bclocks=\([^)]+\)": "CLOCKS",
-    r"(?<=\.\d{4})\d+": "",
+    r"(?<=\.\d{4})\d+": "",  # digits that depend on the order of a sum
+    r"on turn \d+( of deal \d+)?": "on TURN",  # a sentence for people, which may be reworded
 }
 
 
