@@ -111,3 +111,10 @@ async def test_a_token_file_that_the_release_named_is_found(server, state_home, 
 )
 def test_a_login_or_a_class_keeps_its_letters_as_a_name(text, name):
     assert as_name(text) == name
+
+
+async def test_a_new_name_that_is_like_a_saved_one_is_pointed_out(server, capsys):
+    number = unique("")
+    for name in ("Łukasz", "lukasz", "lukasz"):
+        assert await who(server.address, name + number) == name + number
+    assert capsys.readouterr().err == f"scopa: lukasz{number} is a new player. Did you mean łukasz{number}?\n"

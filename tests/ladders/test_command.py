@@ -176,3 +176,13 @@ def test_an_output_may_not_replace_a_bot(tmp_path, bot):
     done = scopa("ladder", bot, "greedy", "--csv", "my.py", cwd=tmp_path)
     assert (done.returncode, (tmp_path / "my.py").read_text()) == (2, "class Mine: ...")
     assert "would replace a file of one of the bots" in done.stderr
+
+
+def test_a_leaderboard_takes_names_as_people_write_them(server):
+    def leaderboard(*args, **options):
+        return scopa("leaderboard", "--server", server.address, "--rules", "quindici", *args, **options)
+
+    assert "Gy\\u0151z\\u0151" in leaderboard("--join", "Győző", env={"PYTHONIOENCODING": "ascii"}).stdout
+    assert "(did you mean Győző?)" in leaderboard("--leave", "gyozo").stderr
+    assert re.search("Győző .* left", leaderboard("--leave", "GYO\u030bZO\u030b").stdout)
+    assert "check your terminal's encoding" in leaderboard("--join", os.fsdecode(b"Gy\xf5z\xf5")).stderr

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scopa.client import ScopaError, connect
-from scopa.server.players.similar_names import plain, similar_keys
+from scopa.engine.names import plain_key
+from scopa.server.players.similar_names import similar_keys
 from tests.harness import ADMIN_TOKEN
 
 SUGGESTED = {
@@ -67,13 +68,13 @@ def search(key, keys):
     return list(similar_keys(key, first_key_from)), len(starts)
 
 
-KEYS = st.text("aeàæł_l\u0307李", min_size=1, max_size=4).filter(plain)
+KEYS = st.text("aeàæł_l\u0307李", min_size=1, max_size=4).filter(plain_key)
 
 
 @given(KEYS, st.sets(KEYS, max_size=40))
 def test_the_search_finds_what_a_scan_finds(key, keys):
-    keys = sorted(keys | {key[::-1], plain(key)})
-    assert search(key, keys)[0] == [each for each in keys if plain(each) == plain(key)]
+    keys = sorted(keys | {key[::-1], plain_key(key)})
+    assert search(key, keys)[0] == [each for each in keys if plain_key(each) == plain_key(key)]
 
 
 def test_the_search_reads_few_of_many_players():

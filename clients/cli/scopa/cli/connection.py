@@ -99,6 +99,10 @@ def run(
             return runner.run(stoppable())
     except (ScopaError, HostingError) as error:
         raise CommandError(printable(str(error))) from None
+    except UnicodeEncodeError as error:  # Python keeps an argument's invalid bytes as lone surrogates
+        raise CommandError(
+            f"{error.object[:40]!r} is not valid text: check your terminal's encoding", 2
+        ) from None
     except (asyncio.CancelledError, KeyboardInterrupt):
         sys.exit(0 if until_stopped else 128 + (signals[0] if signals else signal.SIGINT))
 

@@ -9,6 +9,7 @@ import contextlib
 import hashlib
 import os
 import secrets
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -16,7 +17,7 @@ from urllib.parse import quote, unquote
 
 from scopa.cli.errors import CommandError
 from scopa.client import Client, ScopaError
-from scopa.engine.names import name_key
+from scopa.engine.names import are_similar, name_key
 
 _LONGEST_STEM = 240  # most file systems allow 255 bytes in a name
 
@@ -53,6 +54,8 @@ async def sign_in(client: Client, server: str, name: str) -> str:
         if not await _owner(client, token):
             raise CommandError(_refused(name, None, had_token=True))
         _write(token_file, token, os.replace)
+        if similar := [saved for saved, _ in _saved_names(folder, server) if are_similar(saved, name)]:
+            print(f"scopa: {name} is a new player. Did you mean {similar[0]}?", file=sys.stderr, flush=True)
     except OSError as error:
         raise CommandError(f"cannot keep a token in {folder}: {error.strerror}") from None
     return token
@@ -79,11 +82,18 @@ def _token_files(usual: Path, name: str, server: str) -> Iterator[Path]:
     """Where the token may be. Version 1.0 named the file after the name as it was typed, cut short."""
     yield usual
     cut_short = _quoted(name.lower()[:64], server)[:_LONGEST_STEM]
-    for file in usual.parent.glob("*.token"):
-        typed, _, file_server = unquote(file.stem).rpartition("@")
-        same = (name_key(typed), file_server) == (name_key(name), server[-64:])
-        if file != usual and (same or file.stem == cut_short):
-            yield file
+    yield usual.with_name(f"{cut_short}.token")
+    yield from (
+        file for saved, file in _saved_names(usual.parent, server) if name_key(saved) == name_key(name)
+    )
+
+
+def _saved_names(folder: Path, server: str) -> Iterator[tuple[str, Path]]:
+    """Each name that has a token for `server`, with its file."""
+    for file in folder.glob("*.token"):
+        name, _, file_server = unquote(file.stem).rpartition("@")
+        if file_server == server[-64:]:
+            yield name, file
 
 
 async def _owner(client: Client, token: str) -> str | None:

@@ -17,6 +17,7 @@ from scopa.cli.remote import Remote
 from scopa.cli.tokens import sign_in
 from scopa.client import Client, MatchStatus, ScopaError
 from scopa.client.ladders import Ladder
+from scopa.engine.names import are_similar, name_key
 
 _FINISH_TIMEOUT = 10  # seconds for the matches in play to end, once the bots have left the ladder
 
@@ -24,12 +25,32 @@ _FINISH_TIMEOUT = 10  # seconds for the matches in play to end, once the bots ha
 async def leaderboard(
     remote: Remote, preset: str, join: str | None, leave: str | None, as_json: bool
 ) -> None:
-    async with as_player(remote, join or leave) if join or leave else as_spectator(remote) as client:
+    if leave:
+        await _check_spelling(remote, preset, leave)
+    async with contextlib.AsyncExitStack() as stack:
+        try:
+            name = join or leave
+            client = await stack.enter_async_context(
+                as_player(remote, name) if name else as_spectator(remote)
+            )
+        except CommandError as error:  # `scopa leaderboard` has no --name
+            raise CommandError(
+                str(error).replace("choose another with --name, or ", ""), error.exit_code
+            ) from None
         ladder = await client.ladders.leaderboard(preset)
-        if join or leave:
+        if name:
             await (client.ladders.join if join else client.ladders.leave)(ladder.id)
             ladder = await client.ladders.get(ladder.id)
         _show(ladder, as_json)
+
+
+async def _check_spelling(remote: Remote, preset: str, name: str) -> None:
+    """Refuse a near miss of an entrant's name, which would otherwise be registered as a new player."""
+    async with as_spectator(remote) as client:
+        players = [entrant.player for entrant in (await client.ladders.leaderboard(preset)).entrants]
+    similar = [player for player in players if are_similar(player, name)]
+    if similar and name_key(name) not in map(name_key, players):
+        raise CommandError(f"{name} is not in this ladder (did you mean {similar[0]}?)")
 
 
 async def play_in_permanent_ladder(

@@ -59,7 +59,8 @@ def final(ladder: Ladder, results: list[LadderResult], seed: int, candidate: str
 
 
 def show(lines: Sequence[str]) -> None:
-    print("\n".join(map(printable, lines)).rstrip(), flush=True)
+    text, encoding = "\n".join(map(printable, lines)).rstrip(), sys.stdout.encoding
+    print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)  # a name may not fit it
 
 
 def note(text: str) -> None:
