@@ -178,4 +178,4 @@ def test_unknown_and_repeated_updates_are_skipped_but_the_place_is_kept():
         [start, event(5), events_pb2.Update(), event(6, **move), event(6, **move), event(7)]
     )
     assert [update.sequence for update in updates] == [4, 6]
-    assert tracker.places["m"].sequence == 7
+    assert tracker.cursors["m"].sequence == 7

@@ -5,7 +5,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from scopa.engine import parse_records
+from scopa.bot.report import viewer
+from scopa.client.ladders import LadderResult
+from scopa.engine import Match, Record, Rules, parse_records
 from tests.harness import missing
 from tests.ladders.bots import NASTY
 from tests.ladders.running import BOTS, QUICK, by_bot, ladder
@@ -75,3 +77,15 @@ def test_the_report_shows_the_ladder_keeps_text_as_text_and_steps_through_matche
         expect(page.locator(place)).to_contain_text(NASTY.partition("\x1b")[0])
     expect(page.locator("img")).to_have_count(0)
     assert page.title().startswith("Scopa ladder")
+
+
+def test_the_viewer_explains_what_scores_without_a_move():
+    matches = (Match.start(Rules.of("cirulla", target=1), seed=seed) for seed in range(1000))
+    match = next(each for each in matches if each.deal.opening and each.deal.declarations)
+    while not match.outcome:
+        match = match.play(match.legal_moves[0])
+    result = LadderResult(1, "id", ("a", "b"), match.outcome, match.totals)
+    frames = viewer.replay(result, Record.of(match, players=("a", "b")))["frames"]
+    notes = [note for frame in frames for note in frame["notes"]]
+    assert "takes the table as dealt" in notes[1]
+    assert sum(" declares " in note for note in notes) == sum(len(deal.declarations) for deal in match.deals)

@@ -1,4 +1,4 @@
-"""How a command gives up."""
+"""The error that ends a command."""
 
 
 class CommandError(Exception):

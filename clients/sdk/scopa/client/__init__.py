@@ -1,6 +1,6 @@
 """The typed, asynchronous client of a Scopa server. docs/python.md shows it by example.
 
-It retries, reconnects and resumes by itself, so code on top never sees a lost or doubled event.
+It retries, reconnects and resumes by itself, so its caller sees each event exactly once.
 """
 
 from scopa.client.admin import AdminClient

@@ -16,7 +16,7 @@ from scopa.client.messages import (
 )
 from scopa.client.play import MAX_DETAIL, Play
 from scopa.client.tls import Tls
-from scopa.client.tracker import Place, Tracker
+from scopa.client.tracker import MatchCursor, Tracker
 from scopa.client.values import MatchInfo, MatchStatus, ServerInfo, Snapshot, TimeControl, Update
 from scopa.engine import PRESETS, Move, Record, Rules, parse_records
 from scopa.engine.shuffle import new_seed
@@ -36,8 +36,9 @@ async def connect(
 ) -> AsyncIterator["Client"]:
     """A client of the server at HOST:PORT, for the length of an `async with`.
 
-    A server that is not there is an error at once. One that goes away later is waited for, for
-    `patience` seconds or with None for ever; `on_outage` is told the error, and None when it is back.
+    If no server answers, this raises ScopaError at once. If the server goes away later, calls wait for it
+    for `patience` seconds, or for ever if that is None. `on_outage` is called with the error when the
+    server goes away, and with None when it is back.
     Raises ValueError for a malformed address, token or TLS file.
     """
     connection = Connection(address, tls, patience, on_outage)
@@ -157,12 +158,12 @@ class Client:
         )
 
     async def make_move(self, match_id: str, turn: int, move: Move) -> int:
-        """Answer the view whose `turn` this is. Gives the sequence number of the MovePlayed event."""
+        """Play `move` on `turn`, taken from the view. Gives the sequence number of the MovePlayed event."""
         request = pb.MakeMoveRequest(match_id=match_id, turn=turn, move=encode_move(move))
         return (await self._call("GameService/MakeMove", request, pb.MakeMoveResponse)).sequence
 
     async def resign(self, match_id: str, detail: str = "", *, seat: int | None = None) -> int:
-        """Give the match up. Gives the sequence number of the MatchEnded event."""
+        """Resign the match. Gives the sequence number of the MatchEnded event."""
         request = pb.ResignRequest(match_id=match_id, detail=detail[:MAX_DETAIL], seat=seat)
         return (await self._call("GameService/Resign", request, pb.ResignResponse)).sequence
 
@@ -175,21 +176,21 @@ class Client:
     async def watch(
         self, match_id: str, *, after_sequence: int | None = None
     ) -> AsyncGenerator[Update, None]:
-        """One match to its end, as a player or a spectator: a snapshot, and then each event.
+        """Follow one match to its end, as a player or a spectator: a snapshot, and then each event.
 
-        With `after_sequence` there is no snapshot, and 0 gives every event. The `match` of an event that
-        is already past may then be ahead of it.
+        With `after_sequence` there is no snapshot, and 0 gives every event. The `match` of a past
+        event may then show a later state, such as players who joined after it.
         """
         tracker = Tracker()
         if after_sequence is not None:
             match = (await self.get_match(match_id)).match
             if match.outcome:
                 match = match._replace(status=MatchStatus.WAITING, outcome=None, totals=())
-            tracker.places[match.id] = Place(match, after_sequence)
+            tracker.cursors[match.id] = MatchCursor(match, after_sequence)
 
         def request() -> pb.WatchMatchRequest:
-            place = next(iter(tracker.places.values()), None)
-            return pb.WatchMatchRequest(match_id=match_id, after_sequence=place.sequence if place else None)
+            cursor = next(iter(tracker.cursors.values()), None)
+            return pb.WatchMatchRequest(match_id=match_id, after_sequence=cursor.sequence if cursor else None)
 
         stream = self._connection.stream("GameService/WatchMatch", request, pb.WatchMatchResponse)
         async with contextlib.aclosing(stream):

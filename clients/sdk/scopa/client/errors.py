@@ -1,4 +1,4 @@
-"""The client's one error."""
+"""The one exception that the client's calls raise."""
 
 import grpc
 
@@ -11,10 +11,10 @@ _CODES = {code.value[0]: code for code in grpc.StatusCode}
 
 
 class ScopaError(Exception):
-    """A refusal, or a server out of reach. As a string it is a sentence for a player.
+    """The server refused a call, or cannot be reached. As a string it is a message to show a player.
 
-    `reason` is a name from errors.proto such as "NOT_YOUR_TURN", "UNREACHABLE", or empty when something
-    other than the server's own code refused.
+    `reason` is a name from errors.proto such as "NOT_YOUR_TURN", "UNREACHABLE", or empty when the refusal
+    came from gRPC or a proxy.
     """
 
     def __init__(self, code: grpc.StatusCode, reason: str, message: str) -> None:

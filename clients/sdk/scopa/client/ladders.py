@@ -76,7 +76,7 @@ class Entrant(NamedTuple):
     last_forfeit: str
     joined: bool
     connected: bool
-    withdrawal: str  # why they are out; empty while they are in
+    withdrawal: str  # why the entrant was withdrawn, or empty
     faults: int
     deals: int
     points: dict[Category, int]

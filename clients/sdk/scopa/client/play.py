@@ -40,7 +40,7 @@ class Play:
         self._failure: Exception | None = None
 
     def make_move(self, match_id: str, turn: int, move: Move) -> asyncio.Future[int]:
-        """Answer the view whose `turn` this is."""
+        """Play `move` on `turn`, taken from the view."""
         command = pb.Command()
         request = command.make_move
         request.match_id, request.turn = match_id, turn
@@ -55,7 +55,7 @@ class Play:
         return self._send(pb.Command(resign=request))
 
     async def receive(self) -> list[Update]:
-        """Every update that is waiting, once there is one. Cancelling this loses none."""
+        """Wait for an update, and give all that have arrived. Cancelling this loses none."""
         await self._wait_for_update()
         updates = list(self._updates)
         self._updates.clear()
@@ -104,10 +104,10 @@ class Play:
 
     async def _write(self, call: Any) -> None:
         self._unsent = deque(self._unanswered)
-        places = self._tracker.places.items()
+        cursors = self._tracker.cursors.items()
         await call.write(
             pb.PlayRequest(
-                resume=[pb.Cursor(match_id=id, after_sequence=at.sequence) for id, at in places],
+                resume=[pb.Cursor(match_id=id, after_sequence=at.sequence) for id, at in cursors],
                 all_rules=True,
             )
         )
@@ -129,27 +129,27 @@ class Play:
                 async for response in stream:
                     self._opened.set()
                     for reply in response.replies[:]:
-                        self._settle(reply)
+                        self._handle_reply(reply)
                     self._deliver(self._tracker.read(response.updates[:]))
         except Exception as error:
             self._fail(error)
 
     def _deliver(self, updates: list[Update]) -> None:
         for match, _, event in updates:
-            # By where the match stands now, because a later update of this batch may have rejoined it.
-            place = self._tracker.places.get(match.id) if type(event) is PlayerLeft else None
-            if place and self._player not in place.match.players:
-                del self._tracker.places[match.id]
+            # Check the match's latest seats, because the player may have rejoined later in this batch.
+            cursor = self._tracker.cursors.get(match.id) if type(event) is PlayerLeft else None
+            if cursor and self._player not in cursor.match.players:
+                del self._tracker.cursors[match.id]
         if updates:
             self._updates += updates
             self._readable.set()
 
-    def _settle(self, reply: pb.Reply) -> None:
+    def _handle_reply(self, reply: pb.Reply) -> None:
         number = reply.command_id
         error = from_reply(reply.error) if reply.HasField("error") else None
         if error and not reply.HasField("command_id"):
-            if place := self._tracker.places.pop(reply.match_id, None):
-                self._deliver([Update(place.match, place.sequence, MatchLost(error))])
+            if cursor := self._tracker.cursors.pop(reply.match_id, None):
+                self._deliver([Update(cursor.match, cursor.sequence, MatchLost(error))])
         elif error and error.reason == "RATE_LIMITED":
             self._loop.call_later(_RATE_LIMIT_PAUSE, self._queue, number)
         elif (entry := self._unanswered.pop(number, None)) and not (future := entry[1]).done():
@@ -163,7 +163,7 @@ class Play:
         for _, future in self._unanswered.values():
             if not future.done():
                 future.set_exception(error)
-                future.exception()  # the updates raise it too, so it is no fault to leave this one unread
+                future.exception()  # reading updates raises it too, so asyncio need not warn if it is unread
         self._unanswered.clear()
         self._opened.set()
         self._readable.set()

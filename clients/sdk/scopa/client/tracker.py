@@ -1,4 +1,4 @@
-"""Keeps the place in each match of a stream, and turns its messages into updates."""
+"""Turns a stream's messages into updates, and remembers where to resume each match."""
 
 from collections.abc import Iterable
 
@@ -9,23 +9,25 @@ from scopa.v1 import events_pb2
 from scopa.wire.events import decode_event
 from scopa.wire.view import decode_view
 
-_PLAY_BY_PLAY = frozenset({"move_played", "deal_started", "opening_captured", "hand_declared", "deal_ended"})
+_SKIPPED_IF_TURNS_ONLY = frozenset(
+    {"move_played", "deal_started", "opening_captured", "hand_declared", "deal_ended"}
+)
 
 
-class Place:
+class MatchCursor:
     __slots__ = ("match", "sequence", "view")
 
     def __init__(self, match: MatchInfo, sequence: int) -> None:
         self.match = match
         self.sequence = sequence
-        self.view: View | None = None  # the last one decoded, which saves decoding its moves again
+        self.view: View | None = None  # the last one decoded, whose moves need not be decoded again
 
 
 class Tracker:
-    """`places` holds the matches that have more to come."""
+    """`cursors` holds the unfinished matches, by id."""
 
     def __init__(self, turns_only: bool = False) -> None:
-        self.places: dict[str, Place] = {}
+        self.cursors: dict[str, MatchCursor] = {}
         self._turns_only = turns_only
 
     def read(self, messages: Iterable[events_pb2.Update]) -> list[Update]:
@@ -33,20 +35,20 @@ class Tracker:
         updates = []
         for message in messages:
             event = message.event
-            place = self.places.get(event.match_id)
-            if place is None:
+            cursor = self.cursors.get(event.match_id)
+            if cursor is None:
                 if message.HasField("snapshot"):
                     updates.append(self._start(message.snapshot))
-            elif (sequence := event.sequence) > place.sequence:
-                place.sequence = sequence
+            elif (sequence := event.sequence) > cursor.sequence:
+                cursor.sequence = sequence
                 kind = event.WhichOneof("kind")
                 if kind == "turn_started":
                     view = event.turn_started.view
                     if not self._turns_only or view.legal_moves:
-                        place.view = decode_view(view, place.match.rules, place.view)
-                        updates.append(Update(place.match, sequence, TurnStarted(place.view)))
-                elif not (self._turns_only and kind in _PLAY_BY_PLAY) and (
-                    update := self._apply(place, event)
+                        cursor.view = decode_view(view, cursor.match.rules, cursor.view)
+                        updates.append(Update(cursor.match, sequence, TurnStarted(cursor.view)))
+                elif not (self._turns_only and kind in _SKIPPED_IF_TURNS_ONLY) and (
+                    update := self._apply(cursor, event)
                 ):
                     updates.append(update)
         return updates
@@ -54,30 +56,30 @@ class Tracker:
     def _start(self, message: events_pb2.Snapshot) -> Update:
         snapshot = decode_snapshot(message)
         if snapshot.match.outcome:
-            self.places.pop(snapshot.match.id, None)
+            self.cursors.pop(snapshot.match.id, None)
         else:
-            self.places[snapshot.match.id] = Place(snapshot.match, snapshot.sequence)
+            self.cursors[snapshot.match.id] = MatchCursor(snapshot.match, snapshot.sequence)
         return Update(snapshot.match, snapshot.sequence, snapshot)
 
-    def _apply(self, place: Place, message: events_pb2.Event) -> Update | None:
+    def _apply(self, cursor: MatchCursor, message: events_pb2.Event) -> Update | None:
         if message.HasField("player_joined"):
             joined = PlayerJoined(message.player_joined.seat, message.player_joined.player)
-            place.match = _reseat(place.match, *joined)
-            return Update(place.match, place.sequence, joined)
+            cursor.match = _reseat(cursor.match, *joined)
+            return Update(cursor.match, cursor.sequence, joined)
         if message.HasField("player_left"):
             left = PlayerLeft(message.player_left.seat, message.player_left.player)
-            place.match = _reseat(place.match, left.seat, "")
-            return Update(place.match, place.sequence, left)
-        event = decode_event(message, place.match.rules)
+            cursor.match = _reseat(cursor.match, left.seat, "")
+            return Update(cursor.match, cursor.sequence, left)
+        event = decode_event(message, cursor.match.rules)
         match event:
             case MatchStarted():
-                place.match = place.match._replace(status=MatchStatus.PLAYING)
+                cursor.match = cursor.match._replace(status=MatchStatus.PLAYING)
             case MatchEnded(outcome, totals):
-                place.match = place.match._replace(
+                cursor.match = cursor.match._replace(
                     status=MatchStatus.FINISHED, outcome=outcome, totals=totals
                 )
-                del self.places[place.match.id]
-        return None if event is None else Update(place.match, place.sequence, event)
+                del self.cursors[cursor.match.id]
+        return None if event is None else Update(cursor.match, cursor.sequence, event)
 
 
 def _reseat(match: MatchInfo, seat: int, player: str) -> MatchInfo:

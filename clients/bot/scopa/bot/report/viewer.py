@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from scopa.client.ladders import LadderResult
-from scopa.engine import Card, Match, Record, Termination
+from scopa.engine import Card, HandDeclared, Match, Record, Termination
+from scopa.engine.cards import WILD_CARD
 
 _SHOWN = 24
 _FORFEITS_SHOWN = 8
@@ -47,17 +48,23 @@ def _frame(record: Record, before: Match | None, match: Match) -> dict[str, Any]
     played, notes = None, []
     if before is None or before.deal_number != match.deal_number:
         notes.append(f"{seats[deal.dealer]} deals.")
+        if opening := deal.opening:
+            notes.append(f"{seats[opening.seat]} takes the table as dealt: {_cards(opening.cards)}. Scopa!")
+        notes += _declaration_notes(deal.declarations, seats)
     elif before.turn != match.turn:
         played = deal.plays[-1]
         action = f"takes {_cards(played.captures)} with" if played.captures else "lays down"
         sweep = " Scopa!" if deal.sweeps != before.deal.sweeps else ""
         notes.append(f"{seats[before.deal.to_move]} {action} {_cards([played.card])}.{sweep}")
+        notes += _declaration_notes(deal.declarations[len(before.deal.declarations) :], seats)
         if deal.is_over:
             notes += _score_notes(match, players)
     if match.outcome and match.outcome.winner is not None:
         if match.outcome.seat is not None:
             reason = match.outcome.detail or match.outcome.termination
             notes.append(f"{players[match.outcome.seat]} forfeits: {reason}.")
+        elif match.outcome.detail:
+            notes.append(f"The match is over: {match.outcome.detail}.")
         notes.append(f"{players[match.outcome.winner]} wins the match.")
     return {
         "deal": match.deal_number,
@@ -71,6 +78,14 @@ def _frame(record: Record, before: Match | None, match: Match) -> dict[str, Any]
         ],
         "notes": notes,
     }
+
+
+def _declaration_notes(declarations: Iterable[HandDeclared], seats: list[str]) -> list[str]:
+    return [
+        f"{seats[each.seat]} declares {_cards(each.cards)} for {each.points} points"
+        + (f", with {_cards([WILD_CARD])} counting {each.wild_value}." if each.wild_value else ".")
+        for each in declarations
+    ]
 
 
 def _score_notes(match: Match, players: tuple[str, ...]) -> list[str]:

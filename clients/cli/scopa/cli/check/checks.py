@@ -70,7 +70,7 @@ async def dropped_stream(bot: BotUnderTest) -> None:
 
 async def lost_move(bot: BotUnderTest) -> None:
     """moves again when its move never arrived"""
-    match_id = await _under_way(bot)
+    match_id = await _started_match(bot)
     bot.proxy.lose_next_move = True
     await bot.play(match_id, 2, "after UNAVAILABLE, send an unanswered move again")
 
@@ -82,7 +82,7 @@ async def silent_stream(bot: BotUnderTest) -> None:
 
 async def server_restart(bot: BotUnderTest) -> None:
     """waits for a server that goes away and comes back"""
-    match_id = await _under_way(bot)
+    match_id = await _started_match(bot)
     await bot.proxy.stop()
     await bot.move(match_id)
     await asyncio.sleep(_DOWNTIME)
@@ -92,14 +92,14 @@ async def server_restart(bot: BotUnderTest) -> None:
 
 async def bot_restart(bot: BotUnderTest) -> None:
     """picks its match up when it is started again"""
-    match_id = await _under_way(bot)
+    match_id = await _started_match(bot)
     await bot.process.stop()
     await bot.move(match_id)
     await bot.start()
     await bot.play(match_id, 1, "a snapshot's view can ask for a move too")
 
 
-async def _under_way(bot: BotUnderTest) -> str:
+async def _started_match(bot: BotUnderTest) -> str:
     """A match in which the bot has moved, and it is the opponent's turn."""
     match_id = await bot.challenge(BOT_LEADS)
     await bot.play(match_id, 1)
@@ -107,7 +107,7 @@ async def _under_way(bot: BotUnderTest) -> str:
 
 
 async def _miss_a_turn(bot: BotUnderTest) -> str:
-    match_id = await _under_way(bot)
+    match_id = await _started_match(bot)
     bot.proxy.silence()
     await bot.move(match_id)
     return match_id

@@ -23,7 +23,7 @@ _NOT_WHEN_STANDING = (
 Json = Annotated[bool, Option("--json", help="Print JSON in place of the table.")]
 Preset = Annotated[
     str | None,
-    Option("--rules", metavar="PRESET", help="family (the default), or any other preset but trio."),
+    Option("--rules", metavar="PRESET", help="family (the default), or any other preset with two sides."),
 ]
 
 

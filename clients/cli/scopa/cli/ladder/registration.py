@@ -18,7 +18,7 @@ async def enter(
     tag = _derive(saved, "tag")[:6]
 
     def player_of(bot: Bot) -> str:
-        # On a shared server a hosted bot gets a new player, so that no other process plays its matches.
+        # On a shared server, a hosted bot gets a new player, so that no other process plays its matches.
         if bot.kind == "player":
             return bot.spec
         return f"{bot.name[: max(1, limit - len(tag) - 1)]}.{tag}" if saved.server else bot.name
