@@ -1,4 +1,4 @@
-"""Databases that every later version must open, with what a server said of them.
+"""Databases that every later version must open, with the responses that a server gave from them.
 
 When a release has a new schema version, add its folder: python -m tests.compatibility.fixtures
 Never change an older folder.
@@ -23,7 +23,7 @@ HERE = Path(__file__).parent
 
 
 def account(server, token, match_ids, ladder_id):
-    """What the server tells one player, without what depends on the moment."""
+    """The server's responses to one player, without the fields that change with time."""
     player = Caller(server, token)
     told = {"list": player.ListMatches(mine=True), "ladder": player.GetLadder(ladder_id=ladder_id)}
     told["results"] = player.ListLadderResults(ladder_id=ladder_id)
@@ -85,7 +85,7 @@ def main():
             url = cluster.new_database()
             write(folder, "postgresql", url, scratch)
             dump = subprocess.check_output([cluster.programs() / "pg_dump", "--no-owner", url])
-            # Without the lines that only a recent psql knows.
+            # Remove the commands that only a recent psql understands.
             (folder / "postgresql.sql").write_bytes(re.sub(rb"(?m)^\\(un)?restrict .*\n", b"", dump))
         finally:
             cluster.remove()

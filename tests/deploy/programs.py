@@ -17,7 +17,7 @@ TOOLS = ROOT / "build/tools/bin"  # where .ci/install-programs puts conda-forge'
 
 
 def program(name):
-    """Its path. Debian keeps nginx where an ordinary user's PATH does not look."""
+    """The program's path. Debian puts nginx in /usr/sbin, which is not on an ordinary user's PATH."""
     folders = os.pathsep.join([os.environ["PATH"], "/usr/sbin", str(TOOLS)])
     return shutil.which(name, path=folders) or missing(name)
 
@@ -74,7 +74,7 @@ class Daemon:
 
 
 class Nginx(Daemon):
-    """In front of one server or two."""
+    """The shipped nginx.conf, in front of one server or two."""
 
     def __init__(self, directory, servers):
         super().__init__(directory, "nginx")

@@ -73,7 +73,9 @@ def grpc_connects(server_pair, server_ca, client_pair, client_ca):
 
 
 def expect(usable, kind):
-    return contextlib.nullcontext() if usable else pytest.raises(ValueError, match=f"(?i)gRPC cannot .*{kind}")
+    return (
+        contextlib.nullcontext() if usable else pytest.raises(ValueError, match=f"(?i)gRPC cannot .*{kind}")
+    )
 
 
 @pytest.mark.parametrize("kind", KEYS)

@@ -1,4 +1,4 @@
-"""What nginx's defaults would do to long-lived streams, the shipped configuration does not."""
+"""The shipped nginx configuration lifts the default limits that would break long-lived streams."""
 
 import queue
 import re

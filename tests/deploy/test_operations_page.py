@@ -1,4 +1,4 @@
-"""The tables of the operations page say what the server does."""
+"""The tables of the operations page agree with the server."""
 
 import re
 
@@ -14,7 +14,7 @@ PAGE = (ROOT / "docs/operations.md").read_text()
 
 
 def table(prefix):
-    """The second cell of each row whose first starts so."""
+    """The second cell of each row whose first cell starts with `prefix`, by that first cell."""
     rows = re.findall(rf"^\| `({prefix}\S+)` \|(.*?)\|", PAGE, re.MULTILINE)
     return {name: cell.replace("`", "").strip() for name, cell in rows}
 

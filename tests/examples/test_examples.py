@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -70,6 +71,14 @@ async def test_node_and_go_play_each_other_through_a_server_restart(start_server
         record = await node.export_record(match.id)
     assert record.referee().outcome.termination is Termination.SCORE
     assert "match ended" in server.log_path.read_text()
+
+
+def test_go_mod_suits_the_generator_that_the_readme_installs():
+    go_mod, readme = ((EXAMPLES / name).read_text() for name in ("go/go.mod", "README.md"))
+    library = re.search(r"google.golang.org/protobuf (\S+)", go_mod)[1]
+    assert f"protoc-gen-go@{library}\n" in readme
+    minor = int(re.search(r"^go 1\.(\d+)", go_mod, re.MULTILINE)[1])
+    assert minor >= 20 and f"Go 1.{minor}," in readme  # the generated code calls unsafe.StringData
 
 
 def test_both_enter_a_ladder():

@@ -29,7 +29,7 @@ func choose(view *pb.View) *pb.Move {
 	return best
 }
 
-// What to send for one update, or nil. Kinds that this bot does not know fall through.
+// What to send for one update, or nil. Kinds of update that this bot does not know are ignored.
 func answer(update *pb.Update) *pb.Command {
 	id, view := update.GetEvent().GetMatchId(), update.GetEvent().GetTurnStarted().GetView()
 	if snapshot := update.GetSnapshot(); snapshot != nil {
@@ -49,7 +49,7 @@ func answer(update *pb.Update) *pb.Command {
 }
 
 // Plays until the stream breaks. A new stream starts with a snapshot of each unfinished match,
-// so there is nothing to resend: a turn that is still open is simply asked again.
+// so there is nothing to resend: the snapshot shows any turn that still needs a move.
 func play(token string) error {
 	connection := dial() // a new one each time, because the last may have died unnoticed
 	defer connection.Close()
@@ -62,7 +62,7 @@ func play(token string) error {
 	if err != nil {
 		return err
 	}
-	// The client speaks first, and this one plays any rules. When a Send fails, Recv says why.
+	// The server waits for a first request, and this one plays any rules. When a Send fails, Recv says why.
 	stream.Send(&pb.PlayRequest{AllRules: true})
 	for {
 		response, err := stream.Recv()
@@ -121,7 +121,7 @@ func main() {
 	for delay := 100; ; {
 		opened := time.Now()
 		err := play(token)
-		if time.Since(opened) > 2*time.Second { // that stream worked
+		if time.Since(opened) > 2*time.Second { // the stream lasted, so reset the backoff
 			delay = 100
 		}
 		switch status.Code(err) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Plays a match with grpcurl and jq alone. It needs no .proto files: the server describes itself.
+# Plays a match with grpcurl and jq alone. It needs no .proto files: it uses server reflection.
 #
 #   SCOPA_SERVER=127.0.0.1:50051 ./play.sh [OPPONENT]    registers a player, unless SCOPA_TOKEN is set
 set -euo pipefail

@@ -16,7 +16,7 @@ function choose(view) {
   return view.legalMoves.reduce((best, move) => (worth(move) > worth(best) ? move : best));
 }
 
-// What to send for one update, if anything. Kinds that this bot does not know fall through.
+// What to send for one update, if anything. Kinds of update that this bot does not know are ignored.
 function answer({ snapshot, event }) {
   const matchId = snapshot?.match.id ?? event?.matchId;
   const view = snapshot?.view ?? event?.turnStarted?.view;
@@ -53,7 +53,7 @@ async function register(name) {
 }
 
 // Plays until the stream breaks. A new stream starts with a snapshot of each unfinished match,
-// so there is nothing to resend: a turn that is still open is simply asked again.
+// so there is nothing to resend: the snapshot shows any turn that still needs a move.
 async function play(token) {
   const client = connect();
   const metadata = new grpc.Metadata();
@@ -62,7 +62,7 @@ async function play(token) {
   let patience = 10_000;
   let watchdog = setTimeout(() => stream.cancel(), patience);
   try {
-    stream.write({ allRules: true }); // the client speaks first, and this one plays any rules
+    stream.write({ allRules: true }); // the server waits for a first request, and this one plays any rules
     for await (const { updates, replies, heartbeat } of stream) {
       if (heartbeat) patience = 3 * heartbeat.intervalMs;
       clearTimeout(watchdog);
@@ -89,7 +89,7 @@ async function main() {
       if (![UNAVAILABLE, CANCELLED, INTERNAL, RESOURCE_EXHAUSTED].includes(error.code)) throw error;
       console.error(`reconnecting: ${error.details}`);
     }
-    if (Date.now() - opened > 2000) delay = 100; // that stream worked
+    if (Date.now() - opened > 2000) delay = 100; // the stream lasted, so reset the backoff
     await sleep(delay * (0.5 + Math.random() / 2));
   }
 }
