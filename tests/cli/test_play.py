@@ -26,12 +26,13 @@ def test_a_whole_match_of_each_preset_is_played_a_line_a_turn(args, preset, tmp_
     assert (done.returncode, done.stderr) == (0, "")
     (record,) = parse_records((tmp_path / "r.jsonl").read_bytes())
     states = list(record.replay())
-    assert record.rules == PRESETS[preset] and max(states[-1].totals) >= 11
+    assert record.rules == PRESETS[preset] and max(states[-1].totals) >= record.rules.target
     for state in states:
         if state.to_move == 0:
             assert record.deals[state.deal_number - 1].plays[len(state.deal.plays)] == state.legal_moves[0]
     assert RESULT.search(done.stdout.splitlines()[-1])
-    assert done.stdout.count("best cards") == len(record.deals)
+    assert done.stdout.count("This deal") == len(record.deals)
+    assert not re.search(r"\b[A2-7JQK][DHSC]\b", done.stdout)
     assert "\x1b" not in done.stdout and max(map(len, done.stdout.splitlines())) < 80
 
 
@@ -56,6 +57,7 @@ def test_every_rule_flag_reaches_the_match(args, tmp_path):
     [
         ("\ufeff 6 H \r\n", "You took 3♦+3♥ with 6♥"),
         ("7♦ x 3h+1s+3d\n", "You took A♠+3♦+3♥ with 7♦"),
+        ("Sei di Coppe\n", "You took 3♦+3♥ with 6♥"),
         ("7d\n2\n", "You took A♦+3♦+3♥ with 7♦"),
         ("7d\nback\n2", "You took 3♦+3♥ with 6♥"),
     ],
@@ -63,16 +65,16 @@ def test_every_rule_flag_reaches_the_match(args, tmp_path):
 def test_a_move_is_read_as_people_type_it(args, typed, played):
     done = scopa(*args, "--seed", SEED, input=typed)
     assert done.returncode == 0 and f"   1  {played}" in done.stdout
-    assert ("7D can capture in 2 ways. Which?" in done.stdout) == typed.startswith("7d")
+    assert ("7♦ can capture in 2 ways. Which?" in done.stdout) == typed.startswith("7d")
 
 
 def test_a_refusal_is_explained_and_costs_nothing(args):
     answers = {
-        "10d": "KD is not in your hand.",
-        "6h x 3d": "6H cannot take 3D: that makes 3, not 6.",
+        "10d": "K♦ is not in your hand.",
+        "6h x 3d": "6♥ cannot take 3♦: that makes 3, not 6.",
         "5": "There is no move 5: choose from 1 to 4.",
         "0": "There is no move 0",
-        "": "Type a move's number, a card such as 7d, or help.",
+        "": "Type a move's number, a card's name, or help.",
         "\x1b[2J[red]": r"Cannot read '\x1b[2J[red]' as cards",
         "help": "Play a card and say what it takes.",
         "RULES": "The rules of family",
@@ -166,8 +168,9 @@ def test_an_unreachable_server_is_one_line():
         ("scopone", "did you mean --vs, --rules or --resume?"),
         (
             "--record no/such/folder.jsonl",
-            "cannot write a record to no/such/folder.jsonl: there is no directory",
+            "cannot write no/such/folder.jsonl: there is no directory",
         ),
+        ("--vs expert --rules cirulla", "expert cannot play cirulla"),
         ("--vs mybot.py:MyBot", "scopa bot --strategy mybot.py:MyBot"),
         ("--resume", "there is no unfinished match on this computer"),
     ],

@@ -34,8 +34,26 @@ def test_bots_fill_the_other_seats_and_the_finished_match_can_be_replayed(state_
     assert (match["players"], match["termination"]) == (["ada", "random", "greedy", "greedy"], "score")
     verdict = json.loads(scopa("replay", "-", "--json", input=scopa("export", match["id"]).stdout).stdout)
     assert (verdict["totals"], verdict["seed_verified"]) == (match["totals"], True)
-    assert "The seed matches its published hash" in scopa("replay", match["id"]).stdout
+    replayed = scopa("replay", match["id"].upper()).stdout
+    assert "The seed matches its published hash" in replayed
+    for shown in (done.stdout, replayed, scopa("matches").stdout):
+        assert "easy" in shown and "medium" in shown and "random" not in shown
     assert not list(state_home.rglob("*.sqlite*"))
+
+
+def test_the_default_bot_is_greedy_where_the_expert_cannot_play_and_a_rematch_is_offered(at_terminal):
+    person = at_terminal("play", "--rules", "six", "--seed", 1, "--pace", 0)
+    person.sees("(?s)Your turn.*Playing greedy, because the expert cannot play these rules.*^>$")
+    assert person.text.startswith("Scopa  six") and "greedy 2 & 4 & 6" in person.text
+    person.types("hint\n").sees("to greedy")
+    person.types("resign\n").sees("for your whole team")
+    person.types("y\n").sees("Rematch")
+    person.types("y\n").sees("(?s)Lowest card deals.*^>$")  # a chosen seed would show its warning instead
+    assert person.types("quit\n").ends() == 0
+    assert [(match["preset"], match["status"]) for match in listed()] == [
+        ("six", "playing"),
+        ("six", "finished"),
+    ]
 
 
 def test_two_games_run_at_once_and_one_that_is_killed_can_be_resumed(at_pipe):

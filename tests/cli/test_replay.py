@@ -72,7 +72,8 @@ def test_a_person_steps_through_a_record(saved, at_terminal):
     person = at_terminal("replay", saved(FIRST))
     person.sees("Next: west laid A♥")
     person.types("\n").sees(r"Next: north took A♥\+J♠ with Q♦")
-    person.types("b\n").sees("turn 1/36")
+    person.types("next\n").sees("turn 3/36")
+    person.types("excuse me\nb\nback\n").sees("turn 1/36")
     person.types("d\n").sees(r"18\+16\+18\+21 +21\+21\+21\+18")
     person.types("e\n").sees("north wins the match, 11 to 9.")
     assert person.types("\n").ends() == 0
@@ -101,7 +102,7 @@ def test_the_rules_are_told_from_their_resolved_values():
     text = " ".join(
         scopa("rules", "Scopone", "--capture", "fifteen", "--napola", "--target", 21).stdout.split()
     )
-    for part in ("4 players in 2 teams", "Each gets 9 cards", "make 15", "Napola", "21 or more", "kings"):
+    for part in ("4 players in 2 teams", "Each gets 9 cards", "make 15", "the napola", "21 or more", "kings"):
         assert part in text
     assert "re bello" not in text and "quindici" in scopa("rules").stdout
 

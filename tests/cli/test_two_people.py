@@ -7,7 +7,9 @@ import signal
 
 import pytest
 
-from scopa.cli.game.lobby import MatchRequest, find_table
+from scopa.cli.game.lobby import Lobby
+from scopa.cli.game.match_request import MatchRequest
+from scopa.cli.game.terminal import Terminal
 from scopa.client import connect
 from scopa.engine import Rules
 from tests.cli.people import ALWAYS_FIRST, RESULT
@@ -49,6 +51,7 @@ def test_of_two_challenges_that_cross_one_gives_way(server, play, names):
     first.sees(f"Waiting for {bo}")
     # bo insists on other rules and ada on none, so both challenge, and it is ada who moves over.
     finish(first, play(bo, "--vs", ada, "--rules", "assi", "--target", 1))
+    assert f"Seats  {bo} against you" in first.text
     assert f"Accepted {bo}'s challenge to assi, target 1." in first.text
     assert [match["termination"] for match in matches_of(server, ada)] == ["score", "cancelled"]
 
@@ -62,7 +65,8 @@ async def test_two_who_challenge_each_other_at_the_same_instant_meet_in_one_matc
         await bo.register(names[1])
         for _ in range(10):
             tables = asyncio.gather(
-                find_table(ada, request(names[1]), True), find_table(bo, request(names[0]), True)
+                Lobby(ada, names[0], Terminal()).find(request(names[1])),
+                Lobby(bo, names[1], Terminal()).find(request(names[0])),
             )
             first, second = await asyncio.wait_for(tables, 30)
             assert first.match.id == second.match.id and first.view
@@ -108,7 +112,8 @@ def test_giving_up_waiting_withdraws_the_match(server, play, names):
 
 
 def test_a_level_means_the_servers_bot_of_that_strength(server, play, names):
-    finish(play(names[0], "--vs", "Easy"))
+    finish(person := play(names[0], "--vs", "Easy"))
+    assert "easy laid" in person.text and "random" not in person.text
     assert "random" in json.dumps(matches_of(server, names[0]))
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from scopa.cli.commands.connection_flags import ConnectionFlags, Name
-from scopa.cli.commands.play import DEFAULT_PACE, Pace
+from scopa.cli.commands.screen_flags import DEFAULT_PACE, DeckName, Pace
 
 
 def matches(
@@ -33,6 +33,7 @@ def watch(
         str | None, typer.Argument(metavar="[ID]", help="The match; by default the newest in play.")
     ] = None,
     pace: Pace = DEFAULT_PACE,
+    deck: DeckName = "french",
     name: Name = None,
     *,
     remote: ConnectionFlags,
@@ -41,7 +42,7 @@ def watch(
     from scopa.cli.connection import run
     from scopa.cli.game.matches import watch
 
-    run(watch(remote, name, match_id, pace))
+    run(watch(remote, name, match_id, pace, deck))
 
 
 def export(

@@ -8,12 +8,8 @@ import typer
 from scopa.cli.commands.clock_flag import parse_clock
 from scopa.cli.commands.connection_flags import ConnectionFlags, Name
 from scopa.cli.commands.rule_flags import RuleFlags
+from scopa.cli.commands.screen_flags import DEFAULT_PACE, DeckName, Pace
 from scopa.cli.errors import CommandError
-
-Pace = Annotated[
-    float, typer.Option(metavar="SECONDS", min=0, max=60, help="How long a move shows before the next.")
-]
-DEFAULT_PACE = 0.8
 
 
 def play(
@@ -43,6 +39,7 @@ def play(
         Path | None, typer.Option(metavar="FILE", help="Add the match's record to FILE.")
     ] = None,
     pace: Pace = DEFAULT_PACE,
+    deck: DeckName = "french",
     name: Name = None,
     join: Annotated[str | None, typer.Option(metavar="ID", help="Take a seat in that match.")] = None,
     open_seats: Annotated[bool, typer.Option("--open", help="Leave unnamed seats open to --join.")] = False,
@@ -53,11 +50,11 @@ def play(
 ) -> None:
     """Play a match, against a bot here or anyone on a server.
 
-    With --server and no --vs, it accepts a challenge if you have one, and otherwise queues for an opponent.
+    With --server and no --vs, it answers a challenge if you have one, and otherwise queues for an opponent.
     From a pipe it reads a line a turn.
     """
     rules = choice.rules
-    particular = choice.preset is not None or bool(choice.options) or clock is not None
+    insists = choice.preset is not None or bool(choice.options) or clock is not None
     opponents = tuple(each.strip() for each in vs or ())
     if match_id and not resume:
         raise CommandError(f"unexpected {match_id!r}: did you mean --vs, --rules or --resume?", 2)
@@ -72,11 +69,13 @@ def play(
     time_control = None if clock is None else parse_clock(clock, for_people=True)
 
     from scopa.cli.connection import run
-    from scopa.cli.game.lobby import MatchRequest
-    from scopa.cli.game.play import PlayOptions, play_locally, play_remotely
+    from scopa.cli.game.local_play import play_locally
+    from scopa.cli.game.match_request import MatchRequest
+    from scopa.cli.game.remote_play import play_remotely
+    from scopa.cli.game.session import PlayOptions
 
-    request = MatchRequest(rules, particular, opponents, time_control, private, open_seats, seed)
-    play_options, resumed = PlayOptions(name, pace, record), (match_id or "") if resume else None
+    request = MatchRequest(rules, insists, opponents, time_control, private, open_seats, seed)
+    play_options, resumed = PlayOptions(name, pace, record, deck), (match_id or "") if resume else None
     if remote.server:
         run(play_remotely(remote, play_options, request, join, resumed))
     else:

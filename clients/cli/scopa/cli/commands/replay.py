@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from scopa.cli.commands.screen_flags import DeckName
+
 
 def replay(
     source: Annotated[
@@ -16,6 +18,7 @@ def replay(
     analyse: Annotated[
         bool, typer.Option("--analyse", "--analyze", help="Mark the costliest mistakes.")
     ] = False,
+    deck: DeckName = "french",
 ) -> None:
     """Step through a match record, or referee it.
 
@@ -23,4 +26,4 @@ def replay(
     """
     from scopa.cli.game.replay import replay
 
-    replay(source, as_json, analyse)
+    replay(source, as_json, analyse, deck)

@@ -1,5 +1,5 @@
 """The game in a terminal: `scopa play`, `watch`, `replay`, `rules`, `matches` and `export`.
 
-A `ViewerState` is what a viewer knows, folded from events. `board` and `sheet` turn one into lines, and `Terminal`
-shows them. Those know no network, so a live match and a record look the same.
+A `ViewerState` is built from a match's events. `board` and `sheet` turn it into lines of text, and `Terminal`
+shows the lines. None of them uses the network, so a live match and a record look the same.
 """

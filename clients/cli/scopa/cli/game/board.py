@@ -1,33 +1,51 @@
-"""The picture of a turn: the score, the piles, each seat's last move, the table and the hand."""
+"""The screen of a turn: the score, the piles, each seat's last move, the table and the hand."""
 
 import math
 from collections.abc import Sequence
 
 from rich.text import Text
 
-from scopa.cli.game.cards import card_row, cards_text, move_text, played_text
-from scopa.cli.game.terminal import WIDTH, cell
+from scopa.cli.game.announcements import announcements
+from scopa.cli.game.cards import card_row, cards_text, played_text
+from scopa.cli.game.terminal import WIDTH, cell, printable
 from scopa.cli.game.viewer_state import ViewerState, sweep_mark
-from scopa.engine import Card, Category, Move, View, score_deal
+from scopa.engine import Card, Category, View
 
-_COLUMNS = ("Score", "Cards", "Diamonds", "Primiera", "Sweeps")
-_GAP = 3
+# The scoring categories that get a column while a deal is played, if the rules have them.
+_COLUMNS = {
+    Category.CARDS: "Cards",
+    Category.DIAMONDS: "Diamonds",
+    Category.PRIMIERA: "Primiera",
+    Category.PRIMIERA_BY_SEVENS: "Sevens",
+    Category.SEVENS: "Sevens",
+    Category.BARMILA: "Sevens",
+    Category.SWEEPS: "Sweeps",
+    Category.DECLARATIONS: "Declared",
+}
 
 
-def board(state: ViewerState, elapsed: float = 0) -> list[Text]:
-    """At most 17 lines. `elapsed` is how long this turn has run."""
+def board(
+    state: ViewerState, elapsed: float = 0, hand: tuple[str, Sequence[Card]] | None = None
+) -> list[Text]:
+    """At most 17 lines. `elapsed` is how long this turn has run.
+
+    `hand` is the label and the cards of the row under the table. By default they are the viewer's.
+    """
     view = state.view
     assert view
-    lines = [_heading(state, view), *_piles(state, view), Text(), *_seats(state, view, elapsed)]
-    if view.rules.seats == 2:
-        lines.insert(1, Text())
-    lines += card_row("Table", view.table)
-    return lines if view.seat is None else lines + card_row("Hand", view.hand)
+    rules = view.rules
+    short = rules.seats > 4 or rules.declarations  # these need lines for more seats, or for announcements
+    gap = [Text()] if rules.seats == 2 and not short else []
+    lines = [_heading(state, view), *gap, *_piles(state, view), Text(), *_seats(state, view, elapsed)]
+    lines += card_row("Table", view.table, state.deck, view.value_of, short)
+    if hand := hand or (None if view.seat is None else ("Hand", view.hand)):
+        lines += card_row(*hand, state.deck, view.value_of, short)
+    return lines + announcements(state, view)
 
 
 def _heading(state: ViewerState, view: View) -> Text:
     rules = view.rules
-    game = rules.preset + ("*" if set(rules.overrides) - {"target"} else "")
+    game = printable(rules.preset) + ("*" if set(rules.overrides) - {"target"} else "")
     facts = [f"{game} to {rules.target}", f"deal {view.deal_number}"]
     facts += [f"turn {len(view.plays) + 1}/{rules.turns}", f"stock {view.stock_size}"]
     facts += [f"{state.name(view.dealer)} dealt"]
@@ -35,16 +53,19 @@ def _heading(state: ViewerState, view: View) -> Text:
 
 
 def _piles(state: ViewerState, view: View) -> list[Text]:
-    counts = {
-        line.category: line.counts for line in score_deal(view.rules, view.piles, view.sweeps).categories
+    titles = _COLUMNS | {Category.DIAMONDS: state.deck.diamonds.capitalize()}
+    if view.rules.partly_unknown:  # only the plain counts are certain to mean what they do here
+        titles = {each: titles[each] for each in (Category.CARDS, Category.DIAMONDS, Category.SWEEPS)}
+    columns = {"Score": view.totals}
+    columns |= {
+        titles[line.category]: line.counts for line in view.score().categories if line.category in titles
     }
-    shown = [counts[each] for each in (Category.CARDS, Category.DIAMONDS, Category.PRIMIERA, Category.SWEEPS)]
     prizes = [Card("7D"), *[Card("KD")] * view.rules.re_bello]
     width = min(28, max(12, *(Text(state.side_name(side)).cell_len for side in state.sides())))
-    lines = [Text(" " * (2 + width) + "".join(f"  {title}" for title in _COLUMNS), "dim")]
+    lines = [Text(" " * (2 + width) + "".join(f"  {title}" for title in columns), "dim")]
     for side in state.sides():
         line = Text.assemble("  ", cell(state.side_name(side), width, state.side_style(side)))
-        for title, column in zip(_COLUMNS, (view.totals, *shown), strict=True):
+        for title, column in columns.items():
             line.append(f"  {column[side]:>{len(title)}}", "bold" if title == "Score" else "")
         lines.append(
             Text.assemble(line, "  ", cards_text(card for card in prizes if card in view.piles[side]))
@@ -64,8 +85,7 @@ def _seats(state: ViewerState, view: View, elapsed: float) -> list[Text]:
         if view.seat is not None and rules.seats > rules.sides:
             role = "" if seat == view.seat else "partner" if side == view.side else "opponent"
             line.append(f"  {role:8}", state.side_style(side))
-        held = view.hand_sizes[seat]
-        line.append(f"  {'▒' * held:3}" if rules.hand_size <= 3 else f"  ▒{held:<2}", "blue")
+        line.append(Text.assemble("  ", _held(view, seat)))
         if view.clocks:
             left = math.ceil(max(0, view.clocks[seat] - elapsed * (seat == view.to_move)))
             line.append(f" {left // 60:>2}:{left % 60:02}", "bold red" if left <= 10 else "")
@@ -78,31 +98,10 @@ def _seats(state: ViewerState, view: View, elapsed: float) -> list[Text]:
     return lines
 
 
-def menu(moves: Sequence[Move], first: int, height: int) -> tuple[list[Text], int]:
-    """As many numbered moves from `moves[first]` on as fit in `height` lines, and how many that is."""
-    lines, count = _columns(moves, first, height)
-    if count < len(moves):
-        lines, count = _columns(moves, first, height - 1)
-        advice = "`more` shows the next; or type a move, like 7d x 3c+4s"
-        lines.append(Text(f"{first + 1}-{first + count} of {len(moves)}: {advice}", "dim"))
-    return lines, count
-
-
-def _columns(moves: Sequence[Move], first: int, height: int) -> tuple[list[Text], int]:
-    lines = [Text() for _ in range(min(max(1, height), len(moves) - first))]
-    place, used = first, 0
-    while column := moves[place : place + len(lines)]:
-        digits = len(str(place + len(column)))
-        items = [
-            Text.assemble((f"{number:>{digits}}) ", "bold cyan"), move_text(move))
-            for number, move in enumerate(column, place + 1)
-        ]
-        width = max(item.cell_len for item in items)
-        if used and used + width > WIDTH:
-            break
-        for line, item in zip(lines, items, strict=False):
-            line.append(cell(item, width + _GAP))
-        place, used = place + len(column), used + width + _GAP
-    for line in lines:
-        line.rstrip()
-    return lines, place - first
+def _held(view: View, seat: int) -> Text:
+    """The backs of the seat's cards, or their faces if the hand is shown."""
+    count, size = view.hand_sizes[seat], view.rules.hand_size
+    backs = Text("▒" * count if size <= 3 else f"▒{count}", "blue")
+    if not any(view.shown_hands):
+        return cell(backs, 3)
+    return cell(cards_text(view.shown_hands[seat]) or backs, 3 * size - 1)

@@ -1,19 +1,20 @@
-"""Cards and moves as they look: drawn in boxes, or named in a line of text."""
+"""How cards and moves look: drawn in boxes, or named in a line of text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rich.text import Text
 
+from scopa.cli.game.deck import FRENCH, SUITS, Deck
 from scopa.cli.game.terminal import WIDTH, cell
-from scopa.engine import Card, Move, Suit
+from scopa.engine import Card, Move
 
 _LABEL = 8
-_RED = (Suit.DIAMONDS, Suit.HEARTS)
 _SETTEBELLO = Card("7D")
+_NAMED_WIDTH = 9  # of a box that has room for the card's name in words
 
 
 def card_text(card: Card) -> Text:
-    return Text(card.rank + card.suit.symbol, "bold red" if card.suit in _RED else "bold")
+    return Text(FRENCH.spell(card), f"bold {FRENCH.colour(card)}")
 
 
 def cards_text(cards: Iterable[Card], separator: str = " ") -> Text:
@@ -32,19 +33,34 @@ def played_text(move: Move) -> Text:
     return Text.assemble("took ", cards_text(move.captures, "+"), " with ", card_text(move.card))
 
 
-def card_row(label: str, cards: Sequence[Card]) -> list[Text]:
-    """Four lines of cards side by side. Too many to fit overlap, as in a fan."""
-    rows = [cell(text, _LABEL - 1, "dim") + " " for text in ("", label, "", "")]
-    rows = [Text.assemble(row) for row in rows]
-    pitch = min(6, (WIDTH - _LABEL - 5) // max(1, len(cards) - 1))
+def card_row(
+    label: str, cards: Sequence[Card], deck: Deck, value_of: Callable[[Card], int], short: bool
+) -> list[Text]:
+    """Cards side by side in four lines, or in three if `short`. Too many to fit overlap, as in a fan."""
+    rows = [Text.assemble(cell(label * (row == 1), _LABEL, "dim")) for row in range(3 if short else 4)]
+    named = bool(deck.suit_names) and len(cards) * (_NAMED_WIDTH + 1) <= WIDTH - _LABEL
+    width = _NAMED_WIDTH if named else 5
+    pitch = min(width + 1, (WIDTH - _LABEL - width) // max(1, len(cards) - 1))
     for place, card in enumerate(cards, 1):
-        value = "" if card.rank.isdigit() else card.value
-        face = f"{value:<3}" if pitch < 5 else f"{value:>3}"
-        ink = "red3" if card.suit in _RED else "grey0"
+        value = "" if card.rank.isdigit() else str(card.value)
+        if value_of(card) != card.value:  # it is wild
+            value = f"={value_of(card)}"
+        box = _named_box(card, value, deck, short) if named else _box(card, value, deck, short, pitch < width)
         paper = "light_goldenrod1" if card == _SETTEBELLO else "grey100"
-        for row, part in zip(rows, ("┌───┐", f"│{card_text(card)} │", f"│{face}│", "└───┘"), strict=True):
-            row.append(part if place == len(cards) else part[:pitch], f"{ink} on {paper}")
-            row.append(" " * (pitch - 5))
+        for row, part in zip(rows, box, strict=True):
+            row.append(part if place == len(cards) else part[:pitch], f"{deck.ink(card)} on {paper}")
+            row.append(" " * (pitch - width))
     if not cards:
         rows[1].append("(empty)", "dim")
     return rows
+
+
+def _box(card: Card, value: str, deck: Deck, short: bool, overlapped: bool) -> list[str]:
+    place = str.ljust if overlapped else str.rjust
+    bottom = [f"└{place(value, 3, '─')}┘"] if short else [f"│{place(value, 3)}│", "└───┘"]
+    return ["┌───┐", f"│{deck.spell(card)} │", *bottom]
+
+
+def _named_box(card: Card, value: str, deck: Deck, short: bool) -> list[str]:
+    words = [deck.rank_names[card.value - 1], deck.suit_names[SUITS.index(card.suit)]][short:]
+    return [f"┌{deck.spell(card)}{value:─>5}┐", *(f"│{word:^7}│" for word in words), "└───────┘"]

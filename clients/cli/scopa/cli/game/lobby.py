@@ -1,16 +1,17 @@
-"""From the request to play to a match that has started: challenges, invitations and the queue."""
+"""Gets a player into a match that has started, through a challenge, an open seat or the queue."""
 
 import asyncio
 import contextlib
 import time
-from typing import NamedTuple
 
 from scopa.bot.loading import LEVELS
 from scopa.cli.errors import CommandError
+from scopa.cli.game.match_request import MatchRequest
 from scopa.cli.game.rulebook import title
-from scopa.cli.game.terminal import tell
-from scopa.client import Client, MatchInfo, MatchStatus, ScopaError, Snapshot, TimeControl
-from scopa.engine import Rules
+from scopa.cli.game.terminal import Terminal, tell
+from scopa.cli.game.terms import terms
+from scopa.client import Client, MatchInfo, MatchStatus, ScopaError, Snapshot
+from scopa.engine.names import name_key
 
 _POLL = 0.5
 _NEWCOMER_PATIENCE = 5  # seconds that a script waits for an opponent who has not registered yet
@@ -18,170 +19,196 @@ _LEAVE_PATIENCE = 2
 _GONE = ("MATCH_OVER", "MATCH_FULL", "MATCH_NOT_FOUND")
 
 
-class MatchRequest(NamedTuple):
-    """The match that the flags ask for."""
+class Lobby:
+    """`me` is the name of the client's player."""
 
-    rules: Rules
-    particular: bool  # a flag chose rules or a clock, so that a challenge to anything else will not do
-    opponents: tuple[str, ...]
-    clock: TimeControl | None
-    private: bool
-    open_seats: bool
-    seed: int | None
+    def __init__(self, client: Client, me: str, terminal: Terminal) -> None:
+        self._client, self._me, self._terminal = client, me, terminal
 
-    @property
-    def invitees(self) -> tuple[str, ...]:
-        """The last opponent takes the seats that are left, unless they are to stay open."""
-        spare = 0 if self.open_seats else self.rules.seats - 1 - len(self.opponents)
-        return self.opponents + self.opponents[-1:] * spare
+    async def find(self, request: MatchRequest) -> Snapshot:
+        """Accept a challenge that fits, or else make one or queue, and wait for the start."""
+        if name_key(self._me) in map(name_key, request.opponents):
+            advice = "to play yourself, give one terminal another --name"
+            raise CommandError(f"you are {self._me} on this server: {advice}", 2)
+        for match in await self._challenges():
+            if request.allows(match) and (joined := await self._answer(match, request)):
+                return await self.wait_for_start(joined)
+        if left := await anext(self._client.list_matches(mine=True, statuses=[MatchStatus.PLAYING]), None):
+            tell(f"You have an unfinished match ({', '.join(left.players)}): add --resume to go on with it.")
+        if request.queues:
+            mine = await self._client.find_match(rules=request.rules, time_control=request.clock)
+        else:
+            mine = await self._challenge(request)
+        return await self.wait_for_start(mine, request)
 
-    @property
-    def queues(self) -> bool:
-        return not (self.opponents or self.private or self.open_seats or self.seed is not None)
-
-    def wants(self, challenge: MatchInfo) -> bool:
-        """Whether it comes from somebody whom the person would play."""
-        return self.queues or challenge.players[0].lower() in map(str.lower, self.opponents)
-
-    def accepts(self, challenge: MatchInfo) -> bool:
-        if (self.private and not challenge.private) or (self.queues and challenge.seed_chosen):
-            return False
-        return self.wants(challenge) and (not self.particular or self.is_met_by(challenge))
-
-    def is_met_by(self, match: MatchInfo) -> bool:
-        return (match.rules, match.time_control) == (self.rules, self.clock)
-
-
-async def create(client: Client, request: MatchRequest) -> Snapshot:
-    return await client.create_match(
-        *request.invitees,
-        rules=request.rules,
-        time_control=request.clock,
-        private=request.private,
-        seed=request.seed,
-    )
-
-
-async def find_table(client: Client, request: MatchRequest, attended: bool) -> Snapshot:
-    """Accept a challenge that fits, or else make one or queue, and wait for the start."""
-    me = await client.whoami()
-    if me.lower() in map(str.lower, request.opponents):
-        raise CommandError(
-            f"you are {me} on this server: to play yourself, give one terminal another --name", 2
-        )
-    async for match in client.list_matches(mine=True, statuses=[MatchStatus.WAITING]):
-        if _invites(match, me) and request.accepts(match) and (joined := await _accept(client, match)):
-            return await wait_for_start(client, joined)
-    if left := await anext(client.list_matches(mine=True, statuses=[MatchStatus.PLAYING]), None):
-        tell(f"You have an unfinished match ({', '.join(left.players)}): add --resume to go on with it.")
-    if request.queues:
-        mine = await client.find_match(rules=request.rules, time_control=request.clock)
-    else:
-        mine = await _challenge(client, request, attended)
-    return await wait_for_start(client, mine, request)
-
-
-async def _challenge(client: Client, request: MatchRequest, attended: bool) -> Snapshot:
-    """Two friends who name each other for the first time cannot both have registered first, so this waits."""
-    since = None
-    while True:
+    async def join(self, match_id: str) -> Snapshot:
+        """Take a seat in a match, once its terms are shown and, at a terminal, accepted."""
         try:
-            return await create(client, request)
+            match = (await self._client.get_match(match_id)).match
         except ScopaError as error:
-            if error.reason != "PLAYER_NOT_FOUND":
+            if error.reason != "MATCH_NOT_FOUND":
                 raise
-            levels = {level: bot for level, bot in LEVELS.items() if bot in client.info.house_bots}
-            if (
-                meant := tuple(levels.get(name.lower(), name) for name in request.opponents)
-            ) != request.opponents:
-                request = request._replace(opponents=meant)
-                continue
-            bots = ", ".join(client.info.house_bots)
-            problem = f"{error}" + (f" (this server's bots are {bots})" if bots else "")
-            if since is None:
-                since = time.monotonic()
-                tell(f"{problem}. Waiting for them to arrive; Ctrl-C gives up.")
-            elif not attended and time.monotonic() - since > _NEWCOMER_PATIENCE:
-                raise CommandError(problem) from None
-            await asyncio.sleep(_POLL)
+            return await self._join_unseen(match_id)
+        seated = any(seat.player == self._me and seat.joined for seat in match.seats)
+        has_seat = self._invites_me(match) or "" in match.players
+        if match.status is MatchStatus.WAITING and has_seat and not seated:
+            self._show_terms(f"{match.players[0] or 'Its creator'} offers this match:", match)
+            await self._require_yes("Take a seat?")
+        return await self.wait_for_start(await self._client.join_match(match_id))
 
+    async def _join_unseen(self, match_id: str) -> Snapshot:
+        """A server of version 1.0 hides a private match even from somebody who has its id."""
+        await self._require_yes("That id is wrong, or the match's terms are hidden. Try to join it?")
+        snapshot = await self._client.join_match(match_id)
+        self._show_terms("You have joined this match:", snapshot.match)
+        return await self.wait_for_start(snapshot)
 
-async def wait_for_start(client: Client, snapshot: Snapshot, request: MatchRequest | None = None) -> Snapshot:
-    """The match once every seat is taken. With `request`, a challenge that fits may take its place.
+    async def create(self, request: MatchRequest) -> Snapshot:
+        return await self._client.create_match(
+            *request.invitees,
+            rules=request.rules,
+            time_control=request.clock,
+            private=request.private,
+            seed=request.seed,
+        )
 
-    Whoever gives up waiting leaves the match, so that nobody joins it later to find an empty chair.
-    """
-    if snapshot.match.status is MatchStatus.WAITING:
-        try:
-            snapshot = await _wait(client, snapshot.match, request)
-        except asyncio.CancelledError:
-            with contextlib.suppress(ScopaError, TimeoutError):
-                await asyncio.wait_for(client.leave_match(snapshot.match.id), _LEAVE_PATIENCE)
-            raise
+    async def decline_rematch(self, rematch: MatchRequest) -> None:
+        """If another player has asked for it already, they need wait no longer."""
+        for match in await self._challenges():
+            if rematch.describes(match, self._me):
+                await self._leave(match)
+
+    async def _challenges(self) -> list[MatchInfo]:
+        waiting = self._client.list_matches(mine=True, statuses=[MatchStatus.WAITING])
+        return [match async for match in waiting if self._invites_me(match)]
+
+    async def _challenge(self, request: MatchRequest) -> Snapshot:
+        """Waits for an opponent who is not registered: of two newcomers, one always arrives first."""
+        house_bots, since = self._client.info.house_bots, None
+        levels = {level: bot for level, bot in LEVELS.items() if bot in house_bots}
+        while True:
+            try:
+                return await self.create(request)
+            except ScopaError as error:
+                if error.reason != "PLAYER_NOT_FOUND":
+                    raise
+                meant = tuple(levels.get(name_key(name), name) for name in request.opponents)
+                if meant != request.opponents:
+                    request = request._replace(opponents=meant)
+                    continue
+                bots = f" (this server's bots are {', '.join(house_bots)})" if house_bots else ""
+                if since is None:
+                    since = time.monotonic()
+                    tell(f"{error}{bots}")
+                    tell("Waiting for them to arrive; Ctrl-C gives up.")
+                elif not self._terminal.attended and time.monotonic() - since > _NEWCOMER_PATIENCE:
+                    raise CommandError(f"{error}{bots}") from None
+                await asyncio.sleep(_POLL)
+
+    async def wait_for_start(self, snapshot: Snapshot, request: MatchRequest | None = None) -> Snapshot:
+        """The match once every seat is taken. With `request`, a challenge that fits may take its place.
+
+        Whoever gives up waiting leaves the match, so that it cannot start without them.
+        """
         if snapshot.match.status is MatchStatus.WAITING:
-            return await wait_for_start(client, snapshot)
-    if snapshot.view is None:
-        detail = snapshot.match.outcome.detail if snapshot.match.outcome else ""
-        raise CommandError("the match was cancelled before it started" + (f": {detail}" if detail else ""))
-    return snapshot
+            try:
+                found = await self._wait(snapshot.match, request)
+            except asyncio.CancelledError:
+                with contextlib.suppress(ScopaError, TimeoutError):
+                    await asyncio.wait_for(self._leave(snapshot.match), _LEAVE_PATIENCE)
+                raise
+            if isinstance(found, MatchInfo):
+                assert request
+                joined = await self._answer(found, request)
+                return await (self.wait_for_start(joined) if joined else self.find(request))
+            snapshot = found
+        if snapshot.view is None:
+            detail = snapshot.match.outcome.detail if snapshot.match.outcome else ""
+            raise CommandError("the match was cancelled before it started" + (detail and f": {detail}"))
+        return snapshot
 
+    async def _wait(self, mine: MatchInfo, request: MatchRequest | None) -> Snapshot | MatchInfo:
+        """Gives `mine` once it starts or ends; or leaves it, and gives the challenge to answer instead."""
+        client, told = self._client, ""
+        async with client.play() as session:
+            # The stream says nothing about a match that ended before it opened, so check for that.
+            if (now := await client.get_match(mine.id)).match.status is not MatchStatus.WAITING:
+                return now
+            async for match, _, event in session:
+                if match.id == mine.id:
+                    if match.status is not MatchStatus.WAITING:
+                        if told:
+                            self._terminal.ring()
+                        return await client.get_match(mine.id)
+                    if (news := self._waiting_for(match)) and news != told:
+                        tell(told := news)
+                        tell(f"A player can take a seat with --join {match.id}")
+                elif request and isinstance(event, Snapshot) and self._invites_me(match):
+                    if request.allows(match):
+                        if _gives_way(mine, match, request) and await self._leave(mine):
+                            return match
+                    elif request.wants_challenger(match):
+                        challenge = f"{match.players[0]} challenges you to {title(match.rules)}"
+                        tell(f"{challenge}, on other terms than yours: --join {match.id} shows them")
+        raise AssertionError("a session ends only with an error")
 
-async def _wait(client: Client, mine: MatchInfo, request: MatchRequest | None) -> Snapshot:
-    """Until `mine` starts or ends, or a better match has been joined."""
-    me, told = await client.whoami(), ""
-    async with client.play() as session:
-        # A match that ended before the stream opened would never be heard of on it.
-        if (now := await client.get_match(mine.id)).match.status is not MatchStatus.WAITING:
-            return now
-        async for match, _, event in session:
-            if match.id == mine.id:
-                if match.status is not MatchStatus.WAITING:
-                    return await client.get_match(mine.id)
-                if told != (told := _waiting_for(match, me, client.info.house_bots)) and told:
-                    tell(told)
-                    tell(f"A player can take a seat with --join {match.id}")
-            elif request and isinstance(event, Snapshot) and _invites(match, me) and request.wants(match):
-                if not request.accepts(match):
-                    tell(f"{match.players[0]} challenges you to {title(match.rules)}: use --join {match.id}")
-                elif _gives_way(mine, match, request) and await _leave(client, mine):
-                    return await _accept(client, match) or await find_table(client, request, attended=True)
-    raise AssertionError("a session ends only with an error")
+    async def _answer(self, challenge: MatchInfo, request: MatchRequest) -> Snapshot | None:
+        """Accept or decline it. Gives None if it was declined, or has been withdrawn meanwhile."""
+        challenger = challenge.players[0]
+        self._show_terms(f"{challenger} challenges you:", challenge)
+        if not (request.describes(challenge, self._me) or await self._confirm("Accept?")):
+            await self._leave(challenge)
+            tell(f"Declined {challenger}'s challenge.")
+            return None
+        try:
+            snapshot = await self._client.join_match(challenge.id)
+        except ScopaError as error:
+            if error.reason not in _GONE:
+                raise
+            tell(f"{challenger}'s challenge has been withdrawn.")
+            return None
+        tell(f"Accepted {challenger}'s challenge to {title(challenge.rules)}.")
+        return snapshot
+
+    def _show_terms(self, heading: str, match: MatchInfo) -> None:
+        for line in (heading, *terms(match, match.players, self._me, self._client.info.limits.idle_timeout)):
+            tell(line)
+
+    async def _confirm(self, question: str) -> bool:
+        """A pipe is not asked, because each of its lines is meant for a turn."""
+        if not self._terminal.attended:
+            return True
+        self._terminal.ring()
+        if (answer := await self._terminal.ask(question)) is None:
+            raise CommandError("you left without taking a seat", exit_code=0)
+        return answer
+
+    async def _require_yes(self, question: str) -> None:
+        if not await self._confirm(question):
+            raise CommandError("you left without taking a seat", exit_code=0)
+
+    async def _leave(self, match: MatchInfo) -> bool:
+        """Gives False if it is too late to leave."""
+        try:
+            await self._client.leave_match(match.id)
+        except ScopaError as error:
+            if error.reason in ("MATCH_STARTED", "MATCH_OVER"):
+                return False
+            raise
+        return True
+
+    def _invites_me(self, match: MatchInfo) -> bool:
+        return not match.outcome and any(seat.player == self._me and not seat.joined for seat in match.seats)
+
+    def _waiting_for(self, match: MatchInfo) -> str:
+        absent = [seat.player for seat in match.seats if not seat.joined]
+        names = [name for name in dict.fromkeys(absent) if name and name not in self._client.info.house_bots]
+        if seats := absent.count(""):
+            names.append("another player" if seats == 1 else f"{seats} more players")
+        return f"You are {self._me}. Waiting for {' and '.join(names)}; Ctrl-C gives up." if names else ""
 
 
 def _gives_way(mine: MatchInfo, theirs: MatchInfo, request: MatchRequest) -> bool:
-    """When two challenge each other at once, exactly one must give way: the later, if both could."""
-    same = request.is_met_by(theirs) and mine.private == theirs.private
+    """Whether to withdraw my challenge for theirs. If both players would take either, the earlier stays."""
+    same = request.has_terms_of(theirs) and mine.private == theirs.private
     return request.queues or not same or (theirs.created, theirs.id) < (mine.created, mine.id)
-
-
-def _invites(match: MatchInfo, me: str) -> bool:
-    return not match.outcome and any(seat.player == me and not seat.joined for seat in match.seats)
-
-
-async def _accept(client: Client, match: MatchInfo) -> Snapshot | None:
-    try:
-        snapshot = await client.join_match(match.id)
-    except ScopaError as error:
-        if error.reason in _GONE:
-            return None
-        raise
-    tell(f"Accepted {match.players[0]}'s challenge to {title(match.rules)}.")
-    return snapshot
-
-
-async def _leave(client: Client, match: MatchInfo) -> bool:
-    try:
-        await client.leave_match(match.id)
-    except ScopaError as error:
-        if error.reason in ("MATCH_STARTED", "MATCH_OVER"):
-            return False
-        raise
-    return True
-
-
-def _waiting_for(match: MatchInfo, me: str, bots: tuple[str, ...]) -> str:
-    absent = [seat.player for seat in match.seats if not seat.joined]
-    names = [name for name in dict.fromkeys(absent) if name and name not in bots]
-    if seats := absent.count(""):
-        names.append("another player" if seats == 1 else f"{seats} more players")
-    return f"You are {me}. Waiting for {' and '.join(names)}; Ctrl-C gives up." if names else ""

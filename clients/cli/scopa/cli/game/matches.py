@@ -5,10 +5,14 @@ import json
 from datetime import datetime
 from typing import Any
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from scopa.cli.connection import as_player, as_spectator
 from scopa.cli.errors import CommandError
+from scopa.cli.game.deck import DECKS
+from scopa.cli.game.match_request import names_as_typed
+from scopa.cli.game.record_file import prepare_stdout
 from scopa.cli.game.saved import SavedMatch, find_saved, saved_matches
 from scopa.cli.game.spectator import Spectator
 from scopa.cli.game.terminal import Terminal, cell, printable, tell
@@ -20,12 +24,12 @@ from scopa.engine import RecordError, format_record, parse_records
 def _connected(
     remote: Remote, name: str | None, **options: Any
 ) -> contextlib.AbstractAsyncContextManager[Client]:
-    """As a player only when asked, since looking should register nobody."""
+    """Signs in only if `name` is given, because looking at matches should register no player."""
     return as_player(remote, name, **options) if name else as_spectator(remote, **options)
 
 
-async def watch(remote: Remote, name: str | None, match_id: str | None, pace: float) -> None:
-    terminal = Terminal()
+async def watch(remote: Remote, name: str | None, match_id: str | None, pace: float, deck: str) -> None:
+    terminal = Terminal(DECKS[deck])
     async with _connected(remote, name, on_outage=terminal.report_outage) as client:
         if match_id is None:
             newest = await anext(client.list_matches(statuses=[MatchStatus.PLAYING]), None)
@@ -40,14 +44,15 @@ async def watch(remote: Remote, name: str | None, match_id: str | None, pace: fl
 
 async def export_remote(remote: Remote, name: str | None, match_id: str) -> None:
     async with _connected(remote, name) as client:
-        print(format_record(await client.export_record(match_id.strip())))
+        record = await client.export_record(match_id.strip())
+    prepare_stdout()
+    print(format_record(record))
 
 
 def export_saved(match_id: str) -> None:
-    saved = find_saved(match_id)
-    if not saved.is_over:
-        raise CommandError(f"that match is not over: finish it with `scopa play --resume {saved.id}`")
-    print(saved.record_file.read_text(), end="")
+    record = find_saved(match_id).read_record()
+    prepare_stdout()
+    print(record.decode(errors="replace"), end="")
 
 
 async def list_remote(remote: Remote, name: str | None, mine: bool, limit: int, as_json: bool) -> None:
@@ -61,7 +66,7 @@ async def list_remote(remote: Remote, name: str | None, mine: bool, limit: int, 
 
 
 def list_saved(limit: int, as_json: bool) -> None:
-    _print(list(map(_saved_row, saved_matches()[:limit])), as_json)
+    _print([_saved_row(saved, as_json) for saved in saved_matches()[:limit]], as_json)
     tell("These are the matches on this computer. For those of a server, add --server.")
 
 
@@ -78,8 +83,10 @@ def _remote_row(match: MatchInfo) -> dict[str, Any]:
     }
 
 
-def _saved_row(saved: SavedMatch) -> dict[str, Any]:
+def _saved_row(saved: SavedMatch, as_json: bool) -> dict[str, Any]:
     row: dict[str, Any] = {name: getattr(saved, name) for name in ("id", "created", "preset", "players")}
+    if not as_json:
+        row["players"] = names_as_typed(saved.players, saved.opponents)
     row |= {
         "status": "finished" if saved.is_over else "playing",
         "totals": (),
@@ -95,15 +102,19 @@ def _saved_row(saved: SavedMatch) -> dict[str, Any]:
 
 def _print(rows: list[dict[str, Any]], as_json: bool) -> None:
     if as_json:
+        prepare_stdout()
         for row in rows:
             print(json.dumps(row))
         return
     if not rows:
         tell("No matches yet.")
         return
-    table = [("ID", "CREATED", "RULES", "STATE", "PLAYERS"), *map(_cells, rows)]
-    widths = [max(map(len, column)) + 2 for column in zip(*table, strict=True)]
-    lines = [Text.assemble(*map(cell, map(printable, row), widths)) for row in table]
+    table = [
+        ["ID", "CREATED", "RULES", "STATE", "PLAYERS"],
+        *([*map(printable, _cells(row))] for row in rows),
+    ]
+    widths = [max(map(cell_len, column)) + 2 for column in zip(*table, strict=True)]
+    lines = [Text.assemble(*map(cell, row, widths)) for row in table]
     lines[0].stylize("dim")
     Terminal().print(lines)
 

@@ -1,179 +1,210 @@
 """Plays a live match on a terminal."""
 
 import asyncio
+from collections.abc import Sequence
 
 from rich.text import Text
 
 from scopa.cli.errors import CommandError
-from scopa.cli.game.advice import greedy_hint, hint
-from scopa.cli.game.board import menu
-from scopa.cli.game.keyboard import in_background
+from scopa.cli.game.advice import greedy_hint, hint, hint_refusal
+from scopa.cli.game.cards import move_text
+from scopa.cli.game.deck import FRENCH, with_symbols
+from scopa.cli.game.keyboard import Line, in_background
+from scopa.cli.game.move_menu import MoveMenu
+from scopa.cli.game.pages import help_page
 from scopa.cli.game.spectator import Spectator
-from scopa.cli.game.terminal import Terminal, wrapped
+from scopa.cli.game.terminal import NO, YES, Terminal
 from scopa.client import Client, ScopaError, Snapshot
-from scopa.engine import AmbiguousMoveError, DealEnded, Move, NotationError, TurnStarted, View
+from scopa.engine import AmbiguousMoveError, IllegalMoveError, Move, TurnStarted, View
 
-_HELP = """\
-2            Play the move with that number.
-7d           Play a card: also 7 D or 7♦, and 1d, 8d, 9d, 10d for A, J, Q, K.
-7d x 4s+3c   Play a card and say what it takes.
-more         Show the next moves, when they do not all fit.
-hint         Show the best moves.
-piles        Show the cards that each side has captured.
-score        Show the last score sheet.
-rules        Show the rules of this match.
-resign       Give the match up.
-quit         Leave. The match is kept, for scopa play --resume."""
-_HINT_PATIENCE = 1
+_HINT_PATIENCE = 1  # seconds
 _MOST_REFUSALS = 100  # in a row from a pipe, which would otherwise go on for ever
-_OVERTAKEN = ("MATCH_OVER", "TURN_ALREADY_PLAYED")  # the events will tell
+_TOO_LATE = ("MATCH_OVER", "TURN_ALREADY_PLAYED")  # no error is needed: the next events show what happened
 
 
 class Player(Spectator):
     """From a pipe it reads only on its own turn, so that each line answers the turn that it was meant for."""
 
-    footer = "Type a number or a card · hint · piles · rules · help · resign · quit"
-
-    def __init__(self, client: Client, snapshot: Snapshot, terminal: Terminal, pace: float) -> None:
-        # Pauses would be paid for from the player's own clock.
-        super().__init__(client, snapshot, terminal, 0 if snapshot.match.time_control else pace)
-        self.pages["help"] = self.pages["?"] = lambda: list(map(Text, _HELP.splitlines()))
+    def __init__(
+        self, client: Client, snapshot: Snapshot, terminal: Terminal, pace: float, opponents: Sequence[str]
+    ) -> None:
+        # With a clock there are no pauses, because they would use up the player's time.
+        super().__init__(client, snapshot, terminal, 0 if snapshot.match.time_control else pace, opponents)
+        assert snapshot.view and snapshot.view.seat is not None
+        self._hint_refusal = hint_refusal(snapshot.match, snapshot.view.seat, client.info.house_bots)
+        hints = "" if self._hint_refusal else "hint · "
+        self.footer = f"Type a number or a card · {hints}piles · rules · help · resign · quit"
+        self.pages["help"] = self.pages["?"] = lambda: help_page(terminal.deck, terminal.attended)
         self._my_turn = asyncio.Event()
-        self._moves: tuple[Move, ...] = ()  # what the numbers stand for
-        self._first = self._shown = 0  # which of them are on the screen
+        self._menu: MoveMenu | None = None  # None unless a move is awaited
+        self._move_to_confirm: Move | None = None
+        self._resigning = False  # the player has been asked to confirm it
         self._refusals = 0
         self._search: asyncio.Future[list[Text]] | None = None
 
     async def show(self, event: object) -> None:
         if isinstance(event, TurnStarted):
-            self.note = []
-            self._offer(event.view.legal_moves)
+            self._start_turn(event.view)
         await super().show(event)
-        if isinstance(event, TurnStarted) and self._moves:
+        if isinstance(event, TurnStarted) and self._menu:
             self._print_turn()
 
-    async def linger_on_sheet(self, deal: DealEnded) -> None:
-        """It stays until the player presses Enter, and the match goes on behind it."""
+    def _start_turn(self, view: View) -> None:
+        self._move_to_confirm = None
+        if not self._resigning:
+            self.note = []
+        self._offer(view)
+        if view.legal_moves and self.terminal.expire_input() and not self._resigning:
+            self.say("The table has changed, so what you were typing is cleared.")
+
+    async def close_sheet_later(self) -> None:
+        """A player's sheet stays until they press Enter, and the match goes on behind it."""
 
     def page_footer(self) -> str:
-        running = self.match.time_control and self._moves
+        running = self.match.time_control and self._menu
         return super().page_footer() + (" Your clock is running!" if running else "")
 
-    def _offer(self, moves: tuple[Move, ...]) -> None:
-        self._moves, self._first = moves, 0
-        if moves:
+    def _offer(self, view: View | None, choices: Sequence[Move] = ()) -> None:
+        """Await one of `choices`, or any legal move of `view`. With None, await no move."""
+        if view and view.legal_moves:
+            self._menu = MoveMenu(view, self.terminal.attended, choices)
             self._my_turn.set()
         else:
+            self._menu = None
             self._my_turn.clear()
 
     def _print_turn(self) -> None:
         if not self.terminal.in_place:
-            self.terminal.print([Text(), *self.picture()])
+            self.terminal.print([Text(), *self.screen()])
 
     def prompt(self, height: int) -> list[Text]:
         assert self.state.view
-        if not self._moves:
-            return [] if self.state.view.legal_moves else super().prompt(height)
-        lines, self._shown = menu(self._moves, self._first, height - 1)
-        if self._shown == len(self._moves):
-            return [Text("Your turn", "bold green"), *lines]
-        lines, self._shown = menu(self._moves, self._first, height)
-        return lines
+        if self._menu:
+            return self._menu.lines(height)
+        return [] if self.state.view.legal_moves else super().prompt(height)
 
     async def wants_input(self) -> None:
         if not self.terminal.attended:
             await self._my_turn.wait()
 
-    async def obey(self, line: str, covered: bool) -> None:
-        view, word = self.state.view, line.lower()
-        assert view
-        if word == "resign":
-            await self._send(None, view)
-        elif not self._moves:
-            if line and not covered:
-                self._say("It is not your turn.", "yellow")
+    def means_quit(self, word: str) -> bool:
+        return super().means_quit(word) and not self._could_be_queen(word)
+
+    def _could_be_queen(self, word: str) -> bool:
+        holds_queen = self.state.view is not None and any(card.rank == "Q" for card in self.state.view.hand)
+        return word == "q" and holds_queen and self.terminal.attended and self.terminal.deck is FRENCH
+
+    async def handle(self, line: Line, board_hidden: bool) -> None:
+        word, menu = line.text.lower(), self._menu
+        move, resigning = self._move_to_confirm, self._resigning
+        self._move_to_confirm, self._resigning = None, False
+        if (move or resigning) and word in YES:
+            await (self._play(move) if move else self._resign())
+        elif (move or resigning) and word in (*NO, ""):
+            self.say("Nothing was played." if move else "You play on.")
+        elif word in self.pages:
+            await super().handle(line, board_hidden)
+        elif word == "resign":
+            await self._ask_to_resign()
+        elif self._could_be_queen(word):
+            self.say("q could be your queen, or quit. Type the card with its suit, or quit in full.")
+        elif word in ("hint", "h") and self._hint_refusal:
+            self.say(self._hint_refusal)
+        elif not menu:
+            if word and not board_hidden:
+                self.say("It is not your turn.")
         elif word in ("hint", "h"):
-            await self._hint(view)
+            await self._hint(menu.view)
         elif word in ("more", "m"):
-            self._first = (self._first + self._shown) % len(self._moves)
+            menu.next_page()
             self._print_turn()
-        elif covered:
-            pass  # a move typed without sight of the board is more likely a slip
-        elif word == "back" or (not line and self._moves != view.legal_moves):
-            self._offer(view.legal_moves)
+        elif board_hidden:
+            if word:
+                self.say("Nothing was played, because the table was hidden.")
+        elif word == "back" or (not word and menu.narrowed):
+            self._offer(menu.view)
             self._print_turn()
         else:
-            await self._move(view, line)
+            await self._choose(menu, line)
 
-    async def _move(self, view: View, line: str) -> None:
+    async def _choose(self, menu: MoveMenu, line: Line) -> None:
         try:
-            move = self._understand(view, line)
+            move = menu.choose(line.text, self.terminal.deck)
         except AmbiguousMoveError as error:
-            self._offer(error.choices)
+            self._offer(menu.view, error.choices)
             self._print_turn()
-            ways = f"{error.choices[0].card} can capture in {len(error.choices)} ways."
-            self._refuse(f"{ways} Which? Type its number, or Enter to go back.")
+            self._refuse(f"{_which(error.choices)} Type its number, or Enter to go back.")
         except ValueError as error:
-            self._refuse(f"{str(error)[0].upper()}{str(error)[1:]}.")
+            cause = with_symbols(str(error)) if isinstance(error, IllegalMoveError) else str(error)
+            self._refuse(f"{cause[0].upper()}{cause[1:]}.")
         else:
-            self._refusals = 0
-            await self._send(move, view)
-
-    def _understand(self, view: View, line: str) -> Move:
-        if (number := line.rstrip(".)")).isdecimal():
-            if not 1 <= int(number) <= len(self._moves):
-                raise ValueError(f"there is no move {number[:9]}: choose from 1 to {len(self._moves)}")
-            return self._moves[int(number) - 1]
-        try:
-            return view.parse_move(line)
-        except NotationError:
-            if not line or line.isalpha():
-                raise ValueError("type a move's number, a card such as 7d, or help") from None
-            raise
-
-    async def _send(self, move: Move | None, view: View) -> None:
-        """Play `move`, or with None resign."""
-        self._offer(())
-        try:
-            if move:
-                await self.client.make_move(self.match.id, view.turn, move)
+            if line.early:
+                self._move_to_confirm = move
+                self.say(f"You typed that before this table was shown: {move_text(move)}. Play it? [y/N]")
             else:
-                await self.client.resign(self.match.id)
-                await asyncio.Future()  # no more input: the match's last event ends the game
+                await self._play(move)
+
+    async def _play(self, move: Move) -> None:
+        assert self._menu
+        turn, self._refusals = self._menu.view.turn, 0
+        self._offer(None)
+        try:
+            await self.client.make_move(self.match.id, turn, move)
         except ScopaError as error:
-            if error.reason not in _OVERTAKEN:
+            if error.reason not in _TOO_LATE:
                 raise
+
+    async def _ask_to_resign(self) -> None:
+        if not self.terminal.attended:
+            await self._resign()
+            return
+        self._resigning = True
+        rules = self.match.rules
+        team = ", for your whole team" if rules.seats > rules.sides else ""
+        self.say(f"Resign, and lose the match{team}? [y/N]")
+
+    async def _resign(self) -> None:
+        self._offer(None)
+        try:
+            await self.client.resign(self.match.id)
+        except ScopaError as error:
+            if error.reason not in _TOO_LATE:
+                raise
+        await asyncio.Future()  # read no more input: the match's last event ends `run`
 
     async def _hint(self, view: View) -> None:
         """The search may need compiling. Meanwhile a person gets greedy's opinion, and can play on."""
-        self._offer(view.legal_moves)  # the hint's numbers are theirs
+        self._offer(view)  # the hint's numbers are those of the whole menu
+        menu = self._menu
+        assert menu
         if not self.terminal.attended:
-            self._show_note(await in_background(lambda: hint(view)))
+            self.show_note(await in_background(lambda: hint(menu)))
             return
 
         def show(search: asyncio.Future[list[Text]]) -> None:
-            if not search.cancelled() and self._moves is view.legal_moves:
-                self._show_note(search.result())
+            asking = self._resigning or self._move_to_confirm  # a late hint must not cover a question
+            if not search.cancelled() and self._menu is menu and not asking:
+                self.show_note(search.result())
 
         if self._search:
             self._search.cancel()
-        self._search = asyncio.ensure_future(in_background(lambda: hint(view)))
+        self._search = asyncio.ensure_future(in_background(lambda: hint(menu)))
         self._search.add_done_callback(show)
         await asyncio.wait([self._search], timeout=_HINT_PATIENCE)
         if not self._search.done():
-            self._show_note(greedy_hint(view, "the expert is warming up…"))
+            self.show_note(greedy_hint(menu, "the expert is warming up…"))
 
     def _refuse(self, message: str) -> None:
-        self._say(message, "yellow")
+        self.say(message)
         self._refusals += 1
         if self._refusals >= _MOST_REFUSALS and not self.terminal.attended:
             raise CommandError(f"{_MOST_REFUSALS} lines of input in a row were not moves")
 
-    def _say(self, message: str, style: str) -> None:
-        self._show_note(wrapped(message, style)[:3])
 
-    def _show_note(self, lines: list[Text]) -> None:
-        if self.terminal.in_place:
-            self.note = lines
-        else:
-            self.terminal.print(lines)
+def _which(choices: Sequence[Move]) -> str:
+    cards = {move.card for move in choices}
+    if len(choices) == 1:
+        return "Do you mean this move?"
+    if len(cards) > 1:
+        return "Which of these?"
+    return f"{FRENCH.spell(cards.pop())} can capture in {len(choices)} ways. Which?"

@@ -1,8 +1,9 @@
 """`scopa replay`: referees records, and prints them or steps through them."""
 
+import dataclasses
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,12 +12,14 @@ from rich.text import Text
 from scopa.cli.errors import CommandError
 from scopa.cli.game import advice
 from scopa.cli.game.board import board
-from scopa.cli.game.cards import card_row, cards_text
+from scopa.cli.game.cards import cards_text
+from scopa.cli.game.deck import DECKS, Deck
 from scopa.cli.game.keyboard import read_line
+from scopa.cli.game.record_file import prepare_stdout
 from scopa.cli.game.rulebook import title
 from scopa.cli.game.sheet import score_sheet
 from scopa.cli.game.terminal import Terminal, printable, tell, wrapped
-from scopa.cli.game.transcript import tell_event
+from scopa.cli.game.transcript import INDENT, describe_event
 from scopa.cli.game.viewer_state import ViewerState
 from scopa.engine import (
     DealEnded,
@@ -34,7 +37,20 @@ if TYPE_CHECKING:
     from scopa.bot.analysis import Mistake
 
 _FOOTER = "Enter next · b back · d next deal · {}e end · n next match · q quit"
-_ID_LENGTH = 20
+# Each command and the words for it. Enter alone is `next`.
+_COMMANDS = {
+    word: words[0]
+    for words in (
+        ("next", ""),
+        ("back", "b", "previous"),
+        ("deal", "d", "next deal"),
+        ("mistake", "m", "next mistake"),
+        ("end", "e"),
+        ("match", "n", "next match"),
+        ("quit", "q", "exit"),
+    )
+    for word in words
+}
 _LARGEST_FILE = 1 << 30
 
 
@@ -44,19 +60,27 @@ class _Step(NamedTuple):
     match: Match
 
 
-def replay(source: str, as_json: bool, analyse: bool) -> None:
-    terminal = Terminal()
+def replay(source: str, as_json: bool, analyse: bool, deck: str) -> None:
+    terminal = Terminal(DECKS[deck])
+    data, opponents = _read(source)
+    if as_json:
+        prepare_stdout()
     if analyse:
         tell("Analysing. The first time, the search is compiled, which can take a minute.")
     count = 0
     try:
-        for count, record in enumerate(parse_records(_read(source)), 1):
+        for count, record in enumerate(parse_records(data), 1):
             match = record.referee()
             found = advice.mistakes(record) if analyse else None
             if as_json:
                 print(json.dumps(_verdict(record, match, found)), flush=True)
-            elif not terminal.in_place:
-                terminal.print([Text()] * (count > 1) + _transcript(record, found))
+                continue
+            if opponents:
+                from scopa.cli.game.match_request import names_as_typed
+
+                record = dataclasses.replace(record, players=names_as_typed(record.players, opponents))
+            if not terminal.in_place:
+                terminal.print([Text()] * (count > 1) + _transcript(record, found, terminal.deck))
             elif not _step_through(terminal, record, found):
                 return
     except RecordError as error:
@@ -65,22 +89,23 @@ def replay(source: str, as_json: bool, analyse: bool) -> None:
         raise CommandError(printable(f"{source} holds no record"))
 
 
-def _read(source: str) -> bytes:
-    """A file, standard input, or a match that was played on this computer."""
+def _read(source: str) -> tuple[bytes, Sequence[str]]:
+    """Reads a file, standard input, or a match of this computer, for which it also gives the `--vs` names."""
     if source == "-":
-        return sys.stdin.buffer.read(_LARGEST_FILE)
+        return sys.stdin.buffer.read(_LARGEST_FILE), ()
     try:
         with Path(source).open("rb") as file:
-            return file.read(_LARGEST_FILE)
+            return file.read(_LARGEST_FILE), ()
     except OSError as error:
-        from scopa.cli.game.saved import saved_matches  # it brings in gRPC, which a file does not need
+        from scopa.cli.game.saved import saved_matches  # imported late, because it loads gRPC
 
         for saved in saved_matches():
-            if saved.id == source and saved.is_over:
-                return saved.record_file.read_bytes()
+            if saved.id == source.strip().lower():
+                return saved.read_record(), saved.opponents
         cause = error.strerror
-        if len(source) == _ID_LENGTH and source.isalnum():
-            cause = f"if it is on a server, use `scopa export {source} --server HOST:PORT | scopa replay -`"
+        if isinstance(error, FileNotFoundError) and source.isalnum():
+            command = f"scopa export {source} --server HOST:PORT | scopa replay -"
+            cause = f"{cause}; for a match on a server, use `{command}`"
         raise CommandError(printable(f"cannot read {source}: {cause}")) from None
 
 
@@ -109,8 +134,8 @@ def _verdict(record: Record, match: Match, found: "list[Mistake] | None") -> dic
     return verdict
 
 
-def _steps(record: Record) -> Iterator[_Step]:
-    state, before = ViewerState(record.rules, record.players), None
+def _steps(record: Record, deck: Deck) -> Iterator[_Step]:
+    state, before = ViewerState(record.rules, record.players, deck), None
     for match in record.replay():
         for event in events_between(before, match):
             state = state.after(event)
@@ -127,55 +152,58 @@ def _conclusion(record: Record, state: ViewerState, found: "list[Mistake] | None
     return lines if found is None else [*lines, Text(), *advice.mistake_list(state, found)]
 
 
-def _transcript(record: Record, found: "list[Mistake] | None") -> list[Text]:
+def _transcript(record: Record, found: "list[Mistake] | None", deck: Deck) -> list[Text]:
     marks = {each.view.turn: each for each in found or ()}
-    steps = list(_steps(record))
+    steps = list(_steps(record, deck))
     last = steps[-1].state
     lines = wrapped(f"{' against '.join(map(last.side_name, last.sides()))}: {title(record.rules)}", "bold")
     for event, state, _ in steps:
-        lines += tell_event(state, event)
+        lines += describe_event(state, event)
         if isinstance(event, MovePlayed) and event.turn in marks:
-            lines.append(Text.assemble("      ", advice.mistake_text(marks[event.turn])))
+            lines.append(Text.assemble(INDENT, advice.mistake_text(marks[event.turn])))
     return [*lines, Text(), *_conclusion(record, last, found)]
 
 
 def _step_through(terminal: Terminal, record: Record, found: "list[Mistake] | None") -> bool:
     """Gives whether to go on to the next match."""
     marks = {each.view.turn: each for each in found or ()}
-    steps = list(_steps(record))
+    steps = list(_steps(record, terminal.deck))
     frames: list[list[Text]] = []
-    stops: dict[str, list[int]] = {"d": [], "m": []}
+    stops: dict[str, list[int]] = {"deal": [], "mistake": []}
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         if isinstance(step.event, DealEnded):
-            stops["d"].append(len(frames))
+            stops["deal"].append(len(frames))
             frames.append(score_sheet(step.state))
         elif isinstance(step.event, TurnStarted):
             frames.append(_open_hands(step))
             if following and isinstance(played := following.event, MovePlayed):
                 frames[-1].append(Text.assemble(("Next: ", "dim"), step.state.narrate(played)))
                 if played.turn in marks:
-                    stops["m"].append(len(frames) - 1)
+                    stops["mistake"].append(len(frames) - 1)
                     frames[-1].append(advice.mistake_text(marks[played.turn]))
     frames.append(_conclusion(record, steps[-1].state, found))
     place, last = 0, len(frames) - 1
     with terminal.drawing():
         while place <= last:
             terminal.draw(frames[place], _FOOTER.format("m next mistake · " if marks else ""))
-            key = "q" if (line := read_line()) is None else line.lower()[:1]
-            terminal.smudge()
-            if key in ("q", "n"):
-                return key == "n"
-            if key in stops:
-                place = next((stop for stop in stops[key] if stop > place), last)
+            command = "quit" if (line := read_line()) is None else _COMMANDS.get(line.lower(), "")
+            terminal.invalidate()
+            if command in ("quit", "match"):
+                return command == "match"
+            if command in stops:
+                place = next((stop for stop in stops[command] if stop > place), last)
             else:
-                place = {"b": max(0, place - 1), "e": last}.get(key, place + 1)
+                place = {"next": place + 1, "back": max(0, place - 1), "end": last}.get(command, place)
     return True
 
 
 def _open_hands(step: _Step) -> list[Text]:
-    """The board with every hand face up, the one that is to move drawn as cards."""
+    """The board with every hand face up. The hand that is to move is drawn as cards."""
     state, deal = step.state, step.match.deal
-    lines = board(state) + card_row("To move", deal.hands[deal.to_move])
+    to_move = ("To move", deal.hands[deal.to_move])
+    if state.view and state.rules.seats > 4:  # there is no room for a line for each hand
+        return board(state._replace(view=state.view._replace(shown_hands=deal.hands)), hand=to_move)
+    lines = board(state, hand=to_move)
     for seat, hand in enumerate(deal.hands):
         if seat != deal.to_move:
             lines.append(Text.assemble((f"{state.name(seat)} holds ", "dim"), cards_text(hand) or "nothing"))

@@ -1,18 +1,17 @@
 """The engine's rule text, laid out for the screen."""
 
-import re
 import textwrap
 
 from rich.text import Text
 
+from scopa.cli.game.deck import with_symbols
 from scopa.cli.game.terminal import WIDTH, wrapped
-from scopa.engine import PRESETS, Rules, Suit
+from scopa.engine import PRESETS, Rules
 from scopa.engine.rule_text import players_text, rule_text
 from scopa.engine.rules import SUMMARIES
 from scopa.engine.text import printable
 
 _LABEL = 9
-_CARD = re.compile(r"\b([A2-7JQK])([DHSC])\b")
 _PARTLY_UNKNOWN = (
     "This match has rules that this version of Scopa does not know, so it cannot explain them. The server "
     "still lists your legal moves and keeps the score. Upgrade Scopa to read the rules."
@@ -24,8 +23,7 @@ def rulebook(rules: Rules) -> list[Text]:
     if rules.partly_unknown:
         return lines + wrapped(_PARTLY_UNKNOWN)
     for topic, text in rule_text(rules).items():
-        with_symbols = _CARD.sub(lambda card: card[1] + Suit(card[2]).symbol, text)
-        for number, line in enumerate(textwrap.wrap(with_symbols, WIDTH - _LABEL)):
+        for number, line in enumerate(textwrap.wrap(with_symbols(text), WIDTH - _LABEL)):
             lines.append(Text.assemble((f"{'' if number else topic:{_LABEL}}", "bold cyan"), line))
     return lines
 

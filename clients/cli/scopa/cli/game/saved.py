@@ -1,14 +1,15 @@
 """Matches against bots on this computer.
 
-Each has a folder and a database of its own, since a SQLite file takes one server and any number of games may
-run at once. When a match is over, only its record is kept.
+Each has its own folder and database, because only one server can use a SQLite file and several matches may be
+played at once. When a match is over, only its record is kept.
 """
 
 import contextlib
 import json
+import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class SavedMatch(NamedTuple):
     players: list[str]
     preset: str
     created: str
+    opponents: Sequence[str] = ()  # as `--vs` named them
 
     @property
     def record_file(self) -> Path:
@@ -35,6 +37,14 @@ class SavedMatch(NamedTuple):
     def is_over(self) -> bool:
         return self.record_file.exists()
 
+    def read_record(self) -> bytes:
+        if not self.is_over:
+            raise CommandError(f"that match is not over: finish it with `scopa play --resume {self.id}`")
+        try:
+            return self.record_file.read_bytes()
+        except OSError as error:
+            raise CommandError(f"cannot read {self.record_file}: {error.strerror}") from None
+
 
 def database_in(folder: Path) -> Path:
     return folder / "scopa.sqlite"
@@ -42,7 +52,7 @@ def database_in(folder: Path) -> Path:
 
 @contextlib.contextmanager
 def match_folder(saved: SavedMatch | None) -> Iterator[Path]:
-    """The folder of `saved`, or a new one. Afterwards it is cleared of what is no longer needed."""
+    """The folder of `saved`, or a new one. On exit, files that are no longer needed are deleted."""
     root = state_directory() / "matches"
     try:
         root.mkdir(parents=True, exist_ok=True)
@@ -59,9 +69,9 @@ def match_folder(saved: SavedMatch | None) -> Iterator[Path]:
                 path.unlink(missing_ok=True)
 
 
-def remember(folder: Path, match: MatchInfo, token: str) -> SavedMatch:
+def remember(folder: Path, match: MatchInfo, token: str, opponents: Sequence[str]) -> SavedMatch:
     saved = SavedMatch(
-        folder, match.id, token, list(match.players), match.rules.preset, match.created.isoformat()
+        folder, match.id, token, list(match.players), match.rules.preset, match.created.isoformat(), opponents
     )
     fields = {name: value for name, value in saved._asdict().items() if name != "folder"}
     _write(folder / "match.json", json.dumps(fields))
@@ -90,9 +100,12 @@ def find_saved(match_id: str) -> SavedMatch:
 
 
 def _write(path: Path, line: str) -> None:
+    """The file appears whole or not at all, and is on disk before the match's database is deleted."""
     try:
         draft = path.with_suffix(".draft")
-        draft.write_text(line + "\n")
+        with draft.open("w", encoding="utf-8") as file:
+            print(line, file=file, flush=True)
+            os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
         raise CommandError(f"cannot write {path}: {error.strerror}") from None

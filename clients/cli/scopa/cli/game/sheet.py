@@ -48,7 +48,8 @@ def _points(state: ViewerState, deal: DealEnded) -> list[Text]:
             points = f"+{line.points[side]}" if line.points[side] else ""
             return Text.assemble(f"{count:13}", (points, "bold green"))
 
-        return row(line.category.replace("_", " ").capitalize(), entry)
+        label = line.category.replace("diamonds", state.deck.diamonds).replace("_", " ")
+        return row(label.capitalize(), entry)
 
     lines = [row("", lambda side: Text(state.side_name(side), state.side_style(side)))]
     for line in deal.score.categories:

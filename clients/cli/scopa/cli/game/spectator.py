@@ -4,40 +4,51 @@ import asyncio
 import contextlib
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rich.text import Text
 
 from scopa.cli.game.board import board
-from scopa.cli.game.keyboard import in_background, read_line
-from scopa.cli.game.rulebook import rulebook
+from scopa.cli.game.keyboard import Line
+from scopa.cli.game.match_request import names_as_typed
+from scopa.cli.game.pages import rules_page
 from scopa.cli.game.sheet import piles, score_sheet
 from scopa.cli.game.terminal import HEIGHT, Terminal, wrapped
-from scopa.cli.game.transcript import draw_for_dealer, tell_event
+from scopa.cli.game.terms import terms
+from scopa.cli.game.transcript import describe_event, draw_for_dealer
 from scopa.cli.game.viewer_state import ViewerState
 from scopa.client import Client, Snapshot
 from scopa.engine import DealEnded, MatchEnded, MovePlayed, Termination, TurnStarted
 
-_TICK = 0.25  # for the clocks, and a window that changes size
+_TICK = 0.25  # seconds between redraws, for the clocks and a window that changes size
 _SHEET_MOVES = 6  # a spectator sees a score sheet for as long as this many moves take
 _SEED_WARNING = "Warning: its creator chose this match's seed, and so can know every card."
 
 
 class Spectator:
-    """`pace` is the least time for which a move stays on the screen before the next."""
+    """`pace` is the least time for which a move stays on the screen. `opponents` is what `--vs` named."""
 
-    footer = "piles · score · rules · quit"
+    footer = "piles · score · rules · terms · quit"
 
-    def __init__(self, client: Client, snapshot: Snapshot, terminal: Terminal, pace: float) -> None:
+    def __init__(
+        self,
+        client: Client,
+        snapshot: Snapshot,
+        terminal: Terminal,
+        pace: float,
+        opponents: Sequence[str] = (),
+    ) -> None:
         self.client, self.terminal, self.pace = client, terminal, pace
-        self.match = snapshot.match
-        self.state = ViewerState(self.match.rules, self.match.players)
-        self.page: list[Text] = []  # shown in place of the board
-        self.note: list[Text] = []  # shown under it
+        self.match, self._opponents = snapshot.match, opponents
+        self.state = ViewerState(self.match.rules, self.match.players, terminal.deck)
+        self.page: list[Text] = []  # shown in place of the board, a screenful at a time
+        self.note: list[Text] = []  # shown under the board
+        self.notice: list[Text] = []  # shown there during the first turns, when there is no note
         self.pages: dict[str, Callable[[], list[Text]]] = {
-            "rules": lambda: rulebook(self.match.rules),
+            "rules": lambda: rules_page(self.match.rules, terminal.deck),
             "piles": lambda: piles(self.state),
             "score": lambda: score_sheet(self.state) if self.state.scored else [Text("No deal is over yet.")],
+            "terms": self._terms,
         }
         self._snapshot = snapshot
         self._turn_started = self._last_move = time.monotonic()
@@ -48,7 +59,7 @@ class Spectator:
         if self.match.seed_chosen and not self.terminal.in_place:
             self.terminal.print(wrapped(_SEED_WARNING, "bold red"))
         if hasattr(signal, "SIGCONT"):  # back from Ctrl-Z
-            asyncio.get_running_loop().add_signal_handler(signal.SIGCONT, self.terminal.smudge)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGCONT, self.terminal.invalidate)
         tasks = [asyncio.create_task(each) for each in (self._follow(), self._listen(), self._tick())]
         with self.terminal.drawing():
             try:
@@ -58,24 +69,26 @@ class Spectator:
                 for task in tasks:
                     task.cancel()
                 await asyncio.gather(*tasks, return_exceptions=True)
+                if self.terminal.interactive:
+                    self.terminal.keyboard.discard()
         if self.state.end:
             self.terminal.print([Text(), *wrapped(self.state.result(), "bold")])
 
     async def _follow(self) -> None:
-        # The events before the snapshot are read too, unseen: they hold the last moves and the last sheet.
+        # The events before the snapshot are read but not shown: they give the last moves and score sheet.
         snapshot = self._snapshot
-        unseen = snapshot.sequence if _is_under_way(snapshot) else 0
+        first_shown = snapshot.sequence if _is_under_way(snapshot) else 0
         async with contextlib.aclosing(self.client.watch(self.match.id, after_sequence=0)) as updates:
             async for self.match, sequence, event in updates:
-                live = sequence >= unseen
-                if live and isinstance(event, MovePlayed):
+                shown = sequence >= first_shown
+                if shown and isinstance(event, MovePlayed):
                     await self._pause_before(event)
-                self.state = self.state._replace(players=self.match.players).after(event)
+                players = names_as_typed(self.match.players, self._opponents)
+                self.state = self.state._replace(players=players).after(event)
                 if isinstance(event, TurnStarted):
-                    self._turn_started = time.monotonic() - snapshot.turn_elapsed * (
-                        sequence == snapshot.sequence
-                    )
-                if live:
+                    elapsed = snapshot.turn_elapsed if sequence == snapshot.sequence else 0
+                    self._turn_started = time.monotonic() - elapsed
+                if shown:
                     await self.show(event)
 
     async def _pause_before(self, played: MovePlayed) -> None:
@@ -85,21 +98,22 @@ class Spectator:
 
     async def show(self, event: object) -> None:
         if not self.terminal.in_place:
-            if lines := tell_event(self.state, event):
+            if lines := describe_event(self.state, event):
                 self.terminal.print(lines)
             elif isinstance(event, TurnStarted) and not (self._caught_up.is_set() or event.view.legal_moves):
                 self.terminal.print([Text(), *board(self.state)])
         elif isinstance(event, DealEnded):
+            self.terminal.expire_input()  # or an Enter that was typed ahead would close the sheet unseen
             self.page = score_sheet(self.state)
             self.draw()
-            await self.linger_on_sheet(event)
+            await self.close_sheet_later()
         elif isinstance(event, MatchEnded):
             self.page = score_sheet(self.state) if event.outcome.termination is Termination.SCORE else []
         if isinstance(event, TurnStarted | MatchEnded):
             self._caught_up.set()
             self.draw()
 
-    async def linger_on_sheet(self, deal: DealEnded) -> None:
+    async def close_sheet_later(self) -> None:
         await asyncio.sleep(max(0, self.pace * _SHEET_MOVES))
         self.page = []
 
@@ -114,32 +128,38 @@ class Spectator:
             return
         if not self.terminal.in_place:
             if self.terminal.is_drawn:  # the window has just become too small
-                self.terminal.print(self.picture())
+                self.terminal.print(self.screen())
                 self.page, self.note = [], []
         elif self.page:
             self.terminal.draw(self.page, self.page_footer())
         else:
-            self.terminal.draw(self.picture(), self.footer)
+            self.terminal.draw(self.screen(), self.footer)
 
     def page_footer(self) -> str:
-        return "Press Enter to go on."
+        return "Press Enter for the rest." if len(self.page) > HEIGHT else "Press Enter to go on."
 
-    def picture(self) -> list[Text]:
+    def screen(self) -> list[Text]:
         lines = board(self.state, time.monotonic() - self._turn_started)
         if self.state.end:
             return lines
-        note = self.note or self._standing_note()
+        note = (self.note or self._default_note())[:3]
         return [*lines, *self.prompt(HEIGHT - len(lines) - len(note)), *note]
 
-    def _standing_note(self) -> list[Text]:
+    def _default_note(self) -> list[Text]:
         start, view = self.state.start, self.state.view
         if not (self.terminal.in_place and view):
             return []
+        starting = view.turn <= view.rules.seats
+        notice = self.notice if starting else []
         if self.match.seed_chosen:
-            return wrapped(_SEED_WARNING, "red")
-        return (
-            [draw_for_dealer(self.state)] if start and start.draws and view.turn <= view.rules.seats else []
-        )
+            return [*notice, *wrapped(_SEED_WARNING, "red")]
+        return [*notice, *draw_for_dealer(self.state)] if starting and start and start.draws else notice
+
+    def _terms(self) -> list[Text]:
+        seat = self.state.seat
+        me = None if seat is None else self.state.players[seat]
+        lines = terms(self.match, self.state.players, me, self.client.info.limits.idle_timeout)
+        return [Text("The terms of this match", "bold"), *(part for line in lines for part in wrapped(line))]
 
     def prompt(self, height: int) -> list[Text]:
         """What goes between the board and the note, in at most `height` lines."""
@@ -150,29 +170,47 @@ class Spectator:
         await self._caught_up.wait()
         while True:
             await self.wants_input()
-            line = await in_background(read_line)
-            if line is None or line.lower() in ("quit", "q", "exit"):
+            line = await self.terminal.keyboard.read()
+            if line is None or self.means_quit(word := line.text.lower()):
                 return
-            self.terminal.smudge()
-            covered, self.page, self.note = bool(self.page), [], []
-            if page := self.pages.get(line.lower()):
-                self.open(page())
+            self.terminal.invalidate()
+            if line.early and not word:
+                pass
+            elif not word and len(self.page) > HEIGHT:
+                del self.page[:HEIGHT]
             else:
-                await self.obey(line, covered)
+                board_hidden, self.page, self.note = bool(self.page), [], []
+                if board_hidden:
+                    self.terminal.expire_input()
+                await self.handle(line, board_hidden)
             self.draw()
 
     async def wants_input(self) -> None:
-        while not self.terminal.in_place:
-            await asyncio.sleep(_TICK)
+        """Returns when a line should be read."""
+        if not self.terminal.interactive:
+            await asyncio.Future()
 
-    async def obey(self, line: str, covered: bool) -> None:
-        """Act on a line that opens no page. `covered` says that a page hid the board while it was typed."""
+    def means_quit(self, word: str) -> bool:
+        return word in ("quit", "q", "exit")
 
-    def open(self, page: list[Text]) -> None:
+    async def handle(self, line: Line, board_hidden: bool) -> None:
+        """Act on a line of input. `board_hidden` says that a page covered the board while it was typed."""
+        if page := self.pages.get(line.text.lower()):
+            if self.terminal.in_place:
+                self.page = page()
+            else:
+                self.terminal.print(page())
+        elif line.text:
+            self.say(f"You are watching. Type one of: {self.footer}")
+
+    def say(self, message: str) -> None:
+        self.show_note(wrapped(message, "yellow")[:3])
+
+    def show_note(self, lines: list[Text]) -> None:
         if self.terminal.in_place:
-            self.page = page
+            self.note = lines
         else:
-            self.terminal.print(page)
+            self.terminal.print(lines)
 
 
 def _is_under_way(snapshot: Snapshot) -> bool:

@@ -1,10 +1,13 @@
-"""What one viewer knows of a match, folded from its events, and the words for who is who."""
+"""What one viewer knows of a match, built up from its events, and how its players and result are worded."""
 
+import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from rich.text import Text
 
 from scopa.cli.game.cards import played_text
+from scopa.cli.game.deck import FRENCH, Deck, with_symbols
 from scopa.cli.game.terminal import cell, printable
 from scopa.engine import (
     DealEnded,
@@ -20,6 +23,7 @@ from scopa.engine import (
 )
 
 _LONGEST_NAME = 16
+_MATCH_TURN = re.compile(r"on turn (\d+)\b(?! of deal)")  # as version 1.0 wrote it, counted through the match
 _ENDINGS = {
     Termination.RESIGNATION: "{} resigned",
     Termination.TIME: "{} ran out of time",
@@ -34,12 +38,13 @@ _ENDINGS = {
 class ViewerState(NamedTuple):
     rules: Rules
     players: tuple[str, ...]
+    deck: Deck = FRENCH
     seat: int | None = None  # the viewer's
     view: View | None = None  # of the latest turn
     start: MatchStarted | None = None
     recent: tuple[MovePlayed, ...] = ()  # each seat's last move of this deal, oldest first
     scored: DealEnded | None = None  # the last finished deal
-    closing: tuple[MovePlayed, ...] = ()  # and the moves that it ended with
+    closing: tuple[MovePlayed, ...] = ()  # the last moves of that deal
     end: MatchEnded | None = None
 
     def after(self, event: object) -> "ViewerState":
@@ -59,7 +64,7 @@ class ViewerState(NamedTuple):
         return self
 
     def name(self, seat: int) -> str:
-        """Short and safe to show. A player who holds several seats is numbered by seat."""
+        """Short and safe to show. Seats that would have the same name get their number after it."""
         if seat == self.seat:
             return "You"
         names = [cell(printable(name) or "?", _LONGEST_NAME).plain.rstrip() for name in self.players]
@@ -69,19 +74,31 @@ class ViewerState(NamedTuple):
 
     def side_name(self, side: int) -> str:
         seats = sorted(range(side, self.rules.seats, self.rules.sides), key=lambda seat: seat != self.seat)
-        return " & ".join(map(self.name, seats))
+        names = list(map(self.name, seats))
+        if len(names) > 2:  # to save room, a repeated name is written once: greedy 2 & 4 & 6
+            for place, (previous, seat) in enumerate(pairwise(seats), 1):
+                if self.players[seat] == self.players[previous] and previous != self.seat:
+                    names[place] = str(seat + 1)
+        return " & ".join(names)
 
     def side_style(self, side: int) -> str:
         """The viewer's side is always green."""
-        return ("green", "magenta", "cyan")[(side - (self.seat or 0)) % self.rules.sides]
+        return ("green", "magenta", "cyan")[(side - (self.seat or 0)) % self.rules.sides % 3]
 
     def sides(self) -> list[int]:
-        """The viewer's first."""
+        """Every side, starting with the viewer's."""
         return [((self.seat or 0) + step) % self.rules.sides for step in range(self.rules.sides)]
 
+    def styled_name(self, seat: int) -> Text:
+        return Text(self.name(seat), self.side_style(self.rules.side_of(seat)))
+
+    def deal_and_turn(self, turn: int) -> tuple[int, int]:
+        """The API counts turns through the match. People are always shown the turn within its deal."""
+        earlier_deals, earlier_turns = divmod(turn - 1, self.rules.turns)
+        return earlier_deals + 1, earlier_turns + 1
+
     def narrate(self, played: MovePlayed) -> Text:
-        who = (self.name(played.seat), self.side_style(self.rules.side_of(played.seat)))
-        return Text.assemble(who, " ", played_text(played.move), sweep_mark(played))
+        return Text.assemble(self.styled_name(played.seat), " ", played_text(played.move), sweep_mark(played))
 
     def result(self) -> str:
         if not self.end:
@@ -94,13 +111,24 @@ class ViewerState(NamedTuple):
         others = [total for side, total in enumerate(totals) if side != outcome.winner]
         score = " to ".join(map(str, [totals[outcome.winner], *sorted(others, reverse=True)]))
         if outcome.termination is Termination.SCORE:
-            return f"{winner} {verb} the match, {score}."
+            # A match that ends with a detail was won in another way than on points, as by cappotto.
+            way = printable(outcome.detail[:500]).capitalize().replace("diamonds", self.deck.diamonds)
+            return f"{way and way + '. '}{winner} {verb} the match, {score}."
         return f"{self._cause(outcome)}{winner} {verb} the match."
 
     def _cause(self, outcome: Outcome) -> str:
         who = "A player" if outcome.seat is None else self.name(outcome.seat)
         cause = _ENDINGS.get(outcome.termination, "The match ended").format(who)
-        return f"{cause} ({printable(outcome.detail[:500])}). " if outcome.detail else f"{cause}. "
+        detail = printable(outcome.detail[:500])
+        if outcome.termination in (Termination.TIME, Termination.ILLEGAL_MOVE):  # the server wrote the detail
+            detail = with_symbols(_MATCH_TURN.sub(self._turn_in_deal, detail))
+            if "ran out of time" in detail:
+                return f"{cause}{detail.rpartition('ran out of time')[2]}. "
+        return f"{cause} ({detail}). " if detail else f"{cause}. "
+
+    def _turn_in_deal(self, found: re.Match[str]) -> str:
+        deal, turn = self.deal_and_turn(int(found[1]))
+        return f"on turn {turn} of deal {deal}"
 
 
 def sweep_mark(played: MovePlayed) -> Text:

@@ -1,0 +1,47 @@
+"""Everything that a person agrees to by taking a seat in a match."""
+
+from collections.abc import Sequence
+
+from scopa.cli.game.rulebook import title
+from scopa.client import MatchInfo, TimeControl
+
+
+def terms(match: MatchInfo, players: Sequence[str], me: str | None, turn_limit: float) -> list[str]:
+    """A line for each term. `players` are the names to show, and `turn_limit` is the server's, in seconds."""
+    creator = players[0] or "its creator"
+    lines = {
+        "Rules": f"{title(match.rules)}; {match.rules.target} points win",
+        "Seats": _seats(players, me, match.rules.sides),
+        "Clock": _clock(match.time_control),
+        "Limit": f"a turn that takes {duration(turn_limit)} loses the match",
+        "Cards": f"{creator} chose the seed, and so can know every card"
+        if match.seed_chosen
+        else "shuffled in secret by the server",
+        "Watch": "private: only its players can see it" if match.private else "public: anyone can watch",
+        "Ladder": f"it counts for {match.ladder_id}" if match.ladder_id else "",
+        "Moves": "an illegal move loses the match" if match.illegal_move_forfeits else "",
+    }
+    return [f"  {label:7}{text}" for label, text in lines.items() if text]
+
+
+def duration(seconds: float) -> str:
+    units = {"day": 86400, "hour": 3600, "minute": 60}
+    unit = next((name for name, size in units.items() if seconds and seconds % size == 0), "second")
+    count = seconds / units.get(unit, 1)
+    return f"{count:g} {unit}{'s' * (count != 1)}"
+
+
+def _clock(clock: TimeControl | None) -> str:
+    if clock is None:
+        return "none"
+    increment = f", plus {duration(clock.increment)} a move" if clock.increment else ""
+    return f"{duration(clock.reserve)} each{increment}; running out loses the match"
+
+
+def _seats(players: Sequence[str], me: str | None, side_count: int) -> str:
+    """Somebody who has no seat yet is shown in the first open one, which is the one that they would get."""
+    names = ["you" if name == me else name for name in players]
+    if me and me not in players and "" in names:
+        names[names.index("")] = "you"
+    sides = (names[side::side_count] for side in range(side_count))
+    return " against ".join(" & ".join(name or "(open)" for name in side) for side in sides)
