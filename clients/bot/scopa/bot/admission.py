@@ -142,8 +142,9 @@ class Admission:
         self._changed.clear()
 
     async def _take_on_matches(self) -> None:
-        while self._to_decline:
-            await self._leave(*self._to_decline.popitem())
+        declined, self._to_decline = self._to_decline, {}  # more may arrive while these are sent
+        for match_id, objection in declined.items():
+            await self._leave(match_id, objection)
         room = self._room()
         while self._challenges and room > 0:
             self._accept(next(iter(self._challenges)))
