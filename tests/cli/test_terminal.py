@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import signal
 
 import pytest
 
@@ -111,8 +110,8 @@ async def test_a_challenge_shows_its_terms_first_and_its_match_has_no_hints_or_s
         me = unique("Niccolò")
         person = play("--vs", rival.name.upper(), "--target", 3, "--clock", "47s+3", name=me)
         await sees(person, "Waiting for")
-        person.process.send_signal(signal.SIGINT)
-        assert person.ends() == 130
+        assert person.types("7d\n\x04").ends() == 0  # Ctrl-D withdraws the challenge
+        assert (await anext(rival.list_matches(mine=True))).outcome.termination == "cancelled"
 
         match = (await rival.create_match(me, time_control=TimeControl(47, 3), seed=34, private=True)).match
         person = play("--vs", rival.name.upper(), name=me.upper())
@@ -157,7 +156,7 @@ def test_two_people_with_wide_and_right_to_left_names_play_a_rematch(play, tmp_p
         assert len((tmp_path / "r.jsonl").read_text().splitlines()) == matches
         first.types("y\n").sees("Waiting for")
         second.types("y\n" if matches == 1 else "n\n")
-    assert (first.ends(), second.ends()) == (1, 0) and f"{hebrew} declined" in first.raw.decode()
+    assert (first.ends(), second.ends()) == (0, 0) and f"{hebrew} declined" in first.raw.decode()
     assert re.search(f"{hebrew}[^ ]*\N{LEFT-TO-RIGHT MARK}", first.raw.decode())
 
 

@@ -1,14 +1,16 @@
 """People find each other on a server, play, and are watched."""
 
 import asyncio
+import contextlib
 import json
 import re
 import signal
+from itertools import starmap
 
 import pytest
 
 from scopa.cli.game.lobby import Lobby
-from scopa.cli.game.match_request import MatchRequest
+from scopa.cli.game.match_request import MatchRequest, seated_after
 from scopa.cli.game.terminal import Terminal
 from scopa.client import connect
 from scopa.engine import Rules
@@ -56,21 +58,23 @@ def test_of_two_challenges_that_cross_one_gives_way(server, play, names):
     assert [match["termination"] for match in matches_of(server, ada)] == ["score", "cancelled"]
 
 
-async def test_two_who_challenge_each_other_at_the_same_instant_meet_in_one_match(server, names):
-    def request(opponent):
-        return MatchRequest(Rules.of(), False, (opponent,), None, False, False, None)
+@pytest.mark.parametrize("preset", ["family", "trio"])
+async def test_people_who_challenge_each_other_at_the_same_instant_meet_in_one_match(server, names, preset):
+    rules = Rules.of(preset)
+    names = names[: rules.seats]
 
-    async with connect(server.address) as ada, connect(server.address) as bo:
-        await ada.register(names[0])
-        await bo.register(names[1])
+    def find(seat, client):
+        request = MatchRequest(rules, True, seated_after(names, seat), None, False, False, None)
+        return Lobby(client, names[seat], Terminal()).find(request)
+
+    async with contextlib.AsyncExitStack() as stack:
+        clients = [await stack.enter_async_context(connect(server.address)) for _ in names]
+        for client, name in zip(clients, names, strict=True):
+            await client.register(name)
         for _ in range(10):
-            tables = asyncio.gather(
-                Lobby(ada, names[0], Terminal()).find(request(names[1])),
-                Lobby(bo, names[1], Terminal()).find(request(names[0])),
-            )
-            first, second = await asyncio.wait_for(tables, 30)
-            assert first.match.id == second.match.id and first.view
-            await ada.resign(first.match.id)
+            found = await asyncio.wait_for(asyncio.gather(*starmap(find, enumerate(clients))), 30)
+            assert len({snapshot.match.id for snapshot in found}) == 1 and found[0].view
+            await clients[0].resign(found[0].match.id)
 
 
 def test_people_who_name_nobody_meet_in_the_queue(play, names):

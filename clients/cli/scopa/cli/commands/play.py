@@ -74,6 +74,10 @@ def play(
     from scopa.cli.game.remote_play import play_remotely
     from scopa.cli.game.session import PlayOptions
 
+    if (resume or join) and (insists or seed is not None):
+        typer.echo(
+            "A match keeps its own rules, clock and cards, so the flags for those are ignored.", err=True
+        )
     request = MatchRequest(rules, insists, opponents, time_control, private, open_seats, seed)
     play_options, resumed = PlayOptions(name, pace, record, deck), (match_id or "") if resume else None
     if remote.server:

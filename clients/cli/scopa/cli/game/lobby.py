@@ -3,20 +3,34 @@
 import asyncio
 import contextlib
 import time
+from collections.abc import Awaitable
+from typing import TypeVar
 
 from scopa.bot.loading import LEVELS
 from scopa.cli.errors import CommandError
 from scopa.cli.game.match_request import MatchRequest
 from scopa.cli.game.rulebook import title
-from scopa.cli.game.terminal import Terminal, tell
+from scopa.cli.game.terminal import QUIT, Terminal, tell
 from scopa.cli.game.terms import terms
 from scopa.client import Client, MatchInfo, MatchStatus, ScopaError, Snapshot
 from scopa.engine.names import name_key
 
+_T = TypeVar("_T")
 _POLL = 0.5
 _NEWCOMER_PATIENCE = 5  # seconds that a script waits for an opponent who has not registered yet
 _LEAVE_PATIENCE = 2
 _GONE = ("MATCH_OVER", "MATCH_FULL", "MATCH_NOT_FOUND")
+
+
+class MatchCancelledError(CommandError):
+    """The match was cancelled before it started."""
+
+
+class LeftLobbyError(CommandError):
+    """The person chose not to play, which is no failure."""
+
+    def __init__(self) -> None:
+        super().__init__("you left before the match started", exit_code=0)
 
 
 class Lobby:
@@ -30,6 +44,15 @@ class Lobby:
         if name_key(self._me) in map(name_key, request.opponents):
             advice = "to play yourself, give one terminal another --name"
             raise CommandError(f"you are {self._me} on this server: {advice}", 2)
+        while True:
+            try:
+                return await self._find_once(request)
+            except MatchCancelledError:
+                # When three challenge each other at once, the one that I accepted may give way to another.
+                if not any(map(request.allows, await self._challenges())):
+                    raise
+
+    async def _find_once(self, request: MatchRequest) -> Snapshot:
         for match in await self._challenges():
             if request.allows(match) and (joined := await self._answer(match, request)):
                 return await self.wait_for_start(joined)
@@ -103,7 +126,7 @@ class Lobby:
                     tell("Waiting for them to arrive; Ctrl-C gives up.")
                 elif not self._terminal.attended and time.monotonic() - since > _NEWCOMER_PATIENCE:
                     raise CommandError(f"{error}{bots}") from None
-                await asyncio.sleep(_POLL)
+                await self._unless_quit(asyncio.sleep(_POLL))
 
     async def wait_for_start(self, snapshot: Snapshot, request: MatchRequest | None = None) -> Snapshot:
         """The match once every seat is taken. With `request`, a challenge that fits may take its place.
@@ -112,8 +135,8 @@ class Lobby:
         """
         if snapshot.match.status is MatchStatus.WAITING:
             try:
-                found = await self._wait(snapshot.match, request)
-            except asyncio.CancelledError:
+                found = await self._unless_quit(self._wait(snapshot.match, request))
+            except (asyncio.CancelledError, LeftLobbyError):
                 with contextlib.suppress(ScopaError, TimeoutError):
                     await asyncio.wait_for(self._leave(snapshot.match), _LEAVE_PATIENCE)
                 raise
@@ -124,8 +147,30 @@ class Lobby:
             snapshot = found
         if snapshot.view is None:
             detail = snapshot.match.outcome.detail if snapshot.match.outcome else ""
-            raise CommandError("the match was cancelled before it started" + (detail and f": {detail}"))
+            raise MatchCancelledError(
+                "the match was cancelled before it started" + (detail and f": {detail}")
+            )
         return snapshot
+
+    async def _unless_quit(self, waiting: Awaitable[_T]) -> _T:
+        """Reads the keyboard meanwhile. Otherwise a Ctrl-D typed now would act only once the match starts."""
+
+        async def until_quit() -> None:
+            while (line := await self._terminal.keyboard.read()) and line.text.lower() not in QUIT:
+                pass
+
+        if not self._terminal.attended:
+            return await waiting
+        result, listening = asyncio.ensure_future(waiting), asyncio.ensure_future(until_quit())
+        try:
+            done, _ = await asyncio.wait([result, listening], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            result.cancel()
+            listening.cancel()
+            await asyncio.wait([result, listening])
+        if listening in done:
+            raise LeftLobbyError
+        return result.result()
 
     async def _wait(self, mine: MatchInfo, request: MatchRequest | None) -> Snapshot | MatchInfo:
         """Gives `mine` once it starts or ends; or leaves it, and gives the challenge to answer instead."""
@@ -180,12 +225,12 @@ class Lobby:
             return True
         self._terminal.ring()
         if (answer := await self._terminal.ask(question)) is None:
-            raise CommandError("you left without taking a seat", exit_code=0)
+            raise LeftLobbyError
         return answer
 
     async def _require_yes(self, question: str) -> None:
         if not await self._confirm(question):
-            raise CommandError("you left without taking a seat", exit_code=0)
+            raise LeftLobbyError
 
     async def _leave(self, match: MatchInfo) -> bool:
         """Gives False if it is too late to leave."""

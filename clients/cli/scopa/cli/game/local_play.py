@@ -76,7 +76,7 @@ async def _play_one(
             else:
                 name = (options.name or login_name()).strip()
                 token = await client.register("you" if name_key(name) in bots else name)
-                snapshot = await _start(client, terminal, request._replace(opponents=bots))
+                snapshot = await _start(client, terminal, request._replace(opponents=bots, private=True))
                 saved = remember(folder, snapshot.match, token, request.opponents)
             player = Player(client, snapshot, terminal, options.pace, request.opponents)
             player.notice = wrapped(notice, "yellow") if notice else []

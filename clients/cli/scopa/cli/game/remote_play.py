@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from scopa.cli.connection import as_player
 from scopa.cli.errors import CommandError
-from scopa.cli.game.lobby import Lobby
+from scopa.cli.game.lobby import Lobby, MatchCancelledError
 from scopa.cli.game.match_request import MatchRequest, names_as_typed
 from scopa.cli.game.player import Player
 from scopa.cli.game.record_file import append_record
 from scopa.cli.game.session import PlayOptions, open_terminal, play_to_end, rematch_request, wants_rematch
+from scopa.cli.game.terminal import tell
 from scopa.cli.game.terms import duration
 from scopa.cli.remote import Remote
 from scopa.client import Client, MatchInfo, MatchStatus
@@ -45,7 +46,11 @@ async def play_remotely(
             if not await wants_rematch(terminal):
                 await lobby.decline_rematch(rematch)
                 return
-            request, snapshot = rematch, await lobby.find(rematch)
+            try:
+                request, snapshot = rematch, await lobby.find(rematch)
+            except MatchCancelledError as error:
+                tell(f"There is no rematch: {error}.")
+                return
 
 
 async def _to_resume(client: Client, me: str, match_id: str) -> MatchInfo:

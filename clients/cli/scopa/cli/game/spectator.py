@@ -13,7 +13,7 @@ from scopa.cli.game.keyboard import Line
 from scopa.cli.game.match_request import names_as_typed
 from scopa.cli.game.pages import rules_page
 from scopa.cli.game.sheet import piles, score_sheet
-from scopa.cli.game.terminal import HEIGHT, Terminal, wrapped
+from scopa.cli.game.terminal import HEIGHT, QUIT, Terminal, wrapped
 from scopa.cli.game.terms import terms
 from scopa.cli.game.transcript import describe_event, draw_for_dealer
 from scopa.cli.game.viewer_state import ViewerState
@@ -191,7 +191,7 @@ class Spectator:
             await asyncio.Future()
 
     def means_quit(self, word: str) -> bool:
-        return word in ("quit", "q", "exit")
+        return word in QUIT
 
     async def handle(self, line: Line, board_hidden: bool) -> None:
         """Act on a line of input. `board_hidden` says that a page covered the board while it was typed."""

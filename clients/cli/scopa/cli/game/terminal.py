@@ -23,7 +23,7 @@ from scopa.engine import Card
 
 WIDTH = 79  # writing in the 80th column makes some terminals wrap
 HEIGHT = 22  # the prompt and the footer take the other two of 24 rows
-YES, NO = ("y", "yes", "si", "sì"), ("n", "no")
+YES, NO, QUIT = ("y", "yes", "si", "sì"), ("n", "no"), ("q", "quit", "exit")
 
 _ASCII = str.maketrans("♦♥♠♣┌┐└┘─│▒►·…×", "DHSC++++-|#>-~x")
 _SAVE_CURSOR, _RESTORE_CURSOR, _ERASE_BELOW = "\x1b7", "\x1b8", "\x1b[J"
@@ -139,7 +139,7 @@ class Terminal:
             finally:
                 if line is None:  # Ctrl-C and Ctrl-D leave the cursor after the question
                     tell("")
-            if line is None or (answer := line.text.lower()) in ("q", "quit", "exit"):
+            if line is None or (answer := line.text.lower()) in QUIT:
                 return None
             if answer in YES + NO or (enter_is_no and not answer):
                 return answer in YES

@@ -5,15 +5,19 @@ from collections.abc import Sequence
 from scopa.cli.game.rulebook import title
 from scopa.client import MatchInfo, TimeControl
 
+_NO_LIMIT = 30 * 86400  # a limit for one turn that is too long to be worth a mention
+
 
 def terms(match: MatchInfo, players: Sequence[str], me: str | None, turn_limit: float) -> list[str]:
     """A line for each term. `players` are the names to show, and `turn_limit` is the server's, in seconds."""
-    creator = players[0] or "its creator"
+    creator = "you" if players[0] == me else players[0] or "its creator"
     lines = {
         "Rules": f"{title(match.rules)}; {match.rules.target} points win",
         "Seats": _seats(players, me, match.rules.sides),
         "Clock": _clock(match.time_control),
-        "Limit": f"a turn that takes {duration(turn_limit)} loses the match",
+        "Limit": f"a turn that takes {duration(turn_limit)} loses the match"
+        if turn_limit < _NO_LIMIT
+        else "",
         "Cards": f"{creator} chose the seed, and so can know every card"
         if match.seed_chosen
         else "shuffled in secret by the server",
