@@ -8,8 +8,8 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 from scopa.bot.environment import ScopaEnv, env
-from scopa.engine import PRESETS, Rules, sample_match
-from tests.engine.tables import most_crowded_quindici, position
+from scopa.engine import DECK, PRESETS, Rules, sample_match
+from tests.engine.tables import most_crowded_quindici, position, stacked
 
 
 def at(match):
@@ -103,3 +103,16 @@ def test_without_pettingzoo_the_error_says_what_to_install():
     code = "import sys; sys.modules['pettingzoo'] = None; import scopa.bot.environment"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert "pip install -e '.[pettingzoo]'" in result.stderr.splitlines()[-1]
+
+
+def test_the_first_presets_keep_their_shapes_and_cirulla_adds_shown_hands_points_and_the_wild_card():
+    sizes = {
+        name: env(rules).observation_space("player_0")["observation"].shape[0]
+        for name, rules in PRESETS.items()
+    }
+    assert [sizes[name] for name in ("family", "escoba", "trio", "pairs", "six")] == [329, 329, 413, 411, 493]
+    game = env(Rules.of("cirulla")).unwrapped
+    game._match = stacked(game.rules, "QD QH QS JD", "7H KD 2S KH 2C JS")
+    own, other, points, wild = np.split(game.observe("player_1")["observation"][329:], [40, 80, 82])
+    assert not own.any() and [str(DECK[each]) for each in np.flatnonzero(other)] == ["2S", "2C", "7H"]
+    assert (list(points * 60), list(np.flatnonzero(wild) + 1)) == (pytest.approx([0, 10]), [2])

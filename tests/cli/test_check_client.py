@@ -24,7 +24,7 @@ def test_our_own_bot_passes_every_check():
     result = scopa("check-client", "--", SCOPA, "bot", "--strategy", "random")
     *lines, total = result.stdout.splitlines()
     assert [line.split()[:2] for line in lines] == [["passed", name] for name in CHECKS]
-    assert (total, result.stderr, result.returncode) == ("12 of 12 checks passed", "", 0)
+    assert (total, result.stderr, result.returncode) == ("13 of 13 checks passed", "", 0)
 
 
 @pytest.mark.parametrize("check", ["unknown-event", "dropped-stream", "lost-move"])
@@ -68,6 +68,13 @@ async def test_a_bot_that_stalls_fails_its_check_with_advice(address, fault, che
     assert re.search(cause, str(failure))
 
 
+def test_a_bot_of_the_basic_rules_skips_the_check_of_the_others_and_still_passes():
+    result = scopa("check-client", "--only", "all-rules", "--only", "choice", "--", *BOT, "unary")
+    skipped, cause, _, total = result.stdout.splitlines()
+    assert skipped.split()[:2] == ["skipped", "all-rules"] and "does not set all_rules" in cause
+    assert (total, result.returncode) == ("1 of 1 checks passed", 0)
+
+
 def test_a_failure_does_not_spoil_the_next_check_and_output_can_be_kept(tmp_path):
     options = ["--only", "Sweep", "--only", "choice", "--logs", tmp_path / "logs"]
     result = scopa("check-client", *options, "--", *BOT, "needs-a-table")
@@ -83,7 +90,7 @@ def test_a_command_that_never_calls_ends_the_run():
     assert result.stdout.splitlines()[1:] == [
         "        it did not call SCOPA_SERVER within 0.3 s",
         "The other checks were not run, because the bot did not connect.",
-        "0 of 12 checks passed",
+        "0 of 13 checks passed",
     ]
 
 

@@ -30,8 +30,8 @@ def file(tmp_path):
 def test_a_record_is_added_once_on_a_line_of_its_own(file, text):
     file.write_bytes(text.encode())
     check_appendable(file)
-    append_record(file, NEW)
-    append_record(file, NEW)
+    append_record(file, NEW.match_id, format_record(NEW))
+    append_record(file, NEW.match_id, format_record(NEW))
     data = file.read_bytes()
     assert data.startswith(text.encode()) and data.endswith(f"\n{format_record(NEW)}\n".encode())
     assert [record.match_id for record in parse_records(data)] == ["old", "new"]
@@ -53,7 +53,7 @@ def test_a_file_that_would_be_damaged_is_refused_before_and_after_the_match(file
     with pytest.raises(CommandError, match=cause):
         check_appendable(file)
     with pytest.raises(CommandError, match=f"{cause}.*`scopa export new` gives the record"):
-        append_record(file, NEW)
+        append_record(file, NEW.match_id, format_record(NEW))
     assert file.read_bytes() == data
 
 
@@ -69,7 +69,7 @@ def test_a_write_that_fails_half_way_is_undone(file):
     resource.setrlimit(resource.RLIMIT_FSIZE, (len(LINE) + 50, limits[1]))
     try:
         with pytest.raises(CommandError, match="File too large"):
-            append_record(file, NEW)
+            append_record(file, NEW.match_id, format_record(NEW))
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert file.read_text() == LINE

@@ -33,6 +33,14 @@ def test_a_record_as_windows_and_people_save_it_reads_like_the_clean_one(saved):
     assert scopa("replay", saved(messy, "utf-8-sig")).stdout == scopa("replay", "-", input=FIRST).stdout != ""
 
 
+def test_a_file_that_is_not_unicode_replays_with_its_letters_marked_and_the_cause(tmp_path):
+    (tmp_path / "r.jsonl").write_bytes(f"{FIRST}\n{FIRST.replace('north', 'Győző')}".encode("cp1250"))
+    done = scopa("replay", tmp_path / "r.jsonl", "--json")
+    first, second = map(json.loads, done.stdout.splitlines())
+    assert done.returncode == 0 and second == first | {"players": ["Gy\ufffdz\ufffd", "west"]}
+    assert "line 2 has letters that cannot be read" in done.stderr and "not saved as Unicode" in done.stderr
+
+
 def test_a_bad_record_fails_with_its_place_after_the_good_ones(saved):
     path = saved(f"{FIRST}\n\n{FIRST.replace('3Dx3C KCx', '3D KCx')}")
     done = scopa("replay", path, "--json")

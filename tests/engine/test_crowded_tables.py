@@ -35,6 +35,10 @@ def test_a_refusal_there_is_still_one_short_sentence():
     assert len(str(refused.value)) < 160
 
 
+def with_card(subsets, value):
+    return subsets[:value] + [a + b for a, b in zip(subsets[value:], subsets, strict=False)]
+
+
 @cache
 def possible_tables(table_size, fifteen):
     """Each table, as a count of cards by value, with the number of its subsets for each total.
@@ -42,9 +46,6 @@ def possible_tables(table_size, fifteen):
     Any cards may be left of those dealt face up. Each of the rest was laid down when it could take nothing.
     """
     tables = {}
-
-    def with_card(subsets, value):
-        return subsets[:value] + [a + b for a, b in zip(subsets[value:], subsets, strict=False)]
 
     def grow(counts, subsets, highest):
         tables[counts] = subsets
@@ -93,3 +94,25 @@ def most_moves(rules, fifteen):
 )
 def test_no_table_allows_more_moves(preset, fifteen, most):
     assert most_moves(PRESETS[preset], fifteen) == most
+
+
+def upper_bound(capture, held, wild_values=(0,)):
+    """The most moves and table cards, if 7H could join any table with any of `wild_values` (0 is absent)."""
+    most_moves = most_cards = 0
+    for laid, subsets_of_laid in possible_tables(4, capture == "fifteen").items():
+        for wild in wild_values:
+            subsets = with_card(subsets_of_laid, wild) if wild else subsets_of_laid
+            moves = []
+            for value in range(1, 11):
+                sums = 0 if capture == "fifteen" else laid[value] + (value == wild) or subsets[value]
+                moves += [sums + subsets[15 - value] or 1] * (4 - laid[value] + (wild_values != (0,)))
+            most_moves = max(most_moves, sum(sorted(moves)[-held:]))
+            most_cards = max(most_cards, sum(laid) + bool(wild))
+    return most_moves, most_cards
+
+
+@pytest.mark.slow
+def test_neither_the_wild_card_nor_the_capture_of_cirulla_allows_more_moves():
+    assert upper_bound("fifteen", 3, range(11)) == (1530, 21)
+    assert upper_bound("sum_or_fifteen", 3, range(11)) == (294, 14)
+    assert upper_bound("sum_or_fifteen", 10) == (421, 13)

@@ -21,6 +21,7 @@ from scopa.engine import (
     sample_match,
 )
 from scopa.engine.rules import OPTIONS
+from scopa.wire.events import decode_event, encode_event
 from tests.engine.tables import random_states, rearranged
 
 
@@ -208,3 +209,10 @@ def test_a_sampled_match_fits_its_view_and_can_be_played(matches):
             sample = sample_match(state.view(viewer), rng)
             assert sample.view(viewer) == state.view(viewer)
             assert sample.play(sample.legal_moves[0]).turn == state.turn + 1
+
+
+def test_every_event_survives_the_wire(matches):
+    for states in matches[-3:]:
+        for before, after in pairwise([None, *states[:80]]):
+            for event in events_between(before, after, seat=1):
+                assert decode_event(encode_event(event), after.rules) == event

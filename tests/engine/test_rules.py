@@ -2,7 +2,23 @@ from dataclasses import replace
 
 import pytest
 
-from scopa.engine import PRESETS, Capture, Leftovers, Match, Rules, RulesError
+from scopa.engine import (
+    PRESETS,
+    Capture,
+    Category,
+    Leftovers,
+    Match,
+    Record,
+    Rules,
+    RulesError,
+    format_record,
+    parse_records,
+)
+from scopa.engine.rule_text import rule_text
+from scopa.engine.rules import OPTIONS, RULES
+from scopa.engine.scoring import CATEGORIES
+from scopa.v1 import rules_pb2, score_pb2
+from scopa.wire.rules import decode_rule_options, decode_rules, encode_rule_options, encode_rules, is_basic
 
 
 def test_the_presets_are_these():
@@ -69,3 +85,44 @@ def test_only_the_values_of_a_preset_matter_and_never_its_name():
 def test_impossible_rules_are_refused_with_the_choices(preset, options, message):
     with pytest.raises(RulesError, match=message):
         Rules.of(preset, **options)
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_every_option_survives_a_request_the_wire_and_a_record_and_changes_the_rule_text(name):
+    preset, rule = PRESETS["assi"], OPTIONS[name]
+    values = {bool: [False, True], int: [rule.default, 21]}.get(rule.kind) or list(rule.kind)
+    for value in values:
+        rules = Rules.of("assi", **{name: value})
+        assert decode_rule_options(encode_rule_options(rules)) == decode_rules(encode_rules(rules)) == rules
+        (record,) = parse_records(format_record(Record.of(Match.start(rules, 1), "ab")))
+        assert record.rules == rules
+        assert (rule_text(rules) == rule_text(preset)) == (rules == preset)
+
+
+def test_the_protocol_has_exactly_the_engines_rules_and_categories():
+    assert set(rules_pb2.Rules.DESCRIPTOR.fields_by_name) == {"preset", *RULES}
+    assert set(rules_pb2.RuleOptions.DESCRIPTOR.fields_by_name) == {"preset", *OPTIONS}
+    assert set(CATEGORIES) == set(Category)
+    assert set(score_pb2.Category.keys()) == {
+        "CATEGORY_UNSPECIFIED",
+        *(f"CATEGORY_{c.name}" for c in Category),
+    }
+
+
+def test_rules_of_version_1_0_set_no_later_field_on_the_wire():
+    basic = list(filter(is_basic, PRESETS.values()))
+    assert basic == list(PRESETS.values())[:8]
+    for rules in basic:
+        assert max(field.number for field, _ in encode_rules(rules).ListFields()) <= 11
+    assert not is_basic(Rules.of(last_sweep=True)) and not is_basic(Rules.of(capture="sum_or_fifteen"))
+
+
+@pytest.mark.parametrize(
+    "change", [{"seats": 4}, {"hand_size": 9}, {"seats": 3, "sides": 3}, {"grande": True}]
+)
+def test_a_rule_that_is_not_an_option_is_refused_rather_than_dropped(change):
+    rules = replace(PRESETS["classic"], **change)
+    with pytest.raises(RulesError, match=r"classic has \w+=\w+, not \w+. That is not an option"):
+        encode_rule_options(rules)
+    with pytest.raises(RulesError, match="not an option"):
+        format_record(Record.of(Match.start(rules, 1), "abcd"))

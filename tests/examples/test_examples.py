@@ -40,7 +40,7 @@ def running(language, server, *args, token=""):
 @pytest.mark.parametrize("language", ["node", "go"])
 def test_the_bot_passes_every_check(language):
     result = scopa("check-client", "--", *command(language))
-    assert result.returncode == 0, result.stdout
+    assert result.returncode == 0 and "skipped" not in result.stdout, result.stdout
 
 
 @pytest.mark.parametrize("language", ["node", "go"])

@@ -1,6 +1,5 @@
 """Users' text, checked before it is kept or shown to others."""
 
-
 from scopa.engine import names
 from scopa.engine.errors import quote
 from scopa.engine.text import printable

@@ -12,6 +12,7 @@ from scopa.client.messages import (
     decode_match,
     decode_server_info,
     decode_snapshot,
+    encode_requested_rules,
     encode_time_control,
 )
 from scopa.client.play import MAX_DETAIL, Play
@@ -22,7 +23,6 @@ from scopa.engine import PRESETS, Move, Record, Rules, parse_records
 from scopa.engine.shuffle import new_seed
 from scopa.v1 import game_service_pb2 as pb
 from scopa.wire.cards import encode_move
-from scopa.wire.rules import encode_rule_options
 
 
 @contextlib.asynccontextmanager
@@ -57,7 +57,7 @@ class Client:
     def __init__(self, connection: Connection, info: ServerInfo) -> None:
         self.info = info
         self.admin = AdminClient(connection)
-        self.ladders = LadderClient(connection, info.limits.max_page_size)
+        self.ladders = LadderClient(connection, info)
         self._connection = connection
         self._call = connection.call
         self._name: str | None = None
@@ -98,7 +98,7 @@ class Client:
         """
         request = pb.CreateMatchRequest(
             request_id=new_request_id(),
-            rules=encode_rule_options(rules),
+            rules=encode_requested_rules(rules, self.info),
             time_control=encode_time_control(time_control),
             invitees=invitees,
             private=private,
@@ -114,7 +114,7 @@ class Client:
         """Queue for opponents who want the same rules and clock. The match may still be waiting."""
         request = pb.FindMatchRequest(
             request_id=new_request_id(),
-            rules=encode_rule_options(rules),
+            rules=encode_requested_rules(rules, self.info),
             time_control=encode_time_control(time_control),
         )
         return decode_snapshot(
@@ -168,10 +168,13 @@ class Client:
         return (await self._call("GameService/Resign", request, pb.ResignResponse)).sequence
 
     async def export_record(self, match_id: str) -> Record:
-        """The record of a finished match."""
+        """The record of a finished match. Raises RecordError if it has rules that this version lacks."""
+        return next(parse_records(await self.export_record_line(match_id)))
+
+    async def export_record_line(self, match_id: str) -> str:
+        """The record as the server wrote it, whatever its rules: a line of JSON, without the newline."""
         request = pb.ExportRecordRequest(match_id=match_id)
-        response = await self._call("GameService/ExportRecord", request, pb.ExportRecordResponse)
-        return next(parse_records(response.record))
+        return (await self._call("GameService/ExportRecord", request, pb.ExportRecordResponse)).record
 
     async def watch(
         self, match_id: str, *, after_sequence: int | None = None

@@ -5,15 +5,15 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from scopa.client.connection import Connection, new_request_id
-from scopa.client.messages import decode_time_control, encode_time_control
-from scopa.client.values import TimeControl
+from scopa.client.messages import decode_time_control, encode_requested_rules, encode_time_control
+from scopa.client.values import ServerInfo, TimeControl
 from scopa.engine import PRESETS, Category, Outcome, Rules
 from scopa.engine.shuffle import new_seed
 from scopa.v1 import ladder_pb2
 from scopa.v1 import ladder_service_pb2 as pb
 from scopa.wire.enums import CATEGORY, EnumCodec
 from scopa.wire.events import decode_outcome
-from scopa.wire.rules import decode_rules, encode_rule_options
+from scopa.wire.rules import decode_rules
 
 __all__ = [
     "Crash",
@@ -150,8 +150,8 @@ _VERDICT = EnumCodec(SprtVerdict, ladder_pb2.SprtVerdict)
 class LadderClient:
     """`Client.ladders`."""
 
-    def __init__(self, connection: Connection, page_size: int) -> None:
-        self._call, self._page_size = connection.call, page_size
+    def __init__(self, connection: Connection, server: ServerInfo) -> None:
+        self._call, self._server = connection.call, server
 
     async def create(
         self,
@@ -172,7 +172,7 @@ class LadderClient:
             request_id=request_id or new_request_id(),
             format=_FORMAT.encode(format),
             players=players,
-            rules=encode_rule_options(rules),
+            rules=encode_requested_rules(rules, self._server),
             time_control=encode_time_control(time_control),
             pairs=pairs,
             seed="" if seed is None else new_seed(seed).hex(),
@@ -219,7 +219,9 @@ class LadderClient:
 
     async def results(self, ladder_id: str) -> AsyncGenerator[LadderResult, None]:
         """The played matches that count, in the order of the schedule."""
-        request = pb.ListLadderResultsRequest(ladder_id=ladder_id, page_size=self._page_size)
+        request = pb.ListLadderResultsRequest(
+            ladder_id=ladder_id, page_size=self._server.limits.max_page_size
+        )
         while True:
             page = await self._call("LadderService/ListLadderResults", request, pb.ListLadderResultsResponse)
             for each in page.results:

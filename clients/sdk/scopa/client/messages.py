@@ -1,15 +1,32 @@
-"""Messages to the client's values, and back."""
+"""Converts between protocol messages and the client's values."""
 
 from datetime import UTC
 
+from grpc import StatusCode
+
+from scopa.client.errors import ScopaError
 from scopa.client.values import Limits, MatchInfo, MatchStatus, Seat, ServerInfo, Snapshot, TimeControl
+from scopa.engine import Rules
 from scopa.v1 import events_pb2, game_service_pb2, match_pb2, rules_pb2
 from scopa.wire.enums import EnumCodec
 from scopa.wire.events import decode_deal_ended, decode_outcome
-from scopa.wire.rules import decode_rules
+from scopa.wire.rules import decode_rules, encode_rule_options, is_basic
 from scopa.wire.view import decode_view
 
 STATUS = EnumCodec(MatchStatus, match_pb2.MatchStatus)
+
+
+def encode_requested_rules(rules: Rules, server: ServerInfo) -> rules_pb2.RuleOptions:
+    """Raises RulesError for rules that no request can state, and ScopaError for those that `server` lacks."""
+    options = encode_rule_options(rules)
+    # Version 1.0 ignores an option that it does not know, and would start a match without it.
+    if not is_basic(rules) and all(map(is_basic, server.presets)):
+        raise ScopaError(
+            StatusCode.INVALID_ARGUMENT,
+            "INVALID_RULES",
+            "this server's version of Scopa is too old for these rules",
+        )
+    return options
 
 
 def encode_time_control(control: TimeControl | None) -> rules_pb2.TimeControl | None:

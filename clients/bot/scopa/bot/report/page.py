@@ -153,7 +153,9 @@ def _cross(ladder: Ladder) -> _Html:
 
 
 def _points(ladder: Ladder) -> _Html:
-    categories = [each for each in Category if any(each in entrant.points for entrant in ladder.entrants)]
+    scored = {category for entrant in ladder.entrants for category in entrant.points}
+    # A later version of the server may score categories that are not members of Category.
+    categories = [each for each in Category if each in scored] + sorted(scored.difference(Category))
     rows = []
     for entrant in ladder.entrants:
         points = [entrant.points.get(category, 0) for category in categories]

@@ -37,6 +37,8 @@ def terms(ladder: Ladder) -> str:
         )
         for name, value in rules.overrides.items()
     ]
+    if rules.partly_unknown:
+        changes.append("some of them unknown to this version")
     timing = f"clock {clock.reserve:g}+{clock.increment:g}" if clock else "no clock"
     return ", ".join([ladder.format.replace("_", " "), f"{rules.preset} rules", *changes, timing])
 

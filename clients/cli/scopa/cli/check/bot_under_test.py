@@ -31,6 +31,14 @@ class Failure(Exception):
     """Why the bot did not pass."""
 
 
+class Declined(Failure):
+    """The bot declined an invitation."""
+
+
+class Skipped(Failure):
+    """Why a check does not apply to this bot. It counts as neither passed nor failed."""
+
+
 class BotUnderTest:
     process: BotProcess
 
@@ -82,8 +90,10 @@ class BotUnderTest:
             view = (await self.client.get_match(match_id)).view
             missed = f"it did not move ({view})" if view else "it did not accept the invitation"
             raise Failure(f"{missed}{late}" + (f"; {hint}" if hint else "")) from None
-        how = "declined the invitation" if outcome.termination is Termination.CANCELLED else "resigned"
-        raise Failure(f"it {how}" + (f": {outcome.detail}" if outcome.detail else ""))
+        detail = f": {outcome.detail}" if outcome.detail else ""
+        if outcome.termination is Termination.CANCELLED:
+            raise Declined(f"it declined the invitation{detail}")
+        raise Failure(f"it resigned{detail}")
 
     async def move(self, match_id: str, hint: str = "") -> bool:
         """Wait for the opponent's turn, and take as many cards as possible. False when the match is over."""

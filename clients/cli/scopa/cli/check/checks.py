@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from scopa.cli.check.bot_under_test import ONE_DEAL, BotUnderTest
+from scopa.cli.check.bot_under_test import ONE_DEAL, BotUnderTest, Declined, Skipped
 from scopa.engine import Rules
 
 # Seeds that force a situation on the bot, which is in seat 1.
@@ -11,6 +11,7 @@ BOT_LEADS = 0
 ONLY_CHOICES = 1496  # each of its cards can take two different sums
 ONLY_SWEEPS = 65514  # each of its cards clears the table
 OPPONENT_SWEEPS = 848  # the opponent's lead clears the table
+OPENING_AND_WILD_CARD = 1607  # in cirulla, the dealer captures the table and the bot declares with 7H
 
 _AT_ONCE = 10
 _DOWNTIME = 0.5  # seconds
@@ -44,6 +45,19 @@ async def two_seats(bot: BotUnderTest) -> None:
     """holds both seats of a partnership"""
     match_id = await bot.challenge(BOT_LEADS, Rules.of("pairs"))
     await bot.play(match_id, 4, "each view is that of your seat that is to move")
+
+
+async def all_rules(bot: BotUnderTest) -> None:
+    """plays cirulla, and three of six seats, if it sets all_rules"""
+    await bot.play(await bot.challenge(BOT_LEADS), 1)
+    if not bot.proxy.got_all_rules:
+        raise Skipped("it does not set all_rules, so it is invited only to the basic presets")
+    try:
+        match_id = await bot.challenge(OPENING_AND_WILD_CARD, Rules.of("cirulla"))
+        await bot.play(match_id, 4, "other events can come between a move and the next turn")
+        await bot.play(await bot.challenge(BOT_LEADS, Rules.of("six")), 4, "a match can have six seats")
+    except Declined as declined:
+        raise Skipped(str(declined)) from None
 
 
 async def many_matches(bot: BotUnderTest) -> None:
@@ -121,6 +135,7 @@ CHECKS: dict[str, Callable[[BotUnderTest], Awaitable[None]]] = {
         choice,
         sweep,
         two_seats,
+        all_rules,
         many_matches,
         unknown_event,
         dropped_stream,

@@ -12,7 +12,9 @@ from scopa.cli.check import later_version
 from scopa.client.errors import ScopaError, from_reply, from_status
 from scopa.v1 import game_service_pb2 as pb
 
-_PLAY, _WATCH, _MAKE_MOVE = (f"/scopa.v1.GameService/{name}" for name in ("Play", "WatchMatch", "MakeMove"))
+_PLAY, _WATCH, _MAKE_MOVE, _LIST = (
+    f"/scopa.v1.GameService/{name}" for name in ("Play", "WatchMatch", "MakeMove", "ListMatches")
+)
 
 
 class Proxy(grpc.GenericRpcHandler):
@@ -20,6 +22,7 @@ class Proxy(grpc.GenericRpcHandler):
         self.address = "127.0.0.1:0"
         self.called = asyncio.Event()
         self.got_request = False  # False if the bot has only opened calls, and sent nothing on them
+        self.got_all_rules = False  # a request has asked for matches of any rules
         self.lose_next_move = False
         self.imitate_later_version = False
         self._upstream: Any = grpc.aio.insecure_channel(server, [("grpc.enable_http_proxy", 0)])
@@ -97,6 +100,7 @@ class Proxy(grpc.GenericRpcHandler):
         """The request as the server is to get it, or None to lose it."""
         self.got_request = True
         with contextlib.suppress(DecodeError):  # the server will say what is wrong with it
+            self.got_all_rules |= _sets_all_rules(method, request)
             if self.lose_next_move and _has_move(method, request):
                 self.lose_next_move = False
                 return None
@@ -110,6 +114,12 @@ class Proxy(grpc.GenericRpcHandler):
                 if reply.HasField("error"):
                     self._on_refusal(from_reply(reply.error))
         return later_version.response(method, response) if self.imitate_later_version else response
+
+
+def _sets_all_rules(method: str, request: bytes) -> bool:
+    if method == _PLAY:
+        return pb.PlayRequest.FromString(request).all_rules
+    return method == _LIST and pb.ListMatchesRequest.FromString(request).all_rules
 
 
 def _has_move(method: str, request: bytes) -> bool:

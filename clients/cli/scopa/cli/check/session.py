@@ -9,7 +9,7 @@ from pathlib import Path
 
 from scopa.bot.hosting.environment import bot_environment
 from scopa.bot.hosting.process import BotProcess
-from scopa.cli.check.bot_under_test import BotUnderTest, Failure
+from scopa.cli.check.bot_under_test import BotUnderTest, Failure, Skipped
 from scopa.cli.check.checks import CHECKS, unknown_event
 from scopa.cli.errors import CommandError
 from scopa.cli.processes import local_server
@@ -33,20 +33,22 @@ async def run_checks(command: list[str], only: list[str], timeout: float, logs: 
     except OSError as error:
         raise CommandError(f"cannot write to {logs}: {error.strerror}", 2) from None
 
-    passed = 0
+    passed = skipped = 0
     with tempfile.TemporaryDirectory() as folder:
         async with local_server(Path(folder) / "check.db", (), _HEARTBEAT) as server:
             for name in names:
                 cause, connected = await run_check(name, command, server, timeout, logs)
-                print(f"{'FAILED' if cause else 'passed'}  {name:<15} {CHECKS[name].__doc__}", flush=True)
+                verdict = "skipped" if isinstance(cause, Skipped) else "FAILED" if cause else "passed"
+                print(f"{verdict:<7} {name:<15} {CHECKS[name].__doc__}", flush=True)
                 if cause:
                     print(f"        {cause}", flush=True)
                 passed += not cause
+                skipped += isinstance(cause, Skipped)
                 if not connected and name != names[-1]:
                     print("The other checks were not run, because the bot did not connect.")
                     break
-    print(f"{passed} of {len(names)} checks passed")
-    return passed == len(names)
+    print(f"{passed} of {len(names) - skipped} checks passed")
+    return passed == len(names) - skipped
 
 
 async def run_check(

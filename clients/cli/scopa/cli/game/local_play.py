@@ -30,7 +30,7 @@ from scopa.cli.player_names import login_name
 from scopa.cli.processes import local_server
 from scopa.cli.remote import Remote
 from scopa.client import Client, Snapshot
-from scopa.engine import Rules
+from scopa.engine import Rules, format_record
 from scopa.engine.names import name_key
 
 _LEVELS = "easy, medium, hard, expert, random or greedy"
@@ -84,7 +84,7 @@ async def _play_one(
                 return None
             keep_record(saved, record := await client.export_record(saved.id))
     if options.record:
-        append_record(options.record, record)
+        append_record(options.record, saved.id, format_record(record))
     tell(f"To see it again: scopa replay {saved.id}")
     return rematch_request(player)
 

@@ -18,7 +18,7 @@ from scopa.cli.game.spectator import Spectator
 from scopa.cli.game.terminal import Terminal, cell, printable, tell
 from scopa.cli.remote import Remote
 from scopa.client import Client, MatchInfo, MatchStatus
-from scopa.engine import RecordError, format_record, parse_records
+from scopa.engine import RecordError, parse_records
 
 
 def _connected(
@@ -44,9 +44,9 @@ async def watch(remote: Remote, name: str | None, match_id: str | None, pace: fl
 
 async def export_remote(remote: Remote, name: str | None, match_id: str) -> None:
     async with _connected(remote, name) as client:
-        record = await client.export_record(match_id.strip())
+        line = await client.export_record_line(match_id.strip())
     prepare_stdout()
-    print(format_record(record))
+    print(printable(line))
 
 
 def export_saved(match_id: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scopa.cli.errors import CommandError
 from scopa.cli.output_files import check_writable
-from scopa.engine import Record, RecordError, format_record, parse_records
+from scopa.engine import Record, RecordError, parse_records
 
 _WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _NOT_UTF8 = "it is in UTF-16 or UTF-32, and records are written in UTF-8"
@@ -22,14 +22,14 @@ def check_appendable(path: Path) -> None:
         raise CommandError(f"cannot add a record to {path}: {_cause(error)}", 2) from None
 
 
-def append_record(path: Path, record: Record) -> None:
-    """Add `record` on a line of its own, unless the file has that match already."""
+def append_record(path: Path, match_id: str, line: str) -> None:
+    """Add a match's record on a line of its own, unless the file has that match already."""
     try:
         data, records = _read(path)  # again, since the file may have changed during the match
-        if all(each.match_id != record.match_id for each in records):
-            _append(path, f"{_missing_newline(data)}{format_record(record)}\n")
+        if all(each.match_id != match_id for each in records):
+            _append(path, f"{_missing_newline(data)}{line}\n")
     except (OSError, RecordError) as error:
-        advice = f"`scopa export {record.match_id}` gives the record"
+        advice = f"`scopa export {match_id}` gives the record"
         raise CommandError(f"cannot add the record to {path}: {_cause(error)}; {advice}") from None
 
 

@@ -40,7 +40,7 @@ async def play_remotely(
             if not await play_to_end(player, options, flags, _forfeit_warning(client, match)):
                 return
             if options.record:
-                append_record(options.record, await client.export_record(match.id))
+                append_record(options.record, match.id, await client.export_record_line(match.id))
             if not (rematch := rematch_request(player)):
                 return
             if not await wants_rematch(terminal):

@@ -32,6 +32,7 @@ from scopa.engine import (
     events_between,
     parse_records,
 )
+from scopa.engine.record_format import decode_records
 
 if TYPE_CHECKING:
     from scopa.bot.analysis import Mistake
@@ -69,7 +70,7 @@ def replay(source: str, as_json: bool, analyse: bool, deck: str) -> None:
         tell("Analysing. The first time, the search is compiled, which can take a minute.")
     count = 0
     try:
-        for count, record in enumerate(parse_records(data), 1):
+        for count, record in enumerate(parse_records(_text_of(data, source)), 1):
             match = record.referee()
             found = advice.mistakes(record) if analyse else None
             if as_json:
@@ -87,6 +88,17 @@ def replay(source: str, as_json: bool, analyse: bool, deck: str) -> None:
         raise CommandError(printable(f"{source}: {error}")) from None
     if not count:
         raise CommandError(printable(f"{source} holds no record"))
+
+
+def _text_of(data: bytes, source: str) -> str:
+    text = decode_records(data)
+    if (first := text.find("\ufffd")) >= 0:
+        line = text.count("\n", 0, first) + 1
+        tell(
+            f"{printable(source)}: line {line} has letters that cannot be read, shown as \ufffd, because the "
+            "file was not saved as Unicode. Save it as UTF-8 to keep them."
+        )
+    return text
 
 
 def _read(source: str) -> tuple[bytes, Sequence[str]]:
