@@ -22,6 +22,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 ROOT = Path(__file__).parent.parent
 SCOPA = str(Path(sys.executable).with_name("scopa"))
+# The variable points tests and benchmarks at the `scopa` command of another version.
+SERVER_PROGRAM = os.environ.get("SERVER_PROGRAM", SCOPA)
 ADMIN_TOKEN = "an-admin-token-for-tests"
 
 _names = itertools.count()
@@ -93,8 +95,7 @@ class Server:
         self.flags = list(map(str, flags))
         self.env = {"SCOPA_ADMIN_TOKEN": ADMIN_TOKEN, **(env or {})}
         self.prefix = prefix  # a command to run it under, such as taskset
-        # SERVER_PROGRAM points a test or a benchmark at the `scopa` command of another version.
-        self.program = program or os.environ.get("SERVER_PROGRAM", SCOPA)
+        self.program = program or SERVER_PROGRAM
         self.process = None
 
     def start(self):
@@ -141,15 +142,18 @@ class Server:
 class Postgres:
     """A private cluster on a loopback port. As root it runs as `nobody`, because PostgreSQL insists."""
 
-    def __init__(self):
+    def __init__(self, empty=False):
+        """An `empty` one has no data until `copy_as_standby`."""
         self.port = free_port()
         self.directory = Path(tempfile.mkdtemp(prefix="scopa-postgres-"))
-        self._user = "nobody" if os.geteuid() == 0 else None
-        if self._user:
-            shutil.chown(self.directory, self._user)
-        self._run(
-            "initdb", "-D", "data", "-U", "scopa", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"
-        )
+        self._address = "-h", "127.0.0.1", "-p", str(self.port), "-U", "scopa"
+        self.user = "nobody" if os.geteuid() == 0 else None
+        if self.user:
+            shutil.chown(self.directory, self.user)
+        if not empty:
+            self._run(
+                "initdb", "data", "-U", "scopa", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"
+            )
 
     @staticmethod
     def programs():
@@ -167,17 +171,32 @@ class Postgres:
         """The mode "immediate" is a crash."""
         self._run("pg_ctl", "stop", "-D", "data", "-m", mode)
 
+    def pid(self):
+        """Of its first process, which takes the signals that stop it."""
+        return int((self.directory / "data/postmaster.pid").read_text().split()[0])
+
+    def wait_until_stopped(self):
+        wait_until(lambda: not (self.directory / "data/postmaster.pid").exists())
+
+    def copy_as_standby(self, primary):
+        """Replace the data of this stopped cluster with a copy that follows `primary`."""
+        shutil.rmtree(self.directory / "data", ignore_errors=True)
+        self._run("pg_basebackup", *primary._address, "-D", "data", "-R", "-c", "fast", "--no-sync")
+
+    def promote(self):
+        self._run("pg_ctl", "promote", "-D", "data", "-w")
+
     def remove(self):
         with contextlib.suppress(subprocess.CalledProcessError):
             self.stop("immediate")
         shutil.rmtree(self.directory, ignore_errors=True)
 
-    def new_database(self):
+    def new_database(self, encoding="UTF8"):
         """The URL of an empty database."""
         name = unique("scopa")
-        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "scopa", name)
+        self._run("createdb", *self._address, "-E", encoding, "-T", "template0", name)
         return f"postgresql://scopa@127.0.0.1:{self.port}/{name}"
 
     def _run(self, program, *args):
         command = [self.programs() / program, *args]
-        subprocess.run(command, cwd=self.directory, user=self._user, check=True, capture_output=True)
+        subprocess.run(command, cwd=self.directory, user=self.user, check=True, capture_output=True)

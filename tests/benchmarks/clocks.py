@@ -30,7 +30,7 @@ async def _play_instantly(address, relay):
     """Gives the milliseconds charged for each move, but for the first two, which open connections."""
     player, views = await Caller(address).register(), []
     await player.create_matches(1, time_control={"reserve_ms": 600_000})
-    relay.delay = _ONE_WAY
+    relay.slow_down(_ONE_WAY)
 
     def on_turn(match_id, view):
         views.append(view)

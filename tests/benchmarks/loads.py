@@ -40,6 +40,7 @@ class Load(NamedTuple):
 
 
 LOADS = {}
+_created_ladders = set()  # stopped at the end, or they would go on for days
 
 
 def load(size, long_matches=False, house_bots=False):
@@ -377,7 +378,9 @@ async def _until_settled(caller, ladders, count):
 async def _create_ladders(caller, count, players, **fields):
     pairs = 500_000 // math.comb(len(players), 2)
     create = partial(caller.CreateLadder, players=players, pairs=pairs, concurrency=256, **fields)
-    return [answer.ladder.id for answer in await flood(count, lambda _: create()) if answer]
+    ids = [answer.ladder.id for answer in await flood(count, lambda _: create()) if answer]
+    _created_ladders.update(ids)
+    return ids
 
 
 @load(100, house_bots=True)
@@ -456,6 +459,7 @@ async def ladder_starts(caller, size):
         for ladder_id in await _create_ladders(caller, 1, names, supervised=True):
             await caller.SuperviseLadder(ladder_id=ladder_id, run=1)
             await caller.StopLadder(ladder_id=ladder_id)
+            _created_ladders.remove(ladder_id)
 
     yield
     await flood(size, start_and_stop, at_once=8)
@@ -482,6 +486,7 @@ async def main(name, scale, address):
     }
     print(json.dumps(report), flush=True)
     await asyncio.to_thread(sys.stdin.read)
+    await asyncio.gather(*(caller.StopLadder(ladder_id=each) for each in _created_ladders))
     os._exit(0)
 
 

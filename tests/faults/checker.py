@@ -24,9 +24,12 @@ def sql(database, statement):
     return rows
 
 
-def discrepancies(database, evidence, rules):
-    """A sentence for each thing that is wrong."""
+def discrepancies(database, evidence):
+    """A sentence for each thing that is wrong. The matches of other players than the crowd's are left out."""
     matches = {row[0]: row[1:] for row in sql(database, "SELECT id, spec, status, summary FROM matches")}
+    others = {
+        key for key, (*_, text) in matches.items() if evidence.players.isdisjoint(json.loads(text)["players"])
+    }
     logs, answers, streams = defaultdict(list), defaultdict(list), defaultdict(dict)
     for match_id, *entry in sql(
         database, "SELECT match_id, position, kind, seat, data FROM commands ORDER BY match_id, position"
@@ -39,12 +42,19 @@ def discrepancies(database, evidence, rules):
 
     created = set(evidence.created)
     found = [f"{each}: created, but not stored" for each in created - matches.keys()]
-    found += [f"{each}: stored, but nobody created it" for each in (matches.keys() | logs.keys()) - created]
+    found += [
+        f"{each}: stored, but nobody created it" for each in (matches.keys() | logs.keys()) - created - others
+    ]
     for match_id in created & matches.keys():
         spec, status, summary = matches[match_id]
         log = logs[match_id]
         moves = [(seat, data) for _, kind, seat, data in log if kind == "move"]
-        game, faults = _replay(Match.start(rules, bytes.fromhex(json.loads(spec)["seed"])), moves)
+        game, faults = _replay(
+            Match.start(evidence.created[match_id], bytes.fromhex(json.loads(spec)["seed"])), moves
+        )
+        if losses := [data for _, kind, _, data in log if kind == "time"]:  # every player moves in good time
+            found.append(f"{match_id}: lost on time through the service's fault: {losses[0]}")
+            continue
         faults += _check_log(log)
         faults += _check_answers(answers[match_id], moves)
         if not game.outcome or status != _FINISHED or tuple(json.loads(summary)["totals"]) != game.totals:

@@ -6,83 +6,66 @@ import random
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from scopa.client import MatchLost, Snapshot, TimeControl, connect
-from scopa.engine import TurnStarted
-
-PLAYERS = 20
-CLOCK = TimeControl(1800, 1)
+from scopa.client import MatchLost, ScopaError, Snapshot, TimeControl, connect
+from scopa.engine import Termination, TurnStarted
 
 
 @dataclass
 class Evidence:
-    created: list = field(default_factory=list)  # match ids
+    players: set = field(default_factory=set)
+    created: dict = field(default_factory=dict)  # by match id: its rules
     acknowledged: list = field(default_factory=list)  # (match id, turn, seat, move, sequence)
     # By (match id, player): (sequence, event), in the order received. Views are left out, for their size.
     streams: dict = field(default_factory=lambda: defaultdict(list))
 
 
 class Crowd:
-    """One player in ten uses unary calls and WatchMatch; the others, a Play stream each.
+    """Every tenth player uses unary calls and WatchMatch. The others have a Play stream each.
 
-    No request is sent without a permit, so that the matches cannot be over before the faults are.
+    A subclass says which matches are played (`_play_matches`), and when a request is sent (`_request`).
     """
 
-    def __init__(self, address, matches, rules, seed):
-        self.evidence = Evidence()
-        self.answered = self.in_flight = self.reconnections = 0
-        self.unfinished = matches
-        self._address, self._matches, self._rules, self._seed = address, matches, rules, seed
-        self._permits = asyncio.Semaphore(0)
-        self._alarm = None
-        self._ended = set()
-
-    def permit(self, requests):
-        for _ in range(requests):
-            self._permits.release()
-
-    def after(self, answers, action):
-        """Call `action` in the instant when so many more requests have been answered. Gives a future."""
-        self._alarm = self.answered + answers, action, asyncio.get_running_loop().create_future()
-        return self._alarm[2]
+    def __init__(self, address, rules, clock, seed, names):
+        self.evidence = Evidence(players=set(names))
+        self.reconnections = 0
+        self._address, self._rules, self._clock, self._names = address, rules, clock, names
+        self._chance, self._unary, self._clients = random.Random(seed), set(names[::10]), {}
+        self._seen_to_end = defaultdict(asyncio.Event)  # by (match id, player)
+        self._ended, self._unanswered = set(), set()  # match ids, and the tasks of moves and joins
 
     async def play(self):
         """Until every player has seen the end of each of their matches."""
-        names = [f"{'unary' if n % 10 == 0 else 'stream'}{n}" for n in range(PLAYERS)]
-        chance = random.Random(self._seed)
-        pairs = [chance.sample(names, 2) for _ in range(self._matches)]
         async with contextlib.AsyncExitStack() as stack:
-            clients = {}
-            for name in names:
-                clients[name] = await stack.enter_async_context(
-                    connect(self._address, patience=None, on_outage=self._on_outage)
-                )
-                await clients[name].register(name)
+            for name in self._names:
+                client = connect(self._address, patience=None, on_outage=self._on_outage)
+                self._clients[name] = await stack.enter_async_context(client)
+                await self._clients[name].register(name)
             async with asyncio.TaskGroup() as self._tasks:
-                for name in names:
-                    if name.startswith("stream"):
-                        count = sum(name in pair for pair in pairs)
-                        self._tasks.create_task(self._stream(clients[name], name, count))
-                for pair in pairs:
-                    self._tasks.create_task(self._create(clients, *pair, seed=chance.randbytes(32)))
+                streaming = set(self._names) - self._unary
+                streams = [self._tasks.create_task(self._stream(name)) for name in streaming]
+                await self._play_matches()
+                await asyncio.gather(*self._unanswered)
+                for stream in streams:
+                    stream.cancel()
 
-    async def _create(self, clients, host, guest, seed):
-        options = {"rules": self._rules, "time_control": CLOCK, "seed": seed}
-        match, *_ = await self._request(lambda: clients[host].create_match(guest, **options))
-        self.evidence.created.append(match.id)
+    async def _play_match(self, host, guest, seed):
+        options = {"rules": self._rules, "time_control": self._clock, "seed": seed}
+        match, *_ = await self._request(lambda: self._clients[host].create_match(guest, **options))
+        self.evidence.created[match.id] = self._rules
+        for name in self._unary & {host, guest}:
+            self._tasks.create_task(self._watch(name, match.id))
         for name in (host, guest):
-            if name.startswith("unary"):
-                self._tasks.create_task(self._watch(clients[name], name, match.id))
+            await self._seen_to_end[match.id, name].wait()
 
-    async def _watch(self, client, name, match_id):
-        async for update in client.watch(match_id):
-            self._receive(client, name, update)
+    async def _watch(self, name, match_id):
+        async for update in self._clients[name].watch(match_id):
+            self._receive(self._clients[name], name, update)
 
-    async def _stream(self, client, name, matches):
-        async with client.play() as session:
-            while matches:
+    async def _stream(self, name):
+        async with self._clients[name].play() as session:
+            while True:
                 for update in await session.receive():
                     self._receive(session, name, update)
-                    matches -= update.match.outcome is not None
 
     def _receive(self, sender, name, update):
         match, sequence, event = update
@@ -92,16 +75,60 @@ class Crowd:
         )
         if match.outcome:
             self._ended.add(match.id)
-            self.unfinished = self._matches - len(self._ended)
+            # A match that was lost on time may be over before the other player's stream has heard of it.
+            for each in self._names if match.outcome.termination is Termination.TIME else [name]:
+                self._seen_to_end[match.id, each].set()
         elif isinstance(event, Snapshot) and event.invited:
-            self._tasks.create_task(self._request(lambda: sender.join_match(match.id)))
+            self._start(self._request(lambda: sender.join_match(match.id)))
         elif isinstance(event, Snapshot | TurnStarted) and event.view and event.view.legal_moves:
-            self._tasks.create_task(self._move(sender, match, event.view))
+            self._start(self._move(sender, match, event.view))
+
+    def _start(self, request):
+        task = self._tasks.create_task(request)
+        self._unanswered.add(task)
+        task.add_done_callback(self._unanswered.remove)
 
     async def _move(self, sender, match, view):
         move = random.Random(f"{match.seed_hash} {view.turn}").choice(view.legal_moves)
-        sequence = await self._request(lambda: sender.make_move(match.id, view.turn, move))
-        self.evidence.acknowledged.append((match.id, view.turn, view.seat, str(move), sequence))
+        try:
+            sequence = await self._request(lambda: sender.make_move(match.id, view.turn, move))
+        except ScopaError as error:
+            if error.reason != "MATCH_OVER":  # a loss on time, which the checker reports
+                raise
+        else:
+            self.evidence.acknowledged.append((match.id, view.turn, view.seat, str(move), sequence))
+
+    def _on_outage(self, error):
+        self.reconnections += error is None
+
+
+class PermitCrowd(Crowd):
+    """Sends no request without a permit, so that its matches cannot be over before the faults are."""
+
+    def __init__(self, address, rules, seed, matches):
+        super().__init__(address, rules, TimeControl(7200, 1), seed, [f"player{n}" for n in range(20)])
+        self.answered = self.in_flight = 0
+        self._matches, self._permits, self._trigger = matches, asyncio.Semaphore(0), None
+
+    @property
+    def unfinished(self):
+        return self._matches - len(self._ended)
+
+    def permit(self, requests):
+        for _ in range(requests):
+            self._permits.release()
+
+    def finish(self):
+        self.permit(self._matches * self._rules.turns * 30)
+
+    def after(self, answers, action):
+        """Call `action` in the instant when so many more requests have been answered. Gives a future."""
+        self._trigger = self.answered + answers, action, asyncio.get_running_loop().create_future()
+        return self._trigger[2]
+
+    async def _play_matches(self):
+        pairs = [self._chance.sample(self._names, 2) for _ in range(self._matches)]
+        await asyncio.gather(*(self._play_match(*pair, self._chance.randbytes(32)) for pair in pairs))
 
     async def _request(self, send):
         await self._permits.acquire()
@@ -109,11 +136,8 @@ class Crowd:
         answer = await send()
         self.in_flight -= 1
         self.answered += 1
-        # An answer that leaves nothing in flight is a quiet moment, and no test of anything.
-        if self._alarm and self.answered >= self._alarm[0] and self.in_flight:
-            (_, action, done), self._alarm = self._alarm, None
+        # A fault that met no request in flight would test nothing.
+        if self._trigger and self.answered >= self._trigger[0] and self.in_flight:
+            (_, action, done), self._trigger = self._trigger, None
             done.set_result(action())
         return answer
-
-    def _on_outage(self, error):
-        self.reconnections += error is None

@@ -9,17 +9,6 @@ import tempfile
 from pathlib import Path
 
 from tests.faults.checker import sql
-from tests.harness import wait_until
-
-
-def postmaster(cluster):
-    return int((cluster.directory / "data/postmaster.pid").read_text().split()[0])
-
-
-def start_again(cluster):
-    """Start a cluster that has been told to stop."""
-    wait_until(lambda: not (cluster.directory / "data/postmaster.pid").exists())
-    cluster.start()
 
 
 @contextlib.contextmanager
@@ -35,7 +24,7 @@ def stopped(cluster):
 def frozen(cluster, database):
     """Connections stay open, and nothing answers."""
     sessions = "SELECT pid FROM pg_stat_activity WHERE datname = current_database()"
-    processes = [postmaster(cluster), *(pid for (pid,) in sql(database, sessions))]
+    processes = [cluster.pid(), *(pid for (pid,) in sql(database, sessions))]
 
     def tell(how):
         for pid in processes:

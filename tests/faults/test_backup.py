@@ -10,6 +10,7 @@ import pytest
 
 from scopa.client import MatchLost, Snapshot, connect
 from scopa.engine import Rules
+from scopa.server.store.backup import BackupError, back_up
 from tests.faults import outages
 from tests.faults.calls import soloist
 from tests.faults.checker import sql
@@ -89,11 +90,12 @@ def test_a_backup_is_one_private_file_with_everything_in_it(crashed, tmp_path):
         ("new.db", "postgresql://ann:secret@db/scopa", "pg_dump"),
         ("notes.txt", None, "exists already"),
         ("old.db", None, "old.db-wal exists already"),
+        ("older.db", None, "older.db-journal exists already"),
         ("absent/new.db", None, "No such file or directory"),
     ],
 )
 def test_a_backup_that_cannot_be_made_says_why_and_changes_nothing(target, source, cause, crashed, tmp_path):
-    for name in ("notes.txt", "old.db-wal"):
+    for name in ("notes.txt", "old.db-wal", "older.db-journal"):
         (tmp_path / name).write_text("some notes\n" * 100)
     sql(tmp_path / "shop.db", "CREATE TABLE orders (id INTEGER)")
     files = {path: path.read_bytes() for path in tmp_path.iterdir()}
@@ -128,3 +130,10 @@ def test_a_replica_stops_rather_than_build_on_moves_that_the_database_has_lost(
     assert server.process.wait(30) == 1
     assert "has lost recent moves" in server.log()[-1]["cause"]
     assert sql(server.database, "SELECT max(position) FROM commands") == [(3,)]
+
+
+def test_a_backup_does_not_replace_a_link_that_leads_nowhere(crashed, tmp_path):
+    (link := tmp_path / "link.db").symlink_to("unmounted/scopa.db")
+    with pytest.raises(BackupError, match="exists already"):
+        back_up(str(crashed), link)
+    assert link.is_symlink()

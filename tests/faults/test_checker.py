@@ -1,4 +1,4 @@
-"""The checker is worth something only if it catches what it looks for."""
+"""The checker catches each kind of error that it looks for."""
 
 import asyncio
 import copy
@@ -8,7 +8,7 @@ import pytest
 
 from scopa.engine import Rules
 from tests.faults.checker import discrepancies, sql
-from tests.faults.crowd import Crowd
+from tests.faults.crowd import PermitCrowd
 from tests.harness import Server
 
 RULES = Rules.of("family", target=1)
@@ -18,18 +18,18 @@ LAST = "position = (SELECT max(position) FROM commands AS c WHERE c.match_id = c
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("played")).start()
-    crowd = Crowd(server.address, 3, RULES, seed=1)
-    crowd.permit(10_000)
+    crowd = PermitCrowd(server.address, RULES, seed=1, matches=3)
+    crowd.finish()
     try:
         asyncio.run(crowd.play())
     finally:
         server.stop()
-    assert discrepancies(server.database, crowd.evidence, RULES) == []
+    assert discrepancies(server.database, crowd.evidence) == []
     return server.database, crowd.evidence
 
 
 @pytest.mark.parametrize(
-    ("doctoring", "complaint"),
+    ("change", "complaint"),
     [
         (f"DELETE FROM commands WHERE {LAST}", "is lost"),
         ("DELETE FROM commands WHERE position = 10", "its log has a gap"),
@@ -39,7 +39,8 @@ def played(tmp_path_factory):
             f" FROM commands WHERE {LAST}",
             "stored more often than it was acknowledged",
         ),
-        (f"UPDATE commands SET kind = 'time' WHERE {LAST}", "not two joins and then moves"),
+        (f"UPDATE commands SET kind = 'time' WHERE {LAST}", "lost on time"),
+        (f"UPDATE commands SET kind = 'aborted' WHERE {LAST}", "not two joins and then moves"),
         ("UPDATE matches SET status = 2", "not finished"),
         ("UPDATE matches SET summary = json_set(summary, '$.totals[0]', 99)", "not finished with the score"),
         ("DELETE FROM matches", "created, but not stored"),
@@ -50,14 +51,14 @@ def played(tmp_path_factory):
         ),
     ],
 )
-def test_a_doctored_store_is_caught(doctoring, complaint, played, tmp_path):
+def test_a_changed_store_is_caught(change, complaint, played, tmp_path):
     database, evidence = shutil.copy(played[0], tmp_path), played[1]
-    sql(database, doctoring)
-    assert complaint in "\n".join(discrepancies(database, evidence, RULES))
+    sql(database, change)
+    assert complaint in "\n".join(discrepancies(database, evidence))
 
 
 @pytest.mark.parametrize(
-    ("doctoring", "complaint"),
+    ("change", "complaint"),
     [
         (lambda stream: stream.pop(20), "saw a gap or a repeat"),
         (lambda stream: stream.insert(20, stream[20]), "saw a gap or a repeat"),
@@ -65,8 +66,8 @@ def test_a_doctored_store_is_caught(doctoring, complaint, played, tmp_path):
         (lambda stream: stream.clear(), "got no snapshot"),
     ],
 )
-def test_a_doctored_stream_is_caught(doctoring, complaint, played):
+def test_a_changed_stream_is_caught(change, complaint, played):
     database, evidence = played[0], copy.copy(played[1])
     evidence.streams = {key: list(stream) for key, stream in evidence.streams.items()}
-    doctoring(next(iter(evidence.streams.values())))
-    assert complaint in "\n".join(discrepancies(database, evidence, RULES))
+    change(next(iter(evidence.streams.values())))
+    assert complaint in "\n".join(discrepancies(database, evidence))

@@ -22,9 +22,9 @@ def back_up(database: str, target: Path) -> int:
         raise BackupError(f"there is no database at {source}: name it with --database")
     if target.is_dir():
         raise BackupError(f"{target} is a folder: name a file in it")
-    # If an earlier database left a write-ahead log under this name, SQLite would apply it to the copy.
-    for taken in (target, Path(f"{target}-wal")):
-        if taken.exists():
+    # If an earlier database left a log or a journal under this name, SQLite would apply it to the copy.
+    for taken in (target, Path(f"{target}-wal"), Path(f"{target}-journal")):
+        if os.path.lexists(taken):
             raise BackupError(f"{taken} exists already: choose another name")
     try:
         with tempfile.TemporaryDirectory(prefix=".backup-", dir=target.parent) as scratch:

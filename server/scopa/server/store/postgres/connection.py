@@ -153,6 +153,8 @@ class Connection(Transaction):
                     raise
                 self.close()  # it was lost while idle, as in a restart of the database
         self._postgres = psycopg.connect(self._link.conninfo, autocommit=True, prepare_threshold=None)
+        if self._interrupted:  # while it was connecting
+            shut_down(self._postgres)
         # Behind a transaction pooler, stray notifications can arrive here, and psycopg would keep them all.
         self._postgres.add_notify_handler(lambda _: None)
         return self._send(_BEGIN + sql, params, psycopg.ClientCursor)
