@@ -5,7 +5,7 @@ import numpy as np
 from scopa.bot.baseline import greedy_score
 from scopa.bot.expert import board
 from scopa.bot.expert.jit import lowest
-from scopa.bot.strategy import Dice
+from scopa.bot.strategy import PositionRandom
 from scopa.engine import Card, Suit, legal_moves, primiera_value
 
 import numba  # isort: skip - after the expert, whose error says how to get it
@@ -65,13 +65,13 @@ class Sampler:
     """Plain sampling for two: each move is played out greedily to the deal's end in 300 random worlds."""
 
     def __init__(self, seed=None, worlds=300):
-        self._dice, self._worlds = Dice(seed), worlds
+        self._random, self._worlds = PositionRandom(seed), worlds
 
     def choose(self, view):
         if len(view.legal_moves) == 1:
             return view.legal_moves[0]
         game, position = board.game_of(view.rules), board.position_of(view)
-        rng = np.random.default_rng(self._dice.roll(view))
+        rng = np.random.default_rng(self._random.bits(view))
         stocks = rng.permuted(np.tile(np.array(view.unseen, np.int64) - 1, (self._worlds, 1)), axis=1)
         hand, held = board.mask_of(view.hand), view.hand_sizes[1 - view.seat]
         return max(
@@ -99,7 +99,7 @@ def _play_out(game, start, first_move, hand, held, stocks):
                 cards &= cards - 1
             best = moves[0]
             for move in moves[1:size]:
-                if board.greed(position.table, move) > board.greed(position.table, best):
+                if board.greedy_score(position.table, move) > board.greedy_score(position.table, best):
                     best = move
             position = board.play(game, position, best)
         total += position.sweeps[side] + board.pile_points(game, position.piles, side)

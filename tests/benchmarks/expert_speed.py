@@ -10,7 +10,7 @@ import numpy as np
 
 from scopa.bot.expert import board
 from scopa.bot.expert.jit import lowest
-from scopa.bot.expert.thought import Thought
+from scopa.bot.expert.move_search import MoveSearch
 from scopa.engine import Match, Rules
 
 DEALS = 100_000
@@ -65,9 +65,9 @@ def search():
     work = 0
     for seed in range(10):
         match = Match.start(seed=seed)
-        thought = Thought(match.view(match.to_move), seed)
-        thought.rank(match.legal_moves, 100_000)
-        work += thought.work
+        search = MoveSearch(match.view(match.to_move), seed)
+        search.rank(match.legal_moves, 100_000)
+        work += search.work
     return work
 
 

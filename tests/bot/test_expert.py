@@ -17,7 +17,7 @@ from scopa.bot.baseline import Greedy
 from scopa.bot.expert import Expert, Hard, jit, players, warm_up
 from scopa.bot.expert.board import mask_of
 from scopa.bot.expert.equity import equity
-from scopa.bot.expert.thought import Thought
+from scopa.bot.expert.move_search import MoveSearch
 from scopa.bot.support import EXPERT_PRESETS, expert_supports
 from scopa.engine import Match, Move, Rules, parse_cards, sample_match
 from tests.engine.tables import (
@@ -38,10 +38,10 @@ def views(preset, seed=0, **options):
 
 
 @pytest.fixture
-def thoughts(monkeypatch):
-    """Every Thought that a bot has had, for its count of work."""
+def searches(monkeypatch):
+    """Every MoveSearch that a bot has made, for its count of work."""
     had = []
-    monkeypatch.setattr(players, "Thought", lambda *args: had.append(Thought(*args)) or had[-1])
+    monkeypatch.setattr(players, "MoveSearch", lambda *args: had.append(MoveSearch(*args)) or had[-1])
     return had
 
 
@@ -55,11 +55,11 @@ def test_it_plays_legally_under_every_option(preset):
 
 
 @pytest.mark.parametrize("reach", [most_crowded_quindici, most_crowded_of_all])
-def test_a_crowded_table_takes_no_more_work_than_any_other(reach, thoughts):
+def test_a_crowded_table_takes_no_more_work_than_any_other(reach, searches):
     match = reach()
     while match.deal_number == 1 and match.to_move is not None:
         match = match.play(Expert(0).choose(match.view(match.to_move)))
-    assert max(thought.work for thought in thoughts) <= 1.2 * players.WORK
+    assert max(search.work for search in searches) <= 1.2 * players.WORK
 
 
 @pytest.mark.parametrize("preset", EXPERT_PRESETS)
@@ -81,11 +81,11 @@ def test_one_expert_chooses_the_same_in_any_order_and_from_many_threads():
 
 @pytest.mark.parametrize("preset", ["family", "quindici", "scopone"])
 @pytest.mark.parametrize(("seconds", "most"), [(600, 36_000), (1, 9_000), (0.15, 1_500), (0, 20)])
-def test_it_works_less_when_its_own_clock_is_short(preset, seconds, most, thoughts):
+def test_it_works_less_when_its_own_clock_is_short(preset, seconds, most, searches):
     for view in views(preset):
         clocks = tuple(seconds if seat == view.seat else 600 for seat in range(view.rules.seats))
         assert Expert(0).choose(view._replace(clocks=clocks)) in view.legal_moves
-    assert most / 10 < max(thought.work for thought in thoughts) <= most
+    assert most / 10 < max(search.work for search in searches) <= most
 
 
 def test_a_long_clock_changes_nothing_and_neither_does_the_other_clock():
@@ -118,8 +118,8 @@ def test_the_last_hand_is_played_perfectly(preset):
 
 def test_it_infers_that_a_player_who_left_the_settebello_has_no_seven_but_not_for_certain():
     match = played(stacked(Rules.of(), "7D QH KS JC", "2H 3S 4C 6H 5S AC"), "2H")
-    worlds = np.zeros(4000, [("hands", "i8", 4), ("styles", "i1", 4), ("luck", "u4")])
-    Thought(match.view(1), 0).believe(1).sample(worlds)
+    worlds = np.zeros(4000, [("hands", "i8", 4), ("styles", "i1", 4), ("noise", "u4")])
+    MoveSearch(match.view(1), 0).belief(1).sample(worlds)
     with_a_seven = np.mean(worlds["hands"][:, 0] & mask_of(parse_cards("7H 7S 7C")) != 0)
     assert 0 < with_a_seven < 0.06  # it would be 0.18 by chance alone
 

@@ -9,7 +9,7 @@ import pytest
 from scopa.bot.baseline import greedy_score
 from scopa.bot.expert import board
 from scopa.bot.expert.features import MOST_ACTIVE, ROWS, describe
-from scopa.bot.expert.network import WORKINGS, blank, forward
+from scopa.bot.expert.network import ACTIVATIONS, forward, zeroed
 from scopa.bot.expert.weights import weights_for
 from scopa.bot.support import EXPERT_PRESETS, expert_supports
 from scopa.engine import Match, Rules, parse_cards, score_deal
@@ -26,7 +26,7 @@ def moves_of(game, table, card, limit):
 
 @numba.njit
 def play(game, position, move):
-    return board.play(game, position, move), board.greed(position.table, move)
+    return board.play(game, position, move), board.greedy_score(position.table, move)
 
 
 @numba.njit
@@ -35,9 +35,9 @@ def pile_points(game, piles, side):
 
 
 @numba.njit
-def evaluate(game, position, hand, network, workings):
-    forward(game, position, hand, network, workings)
-    return describe(game, position, hand, workings)
+def evaluate(game, position, hand, network, activations):
+    forward(game, position, hand, network, activations)
+    return describe(game, position, hand, activations)
 
 
 def kernel_moves(deal, limit=2000):
@@ -102,11 +102,11 @@ def test_the_kernel_scores_piles_that_random_play_seldom_makes(pile):
 @pytest.mark.parametrize("preset", EXPERT_PRESETS)
 def test_the_vector_code_computes_what_numpy_does(preset):
     rules = Rules.of(preset, napola=True, re_bello=True, target=1)
-    network, workings = weights_for(rules).network, blank(WORKINGS)
+    network, activations = weights_for(rules).network, zeroed(ACTIVATIONS)
     for before, deal, position in steps(rules, Random(preset)):
         hand = board.mask_of(before.hands[before.to_move]) & board.mask_of(deal.hands[before.to_move])
-        size = evaluate(board.game_of(rules), position, hand, network, workings)
-        rows, scales = workings["rows"][:size], workings["scales"][:size]
+        size = evaluate(board.game_of(rules), position, hand, network, activations)
+        rows, scales = activations["rows"][:size], activations["scales"][:size]
         assert size <= MOST_ACTIVE and rows.min() >= 0 and rows.max() < ROWS
         second = np.maximum(scales @ network["first"][rows], 0) @ network["second"]
-        assert workings["points"] == pytest.approx(np.maximum(second, 0) @ network["third"], abs=1e-3)
+        assert activations["points"] == pytest.approx(np.maximum(second, 0) @ network["third"], abs=1e-3)

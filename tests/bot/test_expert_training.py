@@ -1,6 +1,6 @@
 from scopa.bot.arena import compare
 from scopa.bot.baseline import Random
-from scopa.bot.expert import Hard, thought, training, weights
+from scopa.bot.expert import Hard, move_search, training, weights
 
 
 def test_training_is_repeatable():
@@ -13,5 +13,5 @@ def test_a_little_training_from_nothing_learns_to_beat_random_play(tmp_path, mon
     with monkeypatch.context() as patch:
         patch.setattr(weights, "DIRECTORY", tmp_path)
         learnt = weights.load.__wrapped__("new")
-    monkeypatch.setattr(thought, "weights_for", lambda rules: learnt)
+    monkeypatch.setattr(move_search, "weights_for", lambda rules: learnt)
     assert compare(Hard(0), Random(0), pairs=5).lead > 1

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from functools import partial
 
 import pytest
 
@@ -220,3 +221,26 @@ async def test_standings_outlast_retention_and_a_restart(start_server, database,
         after = await one.ladders.get(before.id)
         assert [each[:5] for each in after.entrants] == [each[:5] for each in before.entrants]
         assert after.entrants[0].rating and after.entrants[0].matches == after.matches_settled
+
+
+async def test_a_cappotto_on_fewer_points_is_a_win_and_no_forfeit(server, player):
+    first, second = [await player(server) for _ in range(2)]
+    bots = [asyncio.create_task(run_bot(each, partial(Greedy, 1))) for each in (first, second)]
+    rules = Rules.of("cirulla", target=1)
+    try:
+        ladder = await until(
+            first, await first.ladders.create(first.name, second.name, pairs=1, rules=rules, seed=14550)
+        )
+    finally:
+        for bot in bots:
+            bot.cancel()
+        await asyncio.wait(bots)
+    for result in (results := [each async for each in first.ladders.results(ladder.id)]):
+        assert "cappotto" in result.outcome.detail and result.totals[result.outcome.winner] < max(
+            result.totals
+        )
+        assert (await first.export_record(result.match_id)).referee().outcome == result.outcome
+    assert len(results) == 2
+    for each in ladder.entrants:
+        assert (each.wins, each.forfeits, each.points["grande"], each.points["piccola"]) == (1, 0, 5, 7)
+        assert each.points["declarations"] and sum(each.points.values()) == sum(results[0].totals)

@@ -26,7 +26,7 @@ class Termination(StrEnum):
     TIME = "time"  # a clock ran out
     ILLEGAL_MOVE = "illegal_move"  # in a match where that forfeits
     ABANDONED = "abandoned"  # a turn went unanswered for the server's idle limit
-    ABORTED = "aborted"  # stopped from outside; nobody wins
+    ABORTED = "aborted"  # stopped by the administrator or a ladder; nobody wins
     CANCELLED = "cancelled"  # it never started; nobody wins
     CRASH = "crash"  # in a ladder, a bot's process ended or it stayed away
 

@@ -1,4 +1,4 @@
-"""Match records as JSON Lines: strict in writing, forgiving in reading."""
+"""Writes match records as JSON Lines, and reads them as people and editors save them."""
 
 import json
 import re

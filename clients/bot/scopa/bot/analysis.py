@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from scopa.bot.expert.move_search import MoveSearch, RankedMove
 from scopa.bot.expert.players import WORK
-from scopa.bot.expert.thought import RankedMove, Thought
 from scopa.bot.support import require_built_in_support
 from scopa.engine import Move, Record, View
 
@@ -35,7 +35,7 @@ def rank_moves(view: View, seed: int = 0) -> list[RankedMove]:
     if not view.legal_moves:
         return []
     budget = max(_WORK, _WORK_A_MOVE * len(view.legal_moves))
-    return Thought(view, seed % 2**64).rank(view.legal_moves, budget)
+    return MoveSearch(view, seed % 2**64).rank(view.legal_moves, budget)
 
 
 def find_mistakes(record: Record, limit: int = 5) -> list[Mistake]:
@@ -60,11 +60,11 @@ def find_mistakes(record: Record, limit: int = 5) -> list[Mistake]:
 def _judge(view: View, seat: int, move: Move) -> Mistake | None:
     if len(view.legal_moves) == 1:
         return None
-    rival = Thought(view, 0).rank(view.legal_moves, WORK)[0].move
+    rival = MoveSearch(view, 0).rank(view.legal_moves, WORK)[0].move
     if rival == move:
         return None
     # The highest of several noisy estimates is biased upwards, so both moves get new samples.
-    best, played = Thought(view, 1).rank([rival, move], _WORK)
+    best, played = MoveSearch(view, 1).rank([rival, move], _WORK)
     cost = best.win_chance - played.win_chance
     if played.move != move or cost < _LEAST_COST:
         return None

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from scopa.bot.strategy import Dice
+from scopa.bot.strategy import PositionRandom
 from scopa.engine import DECK, Card, Move, Suit, View, parse_cards
 
 _EMPTIED_TABLE = 12
@@ -13,23 +13,23 @@ class Random:
     """Any legal move, each as likely as the next."""
 
     def __init__(self, seed: int | None = None) -> None:
-        self._dice = Dice(seed)
+        self._random = PositionRandom(seed)
 
     def choose(self, view: View) -> Move:
-        return view.legal_moves[self._dice.roll(view) % len(view.legal_moves)]
+        return view.legal_moves[self._random.bits(view) % len(view.legal_moves)]
 
 
 class Greedy:
     """The move with the best `greedy_score`, with ties broken at random."""
 
     def __init__(self, seed: int | None = None) -> None:
-        self._dice = Dice(seed)
+        self._random = PositionRandom(seed)
 
     def choose(self, view: View) -> Move:
         scores = [greedy_score(view, move) for move in view.legal_moves]
         top = max(scores)
         best = [move for move, score in zip(view.legal_moves, scores, strict=True) if score == top]
-        return best[self._dice.roll(view) % len(best)] if len(best) > 1 else best[0]
+        return best[self._random.bits(view) % len(best)] if len(best) > 1 else best[0]
 
 
 def greedy_score(view: View, move: Move) -> int:

@@ -33,7 +33,7 @@ class ScopaEnv(AECEnv):  # type: ignore[misc]
     """An episode is a match, an agent is a seat, and an action is a card: `DECK[action]`.
 
     The first action of a turn is the card to play. If it has several captures, the agent then names table
-    cards until one capture is left. So forty actions serve every preset, however crowded the table.
+    cards until one capture is left. So forty actions are enough for every preset, however crowded the table.
     """
 
     metadata = {"name": "scopa_v1", "render_modes": ["ansi", "human"], "is_parallelizable": False}  # noqa: RUF012
@@ -64,7 +64,7 @@ class ScopaEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start a match. A seed also settles the matches of later resets that give none."""
+        """Start a match. A seed also fixes the matches of later resets that give none."""
         if seed is not None:
             self._seeds.seed(index(seed))
         self._match, self._named = Match.start(self.rules, self._seeds.getrandbits(256)), []

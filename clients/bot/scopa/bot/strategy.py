@@ -15,7 +15,7 @@ class Strategy(Protocol):
         ...
 
 
-class Dice:
+class PositionRandom:
     """Random numbers that depend only on a seed and a position.
 
     A strategy that uses them plays the same whatever else it is playing at the time, and after a restart.
@@ -24,7 +24,7 @@ class Dice:
     def __init__(self, seed: int | None = None) -> None:
         self._seed = b"%d/" % (secrets.randbits(128) if seed is None else seed)
 
-    def roll(self, view: View) -> int:
+    def bits(self, view: View) -> int:
         """64 random bits for this position."""
         position = b"%d/%b/%b/%b" % (view.turn, bytes(view.hand), bytes(view.table), bytes(view.piles[0]))
         return int.from_bytes(hashlib.blake2b(self._seed + position, digest_size=8).digest())

@@ -26,7 +26,7 @@ class Seat(NamedTuple):
 
 
 class MatchInfo(NamedTuple):
-    """What a match is and how it stands, without its cards."""
+    """A match's terms, players and status, without its cards."""
 
     id: str
     status: MatchStatus
@@ -56,7 +56,7 @@ class Snapshot(NamedTuple):
     view: View | None  # None until the match starts
     deals: tuple[DealEnded, ...]
     invited: bool  # the viewer has an invitation to answer
-    turn_elapsed: float  # take it off the clock of the seat to move
+    turn_elapsed: float  # subtract it from the clock of the seat to move
     seed: bytes | None  # None until it is revealed
 
 
@@ -80,9 +80,9 @@ class MatchLost(NamedTuple):
 
 
 class Update(NamedTuple):
-    """One piece of news of one match."""
+    """One snapshot or event of one match."""
 
-    match: MatchInfo  # as it stands after this
+    match: MatchInfo  # as it is after this update
     sequence: int
     event: Snapshot | Event | PlayerJoined | PlayerLeft | MatchLost
 

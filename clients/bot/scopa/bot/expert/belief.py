@@ -12,8 +12,8 @@ from scopa.bot.expert.board import code_of, game_of, mask_of
 from scopa.bot.expert.styles import PRIOR, STYLES, review
 from scopa.engine import View
 
-_SLIP = 0.04  # the chance, under any style, of a move at random: no hand is ever ruled out
-_ROUNDS = 3  # how far back moves speak of a hand: more would leave few random guesses any weight
+_MISTAKE_CHANCE = 0.04  # of a random move under any style, so that no hand is ever ruled out
+_ROUNDS = 3  # of recent moves that weight a guess; with more, almost every random guess would weigh nothing
 
 
 @cache
@@ -24,7 +24,7 @@ def _subsets(size: int, chosen: int) -> NDArray[np.int64]:
 class Belief:
     """Weighted guesses at the hidden hands. Seats are counted from the one that led the deal.
 
-    One hidden hand is guessed in every way. Several are guessed `guesses` times, at random.
+    With one hidden hand, every possibility is listed. With several, there are `guesses` random ones.
     """
 
     def __init__(self, view: View, guesses: int, rng: np.random.Generator, network: Any, search: Any) -> None:
@@ -60,7 +60,7 @@ class Belief:
                 held = rules.hand_size - index // rules.seats % rules.hand_size
                 if held > 1:
                     chance = np.minimum(odds[index, 40] / total, 1)
-                    likelihood = likelihood * ((1 - _SLIP) * chance + _SLIP / held)
+                    likelihood = likelihood * ((1 - _MISTAKE_CHANCE) * chance + _MISTAKE_CHANCE / held)
             cumulative = likelihood.cumsum(axis=1)
             weights = weights * cumulative[:, -1]
             self._hands[seat] = (1 << cards).sum(axis=1)
@@ -68,10 +68,10 @@ class Belief:
         self._cumulative = weights.cumsum() / weights.sum()
 
     def sample(self, worlds: Any) -> None:
-        """Fill `worlds`. Evenly spaced draws stray less from the weights than independent ones would."""
+        """Fill `worlds`. Systematic sampling follows the weights more closely than independent draws."""
         size, rng = len(worlds), self._rng
         drawn = self._cumulative[:-1].searchsorted((np.arange(size) + rng.random()) / size)
-        worlds["luck"] = rng.integers(1 << 32, size=size)
+        worlds["noise"] = rng.integers(1 << 32, size=size)
         for seat, hands in self._hands.items():
             worlds["hands"][:, seat] = hands[drawn]
             worlds["styles"][:, seat] = (self._styles[seat][drawn, :-1] < rng.random((size, 1))).sum(axis=1)
@@ -90,5 +90,5 @@ def _review(view: View, dealt: int, recent: int, network: Any, search: Any) -> A
     opening_table = (mask_of(view.table) | sum(map(mask_of, view.piles))) & ~sum(played)
     plays = np.array([code_of(move) for move in view.plays], np.int64)
     odds, choices = np.zeros((turn, 41, STYLES)), search["plies"][0]["choices"]
-    review(game_of(rules), opening_table, plays, held, network, search["workings"], choices, odds)
+    review(game_of(rules), opening_table, plays, held, network, search["activations"], choices, odds)
     return odds

@@ -1,4 +1,6 @@
-"""The rules again, on bit masks, for the compiled search. A property test holds them to the engine.
+"""A second implementation of the rules, on bit masks, for the compiled search.
+
+A property test compares it with the engine.
 
 A card is 0 to 39 (the engine's number less one), and a move is `taken << 6 | card`.
 Seats and sides are counted from the seat that leads the deal.
@@ -16,7 +18,7 @@ ALL = (1 << 40) - 1
 DIAMONDS = ALL // 15
 ACES, SIXES, SEVENS = 15, 15 << 20, 15 << 24
 SETTEBELLO, RE_BELLO = 24, 36
-NOBODY = 3  # in place of a side
+NOBODY = 3  # where a side is expected but there is none
 SUM, ACE_TAKES_ALL, FIFTEEN = range(3)
 
 _CAPTURES = {Capture.SUM: SUM, Capture.ACE_TAKES_ALL: ACE_TAKES_ALL, Capture.FIFTEEN: FIFTEEN}
@@ -162,7 +164,7 @@ def _added(three: Three, side: int, amount: int) -> Three:
 def best_of_suit(pile: int, suit: int) -> int:
     """The primiera value of the pile's best card in a suit, or 0."""
     held = pile >> suit & DIAMONDS
-    # Below the seven, the six and the ace, a higher card is better, but for the courts.
+    # Below the seven, the six and the ace, a higher card is better, except for J, Q and K.
     pips = held & (1 << 20) - 1
     best = max(_PRIMIERA[lowest(held & SEVENS)], _PRIMIERA[lowest(held & SIXES)], _PRIMIERA[lowest(held)])
     return int(max(best, _PRIMIERA[highest(pips) & 63]))
@@ -181,7 +183,7 @@ def _primiera(pile: int) -> int:
 
 @kernel
 def pile_points(game: Game, piles: Three, side: int) -> int:
-    """The points of a side, but for sweeps."""
+    """The points of a side, without its sweeps."""
     own, second, third = piles[side], piles[(side + 1) % 3], piles[(side + 2) % 3]
     points = own >> SETTEBELLO & 1
     points += count(own) > max(count(second), count(third))
@@ -193,7 +195,7 @@ def pile_points(game: Game, piles: Three, side: int) -> int:
 
 
 @kernel
-def greed(table: int, move: int) -> int:
+def greedy_score(table: int, move: int) -> int:
     """The score that the `greedy` bot gives a move."""
     taken = move >> 6
     cards = taken | 1 << (move & 63)

@@ -10,14 +10,14 @@ from scopa.bot.expert.search import EQUITY_POINTS
 from scopa.bot.expert.weights import MOST_POINTS, weights_for
 from scopa.engine import Rules, View
 
-_REACH = 4  # how far a deal's points may stray from the network's estimate
+_REACH = 4  # how far a deal's points may differ from the network's estimate
 
 Table = NDArray[np.float64]
 
 
 def _outcomes(rules: Rules) -> Table:
     outcomes = weights_for(rules).outcomes
-    return outcomes.get(rules.preset, outcomes["classic"])  # as `assi` is, with its capture overridden
+    return outcomes.get(rules.preset, outcomes["classic"])  # for a preset that this network was not run on
 
 
 @lru_cache(maxsize=32)
@@ -26,7 +26,7 @@ def _before_a_deal(rules: Rules) -> Table:
     totals = np.arange(rules.target + EQUITY_POINTS + _REACH + 1)
     table: Table = (1 + np.sign(totals[:, None] - totals)) / 2
     outcomes = _outcomes(rules).copy()
-    outcomes[0, 0] = 0  # among three sides two can both get nothing, which only puts things off
+    outcomes[0, 0] = 0  # with three sides two can both score 0, which only delays the result
     outcomes /= outcomes.sum()
     after = sliding_window_view(table, (MOST_POINTS + 1, MOST_POINTS + 1))  # it sees later writes to `table`
     for both in reversed(range(2 * rules.target - 1)):
@@ -36,14 +36,14 @@ def _before_a_deal(rules: Rules) -> Table:
 
 
 @lru_cache(maxsize=64)
-def _doubt(rules: Rules, turns_left: int) -> Table:
-    """How two sides' final points scatter round their estimates, with some turns still to play."""
+def _scatter(rules: Rules, turns_left: int) -> Table:
+    """How two sides' final points are spread around their estimates, with some turns still to play."""
     outcomes = _outcomes(rules)
     spread = np.cov(np.indices(outcomes.shape).reshape(2, -1), aweights=outcomes.ravel(), ddof=0)
     spread *= 0.1 + 0.9 * turns_left / rules.turns if turns_left else 1e-3
     offsets = np.indices((2 * _REACH + 1,) * 2) - _REACH
-    doubt: Table = np.exp(-0.5 * np.einsum("axy,ab,bxy->xy", offsets, np.linalg.inv(spread), offsets))
-    return doubt / float(doubt.sum())
+    scatter: Table = np.exp(-0.5 * np.einsum("axy,ab,bxy->xy", offsets, np.linalg.inv(spread), offsets))
+    return scatter / float(scatter.sum())
 
 
 @lru_cache(maxsize=1024)
@@ -55,8 +55,8 @@ def _against(rules: Rules, own: int, other: int, leads_next: bool, turns_left: i
     excess = max(own, other, rules.target) - rules.target
     steps = np.arange(-_REACH, EQUITY_POINTS + _REACH + 1).clip(0)
     window = table[np.ix_(max(own - excess, 0) + steps, max(other - excess, 0) + steps)]
-    doubt = _doubt(rules, turns_left)
-    blurred: Table = np.einsum("abxy,xy->ab", sliding_window_view(window, doubt.shape), doubt)
+    scatter = _scatter(rules, turns_left)
+    blurred: Table = np.einsum("abxy,xy->ab", sliding_window_view(window, scatter.shape), scatter)
     return blurred
 
 

@@ -1,4 +1,4 @@
-"""A position as the network sees it: some forty active rows of its first layer, each with a scale.
+"""A position as the network sees it: about forty active rows of its first layer, each with a scale.
 
 The point of view is that of the seat that has just moved, and sides are counted from its own.
 """
@@ -50,16 +50,16 @@ MOST_ACTIVE = 96
 
 @kernel
 def _put(active: Any, size: int, row: int, scale: float) -> int:
-    index = np.uint64(size)  # unsigned, so that Numba does not test it for counting from the end
+    index = np.uint64(size)  # unsigned, so that Numba skips its check for a negative index
     active.rows[index], active.scales[index] = row, scale
     return size + 1
 
 
 @kernel
 def _place(game: Game, position: Position, hand: int, side: int, card: int) -> int:
-    """0 to 2 for a side's pile, 3 for the table, 4 for the hand and 5 for out of sight."""
+    """0 to 2 for a side's pile, 3 for the table, 4 for the hand and 5 for unseen."""
     place = 5 * (position.unplayed >> card & 1) - (hand >> card & 1) + 3 * (position.table >> card & 1)
-    for owner in range(3):  # arithmetic, because a branch here would be a coin toss
+    for owner in range(3):  # arithmetic, because the CPU could not predict a branch here
         place += (position.piles[owner] >> card & 1) * (owner - side + game.sides * (owner < side))
     return place
 
@@ -119,7 +119,7 @@ def describe(game: Game, position: Position, hand: int, active: Any) -> int:
         card = RE_BELLO if index == 4 else 4 * index
         n = _put(active, n, _BONUS_CARD + 6 * index + _place(game, position, hand, side, card), 1.0)
 
-    # Each value: how many are out of sight, whether the diamond is, and whether it trails, takes or sweeps.
+    # Each value: how many are unseen, whether the diamond is, and whether it trails, takes or sweeps.
     capturing, sweeping, total = _captures(game, table)
     takers = sweepers = 0
     for value in range(1, 11):
@@ -129,7 +129,7 @@ def describe(game: Game, position: Position, hand: int, active: Any) -> int:
         sweepers += sweeps * count(out)
         n = _put(active, n, _VALUE + 30 * (value - 1) + 6 * count(out) + 3 * (out & 1) + takes + sweeps, 1.0)
 
-    # Each card in sight: how many of its value are not, and whether the hand and the table meet in it.
+    # Each visible card: how many of its value are unseen, and whether both hand and table have that value.
     left = table | hand
     while left:
         card = lowest(left)

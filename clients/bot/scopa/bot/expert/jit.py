@@ -16,7 +16,7 @@ from numba.extending import intrinsic
 _F = TypeVar("_F", bound=Callable[..., Any])
 _HERE = Path(__file__).parent
 
-# Kernels never allocate: their callers lend them memory. That lets them run without reference counts
+# Kernels never allocate: their callers pass in memory. That lets them run without reference counts
 # (`_nrt`), which would cost an atomic operation for every array in every call.
 _OPTIONS: dict[str, Any] = {
     "nogil": True,

@@ -9,15 +9,15 @@ from scopa.bot.expert.features import MOST_ACTIVE, ROWS, describe
 from scopa.bot.expert.jit import kernel
 from scopa.bot.expert.vectors import multiply, sum_rows
 
-FIRST, SECOND, OUTPUTS = 128, 32, 4  # powers of two, or LLVM takes the vectors apart
+FIRST, SECOND, OUTPUTS = 128, 32, 4  # powers of two, or LLVM splits the vectors
 
-# No layer has a bias: exactly one row of several groups is always active, which does the same work.
+# No layer has a bias: exactly one row of several groups is always active, which has the same effect.
 NETWORK = np.dtype(
     [("first", "f4", (ROWS, FIRST)), ("second", "f4", (FIRST, SECOND)), ("third", "f4", (SECOND, OUTPUTS))]
 )
 
 # The active inputs, and each layer's sums before they are rectified. Training reads them back.
-WORKINGS = np.dtype(
+ACTIVATIONS = np.dtype(
     [
         ("first", "f4", FIRST),
         ("second", "f4", SECOND),
@@ -32,7 +32,7 @@ WORKINGS = np.dtype(
 Points = tuple[float, float, float]
 
 
-def blank(dtype: np.dtype[Any]) -> Any:
+def zeroed(dtype: np.dtype[Any]) -> Any:
     """A record of zeros that starts on a cache line, where vector loads are fastest."""
     memory = np.zeros(dtype.itemsize + 64, np.uint8)
     offset = -memory.ctypes.data % 64
@@ -40,22 +40,22 @@ def blank(dtype: np.dtype[Any]) -> Any:
 
 
 @kernel
-def forward(game: Game, position: Position, hand: int, network: Any, workings: Any) -> None:
-    """Leave in `workings.points` those still to be scored, by side from the one that just moved."""
-    workings.size = describe(game, position, hand, workings)
-    sum_rows(network.first, workings.rows, workings.scales, workings.size, workings.first)
-    multiply(network.second, workings.first, workings.second)
-    multiply(network.third, workings.second, workings.points)
+def forward(game: Game, position: Position, hand: int, network: Any, activations: Any) -> None:
+    """Write to `activations.points` the points still to be scored, by side from the one that just moved."""
+    activations.size = describe(game, position, hand, activations)
+    sum_rows(network.first, activations.rows, activations.scales, activations.size, activations.first)
+    multiply(network.second, activations.first, activations.second)
+    multiply(network.third, activations.second, activations.points)
 
 
 @kernel
-def expected_points(game: Game, position: Position, hand: int, network: Any, workings: Any) -> Points:
+def expected_points(game: Game, position: Position, hand: int, network: Any, activations: Any) -> Points:
     """The deal's final points by side, to a mover who is left with `hand`. Exact once the deal is over."""
-    workings.evaluations += 1
-    points = workings.points
+    activations.evaluations += 1
+    points = activations.points
     side = (position.turn - 1) % game.sides
     if position.turn < game.turns:
-        forward(game, position, hand, network, workings)
+        forward(game, position, hand, network, activations)
     else:
         for other in range(game.sides):
             points[other] = pile_points(game, position.piles, (side + other) % game.sides)

@@ -1,14 +1,14 @@
-"""The strategies that the search makes."""
+"""The `expert` and `hard` strategies."""
 
 from math import inf
 
-from scopa.bot.expert.thought import Thought
-from scopa.bot.strategy import Dice
+from scopa.bot.expert.move_search import MoveSearch
+from scopa.bot.strategy import PositionRandom
 from scopa.bot.support import expert_supports
 from scopa.engine import Match, Move, Rules, View
 
 WORK = 32_000  # for one decision at an effort of 1
-_WORK_A_SECOND_LEFT = 8_000  # under a hundredth of the clock, so that a machine may be far slower
+_WORK_A_SECOND_LEFT = 8_000  # under 1% of the time left, which leaves room for a far slower machine
 _MOST_MOVES = 10
 
 
@@ -31,27 +31,27 @@ class Expert:
     def __init__(self, seed: int | None = None, effort: float = 1.0) -> None:
         if not 0 < effort < inf:
             raise ValueError(f"effort must be a number above 0, not {effort}")
-        self._dice, self._effort = Dice(seed), effort
+        self._random, self._effort = PositionRandom(seed), effort
 
     def choose(self, view: View) -> Move:
         if len(view.legal_moves) == 1:
             return view.legal_moves[0]
-        thought = Thought(view, self._dice.roll(view))
-        return thought.rank(view.legal_moves, budget(view, self._effort), _MOST_MOVES)[0].move
+        search = MoveSearch(view, self._random.bits(view))
+        return search.rank(view.legal_moves, budget(view, self._effort), _MOST_MOVES)[0].move
 
 
 class Hard:
-    """The expert's judgement of a position, without its search."""
+    """The expert's evaluation of a position, without its search."""
 
     supports_rules = staticmethod(expert_supports)
 
     def __init__(self, seed: int | None = None) -> None:
-        self._dice = Dice(seed)
+        self._random = PositionRandom(seed)
 
     def choose(self, view: View) -> Move:
         if len(view.legal_moves) == 1:
             return view.legal_moves[0]
-        return Thought(view, self._dice.roll(view)).glance(view.legal_moves)[0].move
+        return MoveSearch(view, self._random.bits(view)).rank_without_search(view.legal_moves)[0].move
 
 
 def warm_up() -> None:

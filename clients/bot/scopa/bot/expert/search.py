@@ -1,5 +1,6 @@
-"""The search: possible worlds go down one tree together, and part where the other seats play differently.
+"""The search. A world is one guess at the hidden hands and at the style of each other seat.
 
+All worlds are searched in one tree, which branches where the other seats play differently in them.
 At its own turns the searcher makes one choice for all the worlds that it cannot yet tell apart, so it never
 plans on knowing a hidden card.
 """
@@ -10,24 +11,24 @@ import numpy as np
 
 from scopa.bot.expert.board import Game, Position, add_moves, play
 from scopa.bot.expert.jit import entry, kernel, lowest, variable
-from scopa.bot.expert.network import WORKINGS, expected_points, lead
+from scopa.bot.expert.network import ACTIVATIONS, expected_points, lead
 from scopa.bot.expert.styles import CAPTURES_TRIED, CHOICES, MOST_MOVES, weigh
 
 MOST_WORLDS = 16384
 MOST_PLIES = 8
-EQUITY_POINTS = 24  # a deal that gives a side more counts as giving it this many, less one
-POINT_WORTH = 0.002  # in chances of winning: it plays for points when the match is as good as decided
+EQUITY_POINTS = 24  # the points of a side in a deal are capped just below this
+POINT_WORTH = 0.002  # as a chance of winning, so that it plays for points once the match is decided
 
-_WORLD = np.dtype([("hands", "i8", 4), ("styles", "i1", 4), ("luck", "u4")])
+_WORLD = np.dtype([("hands", "i8", 4), ("styles", "i1", 4), ("noise", "u4")])
 _PLY = np.dtype([("choices", CHOICES), ("ends", "i4", MOST_MOVES), ("worlds", "i2", MOST_WORLDS)])
 SEARCH = np.dtype(
     [
-        ("workings", WORKINGS),
+        ("activations", ACTIVATIONS),
         ("seat", "i8"),
         ("hand", "i8"),
         ("horizon", "i8"),  # the turn at which positions are evaluated
         ("steps", "i8"),  # moves made by single worlds
-        # The chance of finishing the match ahead of a side, by the searcher's points in this deal and its.
+        # The chance of finishing the match ahead of a side, by both sides' points in this deal.
         ("equity", "f8", (3, EQUITY_POINTS + 1, EQUITY_POINTS + 1)),
         ("worlds", _WORLD, MOST_WORLDS),
         ("picks", "i2", MOST_WORLDS),
@@ -39,7 +40,7 @@ SEARCH = np.dtype(
 @kernel
 def _evaluate(game: Game, position: Position, network: Any, search: Any) -> tuple[float, float]:
     side = search.seat % game.sides
-    points = expected_points(game, position, search.hand & position.unplayed, network, search.workings)
+    points = expected_points(game, position, search.hand & position.unplayed, network, search.activations)
     odds_against = 0.0
     for other in range(game.sides):
         if other != side:
@@ -56,13 +57,13 @@ def _evaluate(game: Game, position: Position, network: Any, search: Any) -> tupl
 
 @kernel
 def _pick(world: Any, seat: int, position: Position, choices: Any) -> int:
-    """The move of a seat in one world. Its luck is the same after every move at the root."""
+    """The move of a seat in one world. The world's random noise is the same for every move at the root."""
     style, cards = world.styles[seat], world.hands[seat] & position.unplayed
     total, left = 0.0, cards
     while left:
         total += choices.totals[lowest(left), style]
         left &= left - 1
-    bits = (world.luck + position.turn * 0x9E3779B9) * 0x2C1B3C6D & 0xFFFFFFFF
+    bits = (world.noise + position.turn * 0x9E3779B9) * 0x2C1B3C6D & 0xFFFFFFFF
     mark = total * ((bits ^ bits >> 15) * 0x297A2D39 & 0xFFFFFFFF) / 2.0**32
     while cards & cards - 1 and mark >= choices.totals[lowest(cards), style]:
         mark -= choices.totals[lowest(cards), style]
@@ -76,12 +77,12 @@ def _pick(world: Any, seat: int, position: Position, choices: Any) -> int:
 
 
 @kernel
-def _part(game: Game, position: Position, network: Any, search: Any, ply: Any, worlds: Any) -> int:
+def _group_by_move(game: Game, position: Position, network: Any, search: Any, ply: Any, worlds: Any) -> int:
     """Sort `worlds` into `ply.worlds` by the move that is played in each, and return the number of moves."""
     seat, cards = position.turn % game.seats, 0
     for world in worlds:
         cards |= search.worlds[world].hands[seat]
-    size = weigh(game, position, cards & position.unplayed, network, search.workings, ply.choices)
+    size = weigh(game, position, cards & position.unplayed, network, search.activations, ply.choices)
     ply.choices.moves[size] = -1
     for index in range(size):
         ply.ends[index] = 0
@@ -118,7 +119,7 @@ def _expect(game: Game, position: Position, network: Any, search: Any, worlds: A
         return chance, ahead
 
     start = 0
-    for index in range(_part(game, position, network, search, ply, worlds)):
+    for index in range(_group_by_move(game, position, network, search, ply, worlds)):
         end = ply.ends[index]
         if end > start:
             then = _expect(game, play(game, position, moves[index]), network, search, ply.worlds[start:end])
@@ -129,7 +130,7 @@ def _expect(game: Game, position: Position, network: Any, search: Any, worlds: A
 
 
 @entry
-def appraise(
+def evaluate_moves(
     game: Game, position: Position, moves: Any, worlds: Any, network: Any, search: Any, out: Any
 ) -> None:
     """Put in `out[i]` the chance and the lead after `moves[i]`, over the worlds with those numbers."""

@@ -1,4 +1,4 @@
-"""The kernels of training: the network plays a deal against itself, and learns from how it went."""
+"""The kernels of training: the network plays a deal against itself, and learns from the result."""
 
 from typing import Any
 
@@ -6,21 +6,21 @@ import numpy as np
 
 from scopa.bot.expert.board import Game, Position, add_moves, play, start
 from scopa.bot.expert.jit import entry, kernel, lowest, variable
-from scopa.bot.expert.network import FIRST, OUTPUTS, SECOND, WORKINGS, expected_points, forward, lead
+from scopa.bot.expert.network import ACTIVATIONS, FIRST, OUTPUTS, SECOND, expected_points, forward, lead
 from scopa.bot.expert.vectors import add_to_row, dot_row
 
 _CAPTURES_TRIED = 8  # for one card
 _TRACE = 0.6  # TD(λ), from one move of a seat to its next
 
-DIARY = np.dtype(
+DEAL_LOG = np.dtype(
     [
-        ("workings", WORKINGS),
+        ("activations", ACTIVATIONS),
         ("choices", "i8", 10 * _CAPTURES_TRIED),
         # By turn: the move, the hand that it left, whether it was a random one, and the best move's points.
         ("moves", "i8", 40),
         ("hands", "i8", 40),
         ("explored", "i8", 40),
-        ("hopes", "f8", (40, 3)),
+        ("estimates", "f8", (40, 3)),
         ("targets", "f8", (44, 3)),
         ("first_errors", "f4", FIRST),
         ("second_errors", "f4", SECOND),
@@ -38,33 +38,37 @@ def _cards(deck: Any, first: int, size: int) -> int:
 
 
 @kernel
-def _play_deal(game: Game, deck: Any, dice: Any, exploration: float, network: Any, diary: Any) -> Position:
+def _play_deal(
+    game: Game, deck: Any, draws: Any, exploration: float, network: Any, deal_log: Any
+) -> Position:
     position = start(_cards(deck, game.turns, 40 - game.turns))
     for turn in range(game.turns):
         dealt = turn - turn % (game.seats * game.hand_size) + turn % game.seats * game.hand_size
         hand = left = _cards(deck, dealt, game.hand_size) & position.unplayed
         size = variable(0)
         while left:
-            size = add_moves(game, position.table, lowest(left), diary.choices, size, _CAPTURES_TRIED)
+            size = add_moves(game, position.table, lowest(left), deal_log.choices, size, _CAPTURES_TRIED)
             left &= left - 1
         best, chosen = -1e9, 0
-        for move in diary.choices[:size]:
+        for move in deal_log.choices[:size]:
             after = play(game, position, move)
-            points = expected_points(game, after, hand & after.unplayed, network, diary.workings)
+            points = expected_points(game, after, hand & after.unplayed, network, deal_log.activations)
             score = lead(game, points, turn % game.sides)
             if score > best:
                 best, chosen = score, move
                 for side in range(3):
-                    diary.hopes[turn, side] = points[side]
-        move = diary.choices[int(dice[turn] / exploration * size)] if dice[turn] < exploration else chosen
+                    deal_log.estimates[turn, side] = points[side]
+        move = (
+            deal_log.choices[int(draws[turn] / exploration * size)] if draws[turn] < exploration else chosen
+        )
         position = play(game, position, move)
-        diary.moves[turn], diary.hands[turn] = move, hand & position.unplayed
-        diary.explored[turn] = move != chosen
+        deal_log.moves[turn], deal_log.hands[turn] = move, hand & position.unplayed
+        deal_log.explored[turn] = move != chosen
     return position
 
 
 @kernel
-def _pass_back(inputs: Any, weights: Any, gradient: Any, errors: Any, earlier: Any) -> None:
+def _backpropagate(inputs: Any, weights: Any, gradient: Any, errors: Any, earlier: Any) -> None:
     """Add a dense layer's share to `gradient`, and work out the errors of the layer before it."""
     for unit in range(len(inputs)):
         earlier[unit] = dot_row(weights, unit, errors) * np.float32(inputs[unit] > 0)
@@ -72,53 +76,57 @@ def _pass_back(inputs: Any, weights: Any, gradient: Any, errors: Any, earlier: A
 
 
 @kernel
-def _add_gradient(diary: Any, network: Any, gradient: Any) -> None:
-    workings = diary.workings
-    _pass_back(workings.second, network.third, gradient.third, diary.third_errors, diary.second_errors)
-    _pass_back(workings.first, network.second, gradient.second, diary.second_errors, diary.first_errors)
-    for index in range(workings.size):
-        add_to_row(gradient.first, workings.rows[index], workings.scales[index], diary.first_errors)
+def _add_gradient(deal_log: Any, network: Any, gradient: Any) -> None:
+    activations = deal_log.activations
+    _backpropagate(
+        activations.second, network.third, gradient.third, deal_log.third_errors, deal_log.second_errors
+    )
+    _backpropagate(
+        activations.first, network.second, gradient.second, deal_log.second_errors, deal_log.first_errors
+    )
+    for index in range(activations.size):
+        add_to_row(gradient.first, activations.rows[index], activations.scales[index], deal_log.first_errors)
 
 
 @entry
 def learn(
     game: Game,
     decks: Any,
-    dice: Any,
+    draws: Any,
     exploration: float,
     network: Any,
     gradient: Any,
-    diary: Any,
+    deal_log: Any,
     results: Any,
 ) -> float:
     """Play each deck, add to `gradient`, put each deal's points in `results`, and return the mean loss."""
-    loss, workings, targets, errors = 0.0, diary.workings, diary.targets, diary.third_errors
+    loss, activations, targets, errors = 0.0, deal_log.activations, deal_log.targets, deal_log.third_errors
     for deal in range(len(decks)):
-        end = _play_deal(game, decks[deal], dice[deal], exploration, network, diary)
-        points = expected_points(game, end, end.unplayed, network, workings)
+        end = _play_deal(game, decks[deal], draws[deal], exploration, network, deal_log)
+        points = expected_points(game, end, end.unplayed, network, activations)
         for side in range(game.sides):
             results[deal, side] = points[side]
-            # A seat learns from its own next move, since another seat's hopes rest on a different hand.
+            # A seat learns from its own next move, since another seat's estimates depend on a different hand.
             for turn in range(game.turns - 1, -1, -1):
                 later = turn + game.seats
                 if later >= game.turns:
                     targets[turn, side] = points[side]
                 else:
-                    trace = 0.0 if diary.explored[later] else _TRACE
+                    trace = 0.0 if deal_log.explored[later] else _TRACE
                     targets[turn, side] = (
-                        trace * targets[later, side] + (1 - trace) * diary.hopes[later, side]
+                        trace * targets[later, side] + (1 - trace) * deal_log.estimates[later, side]
                     )
 
         position = start(_cards(decks[deal], game.turns, 40 - game.turns))
         for turn in range(game.turns - 1):
-            position = play(game, position, diary.moves[turn])
+            position = play(game, position, deal_log.moves[turn])
             # Sometimes without the hand: the search needs that to guess what another seat would play.
-            hand = diary.hands[turn] if (deal + turn // game.seats) % 3 else 0
-            forward(game, position, hand, network, workings)
+            hand = deal_log.hands[turn] if (deal + turn // game.seats) % 3 else 0
+            forward(game, position, hand, network, activations)
             errors[2] = 0  # with two sides, nothing is learnt of a third
             for other in range(game.sides):
                 side = (turn + other) % game.sides
-                errors[other] = workings.points[other] + position.sweeps[side] - targets[turn, side]
+                errors[other] = activations.points[other] + position.sweeps[side] - targets[turn, side]
                 loss += errors[other] ** 2
-            _add_gradient(diary, network, gradient)
+            _add_gradient(deal_log, network, gradient)
     return loss / (len(decks) * game.turns * game.sides)

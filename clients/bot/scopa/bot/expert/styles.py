@@ -1,6 +1,6 @@
-"""How another seat may play: a mixture of styles, from pure greed through good play to pure chance.
+"""How another seat may play: a mixture of styles, from greedy through strong to random.
 
-Under a style, a move's odds are `exp(a * greed + b * lead)`, where `lead` is what the network makes of the
+Under a style, a move's odds are `exp(a * greed + b * lead)`, where `lead` is the network's estimate for the
 position after it. A seat picks among the moves of its cards in proportion to their odds. The odds depend only
 on what everyone can see, so they are worked out once for all the hands that the seat may hold.
 """
@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from scopa.bot.expert.board import Game, Position, add_moves, greed, play, start
+from scopa.bot.expert.board import Game, Position, add_moves, greedy_score, play, start
 from scopa.bot.expert.jit import entry, kernel, lowest, variable
 from scopa.bot.expert.network import expected_points, lead
 
-_STYLES = (  # a, b, and the share of players thought to play so
+_STYLES = (  # a, b, and the share of players assumed to play that way
     (4.0, 0.0, 0.20),  # greedy
     (0.5, 5.0, 0.30),  # greedy but careful, as rules of thumb are
     (0.0, 14.0, 0.25),  # strong
@@ -25,7 +25,7 @@ STYLES = len(_STYLES)
 _GREED, _LEAD, PRIOR = (np.array(column) for column in zip(*_STYLES, strict=True))
 
 CAPTURES_TRIED = 6  # for one card, below the root: a crowded table allows hundreds
-MOST_MOVES = 40 * CAPTURES_TRIED  # some are always on the table, which leaves room for an end mark
+MOST_MOVES = 40 * CAPTURES_TRIED  # never reached, as no hand has forty cards, so an end marker fits
 
 # The moves of some cards in one position. Those of a card begin at `firsts[card]`.
 CHOICES = np.dtype(
@@ -39,15 +39,15 @@ CHOICES = np.dtype(
 
 
 @kernel
-def _weigh_move(game: Game, position: Position, move: int, network: Any, workings: Any, odds: Any) -> None:
-    points = expected_points(game, play(game, position, move), variable(0), network, workings)
+def _weigh_move(game: Game, position: Position, move: int, network: Any, activations: Any, odds: Any) -> None:
+    points = expected_points(game, play(game, position, move), variable(0), network, activations)
     ahead = min(max(lead(game, points, position.turn % game.sides), -30.0), 30.0)
     for style in range(STYLES):
-        odds[style] = exp(_GREED[style] * greed(position.table, move) + _LEAD[style] * ahead)
+        odds[style] = exp(_GREED[style] * greedy_score(position.table, move) + _LEAD[style] * ahead)
 
 
 @kernel
-def weigh(game: Game, position: Position, cards: int, network: Any, workings: Any, choices: Any) -> int:
+def weigh(game: Game, position: Position, cards: int, network: Any, activations: Any, choices: Any) -> int:
     """Fill `choices` with the moves of `cards` and their odds, and return how many there are."""
     last_card = position.turn // game.seats % game.hand_size == game.hand_size - 1
     size = variable(0)
@@ -60,7 +60,7 @@ def weigh(game: Game, position: Position, cards: int, network: Any, workings: An
         for style in range(STYLES):
             choices.totals[card, style] = choices.odds[first, style] = forced
         for index in range(first + forced, size):
-            _weigh_move(game, position, choices.moves[index], network, workings, choices.odds[index])
+            _weigh_move(game, position, choices.moves[index], network, activations, choices.odds[index])
             for style in range(STYLES):
                 choices.totals[card, style] += choices.odds[index, style]
     return size
@@ -68,7 +68,7 @@ def weigh(game: Game, position: Position, cards: int, network: Any, workings: An
 
 @entry
 def review(
-    game: Game, table: int, plays: Any, held: Any, network: Any, workings: Any, choices: Any, odds: Any
+    game: Game, table: int, plays: Any, held: Any, network: Any, activations: Any, choices: Any, odds: Any
 ) -> None:
     """Replay a deal from its opening `table`.
 
@@ -79,8 +79,8 @@ def review(
     for turn, move in enumerate(plays):
         cards = held[turn]
         if cards:
-            weigh(game, position, cards, network, workings, choices)
-            _weigh_move(game, position, move, network, workings, odds[turn, 40])
+            weigh(game, position, cards, network, activations, choices)
+            _weigh_move(game, position, move, network, activations, odds[turn, 40])
             for card in range(40):
                 for style in range(STYLES):
                     odds[turn, card, style] = choices.totals[card, style] if cards >> card & 1 else 0.0

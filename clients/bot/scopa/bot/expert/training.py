@@ -1,4 +1,4 @@
-"""Train the expert's networks from nothing, by self-play.
+"""Train the expert's networks from random weights, by self-play.
 
 python -m scopa.bot.expert.training duel
 python -m scopa.bot.expert.training variants
@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scopa.bot.expert.board import game_of
-from scopa.bot.expert.network import NETWORK, blank
-from scopa.bot.expert.selfplay import DIARY, learn
+from scopa.bot.expert.network import NETWORK, zeroed
+from scopa.bot.expert.selfplay import DEAL_LOG, learn
 from scopa.bot.expert.weights import DIRECTORY, MOST_POINTS, save
 from scopa.bot.support import EXPERT_CAPTURES, EXPERT_PRESETS
 from scopa.engine import PRESETS, Leftovers, Rules
@@ -42,12 +42,12 @@ def _draw_rules(name: str, rng: np.random.Generator) -> Rules:
 
 
 def _play(rules: Rules, deals: int, exploration: float, rng: np.random.Generator, *records: Any) -> Any:
-    """The loss and the points of some deals. `records` are the network, its gradient and a diary."""
+    """The loss and the points of some deals. `records` are the network, its gradient and a DEAL_LOG."""
     decks = rng.permuted(np.tile(np.arange(40), (deals, 1)), axis=1)
     points = np.zeros((deals, 3), np.int64)
-    network, gradient, diary = records
+    network, gradient, deal_log = records
     loss = learn(
-        game_of(rules), decks, rng.random((deals, 40)), exploration, network, gradient, diary, points
+        game_of(rules), decks, rng.random((deals, 40)), exploration, network, gradient, deal_log, points
     )
     return loss, points
 
@@ -57,20 +57,20 @@ def _flat(record: Any) -> NDArray[np.float32]:
 
 
 def train(name: str, deals: int, seed: int = 0) -> Any:
-    """A network after `deals` deals of TD(λ), stepped by Adam at a rate that falls to nothing."""
+    """A network after `deals` deals of TD(λ), optimised by Adam at a rate that falls to zero."""
     rng = np.random.default_rng(seed)
-    network, gradient, diary = blank(NETWORK), blank(NETWORK), blank(DIARY)
+    network, gradient, deal_log = zeroed(NETWORK), zeroed(NETWORK), zeroed(DEAL_LOG)
     for layer, spread in ("first", 0.05), ("second", 0.12), ("third", 0.1):
         network[layer] = rng.normal(0, spread, network[layer].shape)
     weights, slope = _flat(network), _flat(gradient)
-    # Starting above zero spares Adam a warm-up. The floor keeps idle rows clear of slow subnormal numbers.
+    # Starting above zero replaces a warm-up. The floor keeps unused rows from slow subnormal numbers.
     mean, square, floor = np.zeros_like(weights), np.full_like(weights, 1e3), 1e-12
     steps, loss = deals // _DEALS_A_STEP, 0.0
     for step in range(1, steps + 1):
         slope[:] = floor
         for _ in range(_DEALS_A_STEP // _DEALS_OF_A_KIND):
             rules = _draw_rules(name, rng)
-            loss += _play(rules, _DEALS_OF_A_KIND, _EXPLORATION, rng, network, gradient, diary)[0]
+            loss += _play(rules, _DEALS_OF_A_KIND, _EXPLORATION, rng, network, gradient, deal_log)[0]
         mean += 0.1 * (slope - mean)
         square += 0.002 * (slope * slope - square)
         weights -= _RATE * (1 - step / steps) * mean / (np.sqrt(square) + 0.1)
@@ -83,7 +83,7 @@ def train(name: str, deals: int, seed: int = 0) -> Any:
 
 def outcomes(network: Any, rules: Rules, deals: int = 20_000) -> NDArray[np.float64]:
     """How often a deal gives so many points to the side that leads it, and so many to the next."""
-    _, points = _play(rules, deals, 0.0, np.random.default_rng(0), network, blank(NETWORK), blank(DIARY))
+    _, points = _play(rules, deals, 0.0, np.random.default_rng(0), network, zeroed(NETWORK), zeroed(DEAL_LOG))
     shares = np.zeros((MOST_POINTS + 1, MOST_POINTS + 1))
     np.add.at(shares, tuple(points[:, :2].clip(max=MOST_POINTS).T), 1 / deals)
     return shares

@@ -1,4 +1,4 @@
-"""What training leaves on disk: two networks, and how the points of a deal fall under each preset."""
+"""The results of training: two networks, and the distribution of a deal's points in each preset."""
 
 from functools import cache
 from pathlib import Path
@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scopa.bot.expert.network import NETWORK, blank
+from scopa.bot.expert.network import NETWORK, zeroed
 from scopa.engine import Capture, Rules
 
 DIRECTORY = Path(__file__).parent
-MOST_POINTS = 9  # of a side in a deal, as far as the outcomes go
+MOST_POINTS = 9  # of a side in a deal; the distributions count more as this many
 _LAYERS = ("first", "second", "third")
 
 
@@ -28,7 +28,7 @@ def save(path: Path, network: Any, outcomes: dict[str, NDArray[np.float64]]) -> 
 
 @cache
 def load(name: str) -> Weights:
-    network = blank(NETWORK)
+    network = zeroed(NETWORK)
     with np.load(DIRECTORY / f"{name}.npz") as arrays:
         for layer in _LAYERS:
             network[layer] = arrays[layer]
@@ -36,6 +36,6 @@ def load(name: str) -> Weights:
 
 
 def weights_for(rules: Rules) -> Weights:
-    """The plain two-player game has a network to itself. The other is told the rules among its inputs."""
+    """The plain two-player game has its own network. The other network has the rules among its inputs."""
     plain = rules.seats == 2 and rules.capture is Capture.SUM and not rules.napola and not rules.re_bello
     return load("duel" if plain else "variants")
