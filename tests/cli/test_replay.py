@@ -94,6 +94,12 @@ def test_the_most_crowded_table_fits_a_real_screen(saved, at_terminal):
     person.types("b\n").sees(r"(?s)\AScopa.*turn 20/40.*^Table   (│\w.){19} │$.*holds")
 
 
+def test_six_open_hands_fit_a_real_screen_in_the_italian_deck(saved, at_terminal):
+    match = stacked(Rules.of("six"), "KD KH KS QC", "").play(Move.parse("AD"))
+    person = at_terminal("replay", saved(format_record(Record.of(match, "abcdef"))), SCOPA_DECK="italian")
+    person.sees(r"(?s)\AScopa  six.*Denari.*(\n. [a-f]  (\w[dcsb] ?){3}){6}\n.*bastoni.*Next: a laid Ad")
+
+
 @pytest.mark.timeout(400)  # the first use compiles the search
 def test_analysis_marks_passing_up_a_sweep_with_the_settebello(saved):
     pytest.importorskip("numba")

@@ -85,6 +85,7 @@ def test_only_what_was_meant_is_played(play):
     for typed, answer in {
         "1\n": "You hold no card worth 1",
         "q\n": "q could be your queen, or quit",
+        "due\n": "One move fits that: lay 2♠. Play it",
         "resign\n": "Resign, and lose the match",
         "\n": "You play on",
         "y\n": "Type a move's number",
@@ -116,7 +117,7 @@ async def test_a_challenge_shows_its_terms_first_and_its_match_has_no_hints_or_s
         match = (await rival.create_match(me, time_control=TimeControl(47, 3), seed=34, private=True)).match
         person = play("--vs", rival.name.upper(), name=me.upper())
         await sees(person, "Accept")
-        for term in ("family; 11 points", "47 seconds each, plus 3 seconds", "chose the seed", "private"):
+        for term in ("family, target 11", "47 seconds each, plus 3 seconds", "chose the seed", "private"):
             assert term in person.text
         assert (await rival.get_match(match.id)).view is None
         await sees(person.types("y\n"), "Waiting for")

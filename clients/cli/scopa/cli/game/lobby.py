@@ -119,7 +119,7 @@ class Lobby:
                 if meant != request.opponents:
                     request = request._replace(opponents=meant)
                     continue
-                bots = f" (this server's bots are {', '.join(house_bots)})" if house_bots else ""
+                bots = f"; this server's bots are {', '.join(house_bots)}" if house_bots else ""
                 if since is None:
                     since = time.monotonic()
                     tell(f"{error}{bots}")

@@ -131,6 +131,9 @@ class Player(Spectator):
         try:
             move = menu.choose(line.text, self.terminal.deck)
         except AmbiguousMoveError as error:
+            if len(error.choices) == 1:  # only a rank was named
+                self._confirm("One move fits that", error.choices[0])
+                return
             self._offer(menu.view, error.choices)
             self._print_turn()
             self._refuse(f"{_which(error.choices)} Type its number, or Enter to go back.")
@@ -139,10 +142,13 @@ class Player(Spectator):
             self._refuse(f"{cause[0].upper()}{cause[1:]}.")
         else:
             if line.early:
-                self._move_to_confirm = move
-                self.say(f"You typed that before this table was shown: {move_text(move)}. Play it? [y/N]")
+                self._confirm("You typed that before this table was shown", move)
             else:
                 await self._play(move)
+
+    def _confirm(self, reason: str, move: Move) -> None:
+        self._move_to_confirm = move
+        self.say(f"{reason}: {move_text(move)}. Play it? [y/N]")
 
     async def _play(self, move: Move) -> None:
         assert self._menu
@@ -203,8 +209,6 @@ class Player(Spectator):
 
 def _which(choices: Sequence[Move]) -> str:
     cards = {move.card for move in choices}
-    if len(choices) == 1:
-        return "Do you mean this move?"
     if len(cards) > 1:
         return "Which of these?"
     return f"{FRENCH.spell(cards.pop())} can capture in {len(choices)} ways. Which?"

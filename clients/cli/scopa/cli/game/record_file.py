@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import os
+import re
 from pathlib import Path
 
 from scopa.cli.errors import CommandError
@@ -10,6 +11,8 @@ from scopa.cli.output_files import check_writable
 from scopa.engine import Record, RecordError, parse_records
 
 _WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+# A record or a comment with no newline after it. Other text may be a prefix that a script has just printed.
+_UNENDED_LINE = re.compile(rb"(\}|^(#|//|```).*)\Z", re.MULTILINE)
 _NOT_UTF8 = "it is in UTF-16 or UTF-32, and records are written in UTF-8"
 
 
@@ -41,8 +44,9 @@ def prepare_stdout() -> None:
             with stdout.open("rb") as file:
                 if file.read(4).startswith(_WIDE_BOMS):
                     raise CommandError(f"cannot add to the output file: {_NOT_UTF8}", 2)
-                file.seek(-1, os.SEEK_END)
-                print(end=_missing_newline(file.read(1)))
+                file.seek(max(0, stdout.stat().st_size - 4096))
+                if _UNENDED_LINE.search(file.read()):
+                    print()
 
 
 def _read(path: Path) -> tuple[bytes, list[Record]]:

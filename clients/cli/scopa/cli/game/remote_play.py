@@ -70,7 +70,10 @@ def _resume_flags(remote: Remote, me: str, match: MatchInfo, opponents: Sequence
     files = {"--tls-ca": remote.tls_ca, "--tls-cert": remote.tls_cert, "--tls-key": remote.tls_key}
     flags += [word for flag, path in files.items() if path for word in (flag, str(path))]
     if names_as_typed(match.players, opponents) != match.players:
-        flags += [word for name in opponents for word in ("--vs", name)]
+        names = list(opponents)
+        while names[-2:-1] == names[-1:]:  # the last --vs takes all the seats that are left
+            names.pop()
+        flags += [word for name in names for word in ("--vs", name)]
     return flags
 
 

@@ -159,7 +159,7 @@ class Spectator:
         seat = self.state.seat
         me = None if seat is None else self.state.players[seat]
         lines = terms(self.match, self.state.players, me, self.client.info.limits.idle_timeout)
-        return [Text("The terms of this match", "bold"), *(part for line in lines for part in wrapped(line))]
+        return [Text("The terms of this match", "bold"), *map(Text, lines)]
 
     def prompt(self, height: int) -> list[Text]:
         """What goes between the board and the note, in at most `height` lines."""

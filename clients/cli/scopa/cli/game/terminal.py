@@ -34,10 +34,10 @@ _RIGHT_TO_LEFT_WORDS = re.compile(rf"{_RIGHT_TO_LEFT}(?:[\d._-]* ?{_RIGHT_TO_LEF
 printable = functools.partial(scopa.engine.text.printable, substitute="?")
 
 
-def wrapped(text: Text | str, style: str = "") -> list[Text]:
-    """`text` in lines of at most WIDTH columns. A plain string is made printable first."""
+def wrapped(text: Text | str, style: str = "", width: int = WIDTH) -> list[Text]:
+    """`text` in lines of at most `width` columns. A plain string is made printable first."""
     whole = Text.assemble(printable(text) if isinstance(text, str) else text, style=style)
-    lines = [whole] if whole.cell_len <= WIDTH else list(whole.wrap(Console(), WIDTH))
+    lines = [whole] if whole.cell_len <= width else list(whole.wrap(Console(), width))
     for line in lines:
         line.rstrip()
     return lines

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 
 from scopa.cli.game.rulebook import title
+from scopa.cli.game.terminal import WIDTH, wrapped
 from scopa.client import MatchInfo, TimeControl
 
+_LABEL = 7
 _NO_LIMIT = 30 * 86400  # a limit for one turn that is too long to be worth a mention
 
 
 def terms(match: MatchInfo, players: Sequence[str], me: str | None, turn_limit: float) -> list[str]:
-    """A line for each term. `players` are the names to show, and `turn_limit` is the server's, in seconds."""
+    """The lines to show. `players` are the names to show, and `turn_limit` is the server's, in seconds."""
     creator = "you" if players[0] == me else players[0] or "its creator"
+    rules = match.rules
     lines = {
-        "Rules": f"{title(match.rules)}; {match.rules.target} points win",
-        "Seats": _seats(players, me, match.rules.sides),
+        "Rules": title(rules) + ("" if "target" in rules.overrides else f", target {rules.target}"),
+        "Seats": _seats(players, me, rules.sides),
         "Clock": _clock(match.time_control),
         "Limit": f"a turn that takes {duration(turn_limit)} loses the match"
         if turn_limit < _NO_LIMIT
@@ -25,7 +28,12 @@ def terms(match: MatchInfo, players: Sequence[str], me: str | None, turn_limit: 
         "Ladder": f"it counts for {match.ladder_id}" if match.ladder_id else "",
         "Moves": "an illegal move loses the match" if match.illegal_move_forfeits else "",
     }
-    return [f"  {label:7}{text}" for label, text in lines.items() if text]
+    return [
+        f"  {'' if number else label:{_LABEL}}{part.plain}"
+        for label, text in lines.items()
+        if text
+        for number, part in enumerate(wrapped(text, width=WIDTH - _LABEL - 2))
+    ]
 
 
 def duration(seconds: float) -> str:
