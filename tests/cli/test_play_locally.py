@@ -4,7 +4,15 @@ import json
 import re
 import subprocess
 
+import pytest
+
+from scopa.cli.errors import CommandError
+from scopa.cli.game import local_play
+from scopa.cli.game.match_request import MatchRequest
+from scopa.cli.game.terminal import Terminal
+from scopa.engine import Rules
 from tests.cli.people import ALWAYS_FIRST, RESULT
+from tests.client.support import player
 from tests.harness import scopa, wait_until
 
 
@@ -73,3 +81,11 @@ def test_two_games_run_at_once_and_one_that_is_killed_can_be_resumed(at_pipe):
     assert resumed.returncode == 0 and RESULT.search(resumed.stdout)
     assert re.search(r"turn (\d+)/36", resumed.stdout)[1] == "3"
     assert [match["status"] for match in listed()] == ["finished", "finished"]
+
+
+async def test_a_bot_that_never_takes_its_seat_is_an_error_and_not_a_wait(server, monkeypatch):
+    monkeypatch.setattr(local_play, "_START_PATIENCE", 0.2)
+    async with player(server.address) as person, player(server.address) as absent:
+        request = MatchRequest(Rules.of(), False, (absent.name,), None, True, False, None)
+        with pytest.raises(CommandError, match="the bot did not start within"):
+            await local_play._start(person, Terminal(), request)

@@ -95,7 +95,7 @@ def test_the_most_crowded_table_fits_a_real_screen(saved, at_terminal):
 
 
 def test_six_open_hands_fit_a_real_screen_in_the_italian_deck(saved, at_terminal):
-    match = stacked(Rules.of("six"), "KD KH KS QC", "").play(Move.parse("AD"))
+    match = stacked(Rules.of("six"), "KD KH QS QC", "").play(Move.parse("AD"))
     person = at_terminal("replay", saved(format_record(Record.of(match, "abcdef"))), SCOPA_DECK="italian")
     person.sees(r"(?s)\AScopa  six.*Denari.*(\n. [a-f]  (\w[dcsb] ?){3}){6}\n.*bastoni.*Next: a laid Ad")
 
