@@ -98,6 +98,16 @@ def test_a_mistake_is_one_line_before_anything_starts(args, message, state_home)
     assert not state_home.exists()
 
 
+def test_a_class_that_cannot_play_the_rules_is_refused_before_anything_starts(tmp_path, state_home):
+    (tmp_path / "duel.py").write_text(
+        "from scopa.bot import Greedy\n"
+        "class Duel(Greedy):\n"
+        "    supports_rules = staticmethod(lambda rules: rules.seats == 2)\n"
+    )
+    done = scopa("ladder", f"{tmp_path}/duel.py:Duel", "greedy", "--rules", "six")
+    assert (done.returncode, done.stderr, state_home.exists()) == (2, "scopa: Duel cannot play six\n", False)
+
+
 def test_bots_are_named_for_what_they_are():
     words = [
         " Greedy ",

@@ -103,6 +103,7 @@ def ladder(
     """
     from scopa.cli.connection import run
     from scopa.cli.ladder import plan as planning
+    from scopa.cli.ladder.bot_support import check_support
     from scopa.cli.ladder.outputs import Outputs
     from scopa.cli.ladder.permanent import play_in_permanent_ladder
     from scopa.cli.ladder.runner import run_ladder
@@ -111,7 +112,7 @@ def ladder(
 
     entrants = planning.parse_bots(bots or [], shared=bool(remote.server))
     rules = planning.two_sided(choice.rules)
-    planning.check_support(entrants, rules)
+    check_support(entrants, rules)
     outputs = Outputs(as_json, csv, matches_csv, records, report, _numbers(show or ""), logs)
     outputs.check(entrants)
 

@@ -11,7 +11,6 @@ from scopa.bot import BUILT_IN, StrategyError, strategy_name
 from scopa.bot.hosting.environment import bot_environment
 from scopa.bot.hosting.process import BotProcess
 from scopa.bot.loading import check_class_is_named
-from scopa.bot.support import UnsupportedRulesError, require_built_in_support
 from scopa.cli.errors import CommandError
 from scopa.cli.player_names import LONGEST_NAME, as_name
 from scopa.cli.processes import scopa_command
@@ -137,16 +136,6 @@ def check(plan: Plan) -> Plan:
     if not (math.isfinite(plan.patience) and 1 <= plan.patience <= 86400):
         raise CommandError("--patience is from 1 to 86400 seconds", 2)
     return plan
-
-
-def check_support(bots: Sequence[Bot], rules: Rules) -> None:
-    """Refuse a built-in bot that cannot play `rules`. Other bots' code runs only in their own processes."""
-    try:
-        for bot in bots:
-            if bot.kind == "strategy":
-                require_built_in_support(bot.spec, rules)
-    except UnsupportedRulesError as error:
-        raise CommandError(str(error), 2) from None
 
 
 def two_sided(rules: Rules) -> Rules:
