@@ -6,13 +6,12 @@ import subprocess
 import pytest
 
 from scopa.engine import parse_records
-from scopa.server.store.schema import MIGRATIONS
 from tests.compatibility.fixtures import HERE, account
 from tests.compatibility.surface import surface
 from tests.harness import Postgres
 from tests.server.calls import Caller, refused
 
-FOLDERS = [HERE / f"schema-{version}" for version in range(1, len(MIGRATIONS) + 1)]
+FOLDERS = sorted(HERE.glob("schema-*"))  # one for each schema that has been released
 each_version = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 
 

@@ -35,7 +35,7 @@ def played(tmp_path_factory):
         ("DELETE FROM commands WHERE position = 10", "its log has a gap"),
         ("UPDATE commands SET data = '7Dx7D' WHERE position = 10", "turn 9 is stored with an illegal move"),
         (
-            "INSERT INTO commands SELECT match_id, position + 1, issued_at, kind, seat, data"
+            "INSERT INTO commands SELECT match_id, position + 1, issued_at, kind, seat, data, waived"
             f" FROM commands WHERE {LAST}",
             "stored more often than it was acknowledged",
         ),

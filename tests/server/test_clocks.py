@@ -1,9 +1,15 @@
+import signal
 import time
 
+import pytest
+
 from scopa.engine import Termination
+from scopa.server.store.specs import TimeControl
 from scopa.wire.events import decode_outcome
+from tests.faults.checker import sql
 from tests.harness import wait_until
 from tests.server.calls import Table, refused, register
+from tests.server.in_process import running_core, start
 
 
 def outcome_of(player, match_id):
@@ -63,3 +69,31 @@ def test_time_when_the_service_was_down_is_charged_to_nobody(start_server, datab
     table.players = [anna.on(server)] * 2
     table.play(1)
     assert min(table.mover.snapshot(table.id).view.clocks_ms) > 1000
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM], ids=["killed", "stopped"])
+def test_clocks_pause_while_the_players_of_a_lost_replica_reconnect(start_server, postgres, how):
+    database = postgres.new_database()
+    lost, other = start_server(database=database), start_server(database=database)
+    anna = register(other)
+    Table(anna, anna)
+    paused = "SELECT wall_ms > extract(epoch FROM clock_timestamp()) * 1000 FROM clock"
+    wait_until(lambda: sql(database, paused) == [(False,)])
+    lost.stop(how)
+    wait_until(lambda: sql(database, paused) == [(True,)])
+    wait_until(lambda: sql(database, "SELECT count(*) FROM replicas") == [(1,)])
+
+
+async def test_a_pause_lasts_while_the_matches_from_before_it_are_being_loaded(tmp_path):
+    def is_paused_for(tx):
+        return tx.execute(f"SELECT wall_ms - {tx.now_ms} FROM clock")[0][0]
+
+    async with running_core(str(tmp_path / "scopa.db")) as core:
+        match_id = (await start(core, clock=TimeControl(1000, 0))).id
+        await core.database.write(lambda tx: tx.execute("UPDATE clock SET service_at = 500"))
+        await core.clock.tick()  # the first tick after a start pauses the clocks
+        await core.database.write(lambda tx: tx.execute(f"UPDATE clock SET wall_ms = {tx.now_ms} + 1000"))
+        core.committer.cache.remove(match_id)
+        await core.committer.submit("a", match_id)
+        await core.clock.tick()
+        assert await core.database.read(is_paused_for) > 1000

@@ -1,9 +1,14 @@
 import contextlib
 
 import grpc
+import psutil
 import pytest
 
 from scopa.engine import Rules
+from scopa.server.api.streams import Stream
+from scopa.server.api.usage import Usage
+from scopa.server.errors import Refusal
+from scopa.server.settings import Limits
 from tests.harness import wait_until
 from tests.server.calls import Caller, PlayStream, Table, refused, register, updates
 
@@ -77,13 +82,6 @@ def test_a_client_that_stops_reading_is_dropped_and_can_resume(start_server):
     assert sequences == list(range(1, last + 1))
 
 
-def test_one_player_cannot_use_a_house_bot_up(start_server):
-    server = start_server("--max-matches-per-player", 1, "--bots", "greedy")
-    for player in (register(server), register(server)):
-        match_id = player.CreateMatch(invitees=["greedy"]).snapshot.match.id
-        assert wait_until(lambda player=player, match_id=match_id: player.snapshot(match_id).HasField("view"))
-
-
 def test_a_reader_may_resume_more_than_its_backlog_holds(start_server):
     server = start_server("--max-stream-backlog-bytes", 20_000, "--max-matches-per-player", 1)
     anna = register(server)
@@ -94,3 +92,60 @@ def test_a_reader_may_resume_more_than_its_backlog_holds(start_server):
     with PlayStream(anna, resume=resume) as stream:
         stream.until(lambda: len(stream.updates) == len(resume) * last)
     assert sum(update.ByteSize() for update in stream.updates) > 2 * 20_000
+
+
+def test_an_idle_stream_keeps_nothing_of_its_last_request(start_server):
+    server = start_server()
+    anna, process = register(server), psutil.Process(server.process.pid)
+    request = {"commands": [{"make_move": {"match_id": "x" * 2**19, "turn": 1, "move": {"card": 1}}}]}
+
+    def memory_with(count):
+        for _ in range(count):
+            stream = stack.enter_context(PlayStream(anna, **request))
+            stream.until(lambda stream=stream: stream.replies)
+        return process.memory_info().rss
+
+    with contextlib.ExitStack() as stack:
+        before = memory_with(10)
+        assert memory_with(40) - before < 40 * 2**19 / 3
+
+
+def test_a_players_streams_times_their_matches_are_limited_but_the_first_stream_always_stays(start_server):
+    server = start_server("--max-matches-per-player", 26, "--max-streams-per-player", 26)
+    anna = register(server)
+    with contextlib.ExitStack() as stack:
+        first, *_, last = (stack.enter_context(PlayStream(anna)) for _ in range(26))
+        for _ in range(26):
+            anna.CreateMatch()
+        register(server).CreateMatch(invitees=[anna.name])
+        with refused("TOO_MANY_STREAMS", "650"):
+            last.until(lambda: False)
+        first.until(lambda: len(first.updates) == 27)
+
+
+def test_joining_and_leaving_cannot_make_a_log_of_any_length(anna, bruno):
+    match_id = anna.CreateMatch(rules={"preset": "pairs"}).snapshot.match.id
+    for _ in range(260):
+        bruno.JoinMatch(match_id=match_id)
+        bruno.LeaveMatch(match_id=match_id)
+    snapshot = anna.snapshot(match_id)
+    assert (snapshot.sequence, snapshot.match.outcome.detail) == (501, f"{bruno.name} left")
+
+
+def test_a_callers_large_requests_and_unread_streams_are_limited_together():
+    usage = Usage(Limits())
+    with contextlib.ExitStack() as stack:
+        for _ in range(16):
+            stack.enter_context(usage.holding(bytes(2**20)))
+        stack.enter_context(usage.holding(b"an ordinary request"))
+        with pytest.raises(Refusal, match="unanswered requests"):
+            stack.enter_context(usage.holding(bytes(2**20)))
+
+    streams = [Stream(None, usage, None, max_backlog=2**20) for _ in range(100)]
+    for _ in range(100):
+        for stream in streams:
+            stream.send(bytes(10_000))
+    assert usage.backlog <= 8 * 2**20 + 100 * 2**14
+    for stream in streams:
+        stream.discard()
+    assert usage.backlog == 0

@@ -5,7 +5,7 @@ import pytest
 from scopa.engine import PRESETS
 from scopa.v1 import match_pb2, rules_pb2
 from scopa.wire.rules import decode_rules
-from tests.server.calls import Table, refused, register
+from tests.server.calls import Caller, Table, refused, register
 
 WAITING, PLAYING, FINISHED = 1, 2, 3
 
@@ -158,3 +158,14 @@ def test_whoever_leaves_a_private_match_stops_seeing_it(anna, bruno):
     bruno.LeaveMatch(match_id=match_id)
     with refused("MATCH_NOT_FOUND"):
         list(stream)
+
+
+def test_a_player_who_has_the_id_of_a_private_match_sees_its_terms_while_a_seat_is_open(server, anna, bruno):
+    match_id = anna.CreateMatch(private=True, time_control={"reserve_ms": 47_000}).snapshot.match.id
+    carla = register(server)
+    assert carla.snapshot(match_id).match.time_control.reserve_ms == 47_000
+    with refused("MATCH_NOT_FOUND"):
+        Caller(server).snapshot(match_id)
+    bruno.JoinMatch(match_id=match_id)
+    with refused("MATCH_NOT_FOUND"):
+        carla.snapshot(match_id)

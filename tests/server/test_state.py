@@ -31,7 +31,7 @@ def test_a_retry_gets_the_sequence_of_its_move_however_many_events_came_between(
         state, events = state.apply(Played(0, state.to_move, move))
         first_answers.append((turn, move, before + 1 + list(map(type, events)).index(MovePlayed)))
     for turn, move, sequence in first_answers:
-        assert decisions.move("all", turn, move, state, 0) == sequence
+        assert decisions.move("all", turn, move, state, decisions.Moment(0, 0)) == sequence
 
 
 def test_a_move_is_timed_from_the_start_of_its_turn_and_counted_for_its_side():

@@ -12,7 +12,7 @@ from scopa.engine.shuffle import new_seed
 from scopa.server.errors import Refusal
 from scopa.server.matches.ids import AFTER_ALL, new_id
 from scopa.server.matches.loaded import LoadedMatch
-from scopa.server.store import QueryError, clock, matches, open_database, players, requests, schema
+from scopa.server.store import QueryError, clock, codec, matches, open_database, players, requests, schema
 from scopa.server.store.entries import Ended, Joined
 from scopa.server.store.specs import Spec, Status, TimeControl
 
@@ -42,7 +42,12 @@ def spec_of(number=1, **fields):
 
 
 async def add(store, spec, log=JOINS):
-    return await store.write(matches.insert, [(LoadedMatch(spec, log).state.row, log)])
+    return await store.write(matches.insert, [(spec, LoadedMatch(spec, log).state.row, log)])
+
+
+async def read(store, match_id):
+    [match] = await store.read(matches.read_matches, [match_id], 1)
+    return codec.decode_spec(*match[:3]), [codec.decode_entry(*columns) for columns in match.log]
 
 
 async def finish(store, spec):
@@ -54,13 +59,21 @@ async def test_a_match_comes_back_as_it_was_written(store):
     spec = spec_of(private=True, withheld=True, ladder_id="l", ladder_slot=2**40)
     await add(store, spec)
     await finish(store, spec)
-    assert await store.read(matches.read_logs, {spec.id: 0, "x": 0}) == (
-        {spec.id: spec},
-        {spec.id: [*JOINS, RESIGN]},
-    )
-    assert await store.read(matches.read_logs, {spec.id: 2}) == ({}, {spec.id: [RESIGN]})
-    [(listed, summary)] = await store.read(matches.page, "anna", Status, AFTER_ALL, 10)
-    assert (listed, summary.outcome.detail) == (spec, RESIGN.detail)
+    assert await read(store, spec.id) == (spec, [*JOINS, RESIGN])
+    assert await store.read(matches.read_logs, {spec.id: 2, "x": 0}) == {
+        spec.id: [codec.encode_entry(RESIGN)]
+    }
+    [listed] = await store.read(matches.page, "anna", Status, AFTER_ALL, 10)
+    assert codec.decode_spec(*listed[:3]) == spec
+    assert codec.decode_summary(listed.summary).outcome.detail == RESIGN.detail
+
+
+async def test_one_read_of_matches_stops_when_it_has_enough_entries(store):
+    specs = [spec_of(number) for number in range(4)]
+    for spec in specs:
+        await add(store, spec)
+    found = await store.read(matches.read_matches, ["absent", *(spec.id for spec in specs)], 3)
+    assert [match and match.id for match in found] == [None, specs[0].id, specs[1].id]
 
 
 async def test_a_position_takes_one_command_and_the_rest_of_the_group_commits(store):
@@ -87,7 +100,7 @@ async def test_postgresql_reads_only_the_commands_that_are_asked_for(postgres):
 
     def catch_up(tx):
         [(before,)] = tx.execute(fetched)
-        _, logs = matches.read_logs(tx, {f"m{match}": 49 for match in range(60)})
+        logs = matches.read_logs(tx, {f"m{match}": 49 for match in range(60)})
         return len(logs), tx.execute(fetched)[0][0] - before
 
     with contextlib.closing(open_database(postgres.new_database())) as store:
@@ -160,7 +173,7 @@ async def test_service_time_leaves_out_an_outage_and_a_clock_set_back(store, gap
     await store.write(
         lambda tx: tx.execute(f"UPDATE clock SET service_at = 7, wall_ms = {tx.now_ms} - ?", gap)
     )
-    assert await store.write(clock.tick, False) == (7, False)
+    assert (await store.write(clock.tick, "replica", 750, [], False))[:2] == (7, False)
 
 
 async def test_migrations_run_once_and_keep_what_is_there(store, database, monkeypatch):
@@ -173,5 +186,5 @@ async def test_migrations_run_once_and_keep_what_is_there(store, database, monke
     for _ in range(2):
         upgraded = open_database(database)
         assert await upgraded.read(lambda tx: tx.execute("SELECT extra FROM players")) == []
-        assert await upgraded.read(matches.read_logs, {spec.id: 0}) == ({spec.id: spec}, {spec.id: JOINS})
+        assert await read(upgraded, spec.id) == (spec, JOINS)
         upgraded.close()

@@ -21,12 +21,12 @@ from scopa.server.store.specs import Spec, Summary, TimeControl
 STORED = json.loads(Path(__file__).with_name("stored_formats.json").read_text())
 
 ENTRIES = [
-    (Opened(at=1), (1, "open", None, "")),
-    (Joined(at=2, seat=1, player="Niccolò"), (2, "join", 1, "Niccolò")),
-    (Left(at=3, seat=2), (3, "leave", 2, "")),
-    (Played(at=4, seat=0, move=Move.parse("7Dx3C+4S")), (4, "move", 0, "7Dx3C+4S")),
-    (Ended(at=5, termination=Termination.TIME, seat=1, detail="late"), (5, "time", 1, "late")),
-    (Ended(at=6, termination=Termination.ABORTED, seat=None, detail=""), (6, "aborted", None, "")),
+    (Opened(at=1), (1, "open", None, "", None)),
+    (Joined(at=2, seat=1, player="Niccolò"), (2, "join", 1, "Niccolò", None)),
+    (Left(at=3, seat=2), (3, "leave", 2, "", None)),
+    (Played(at=4, seat=0, move=Move.parse("7Dx3C+4S"), waived_ms=9), (4, "move", 0, "7Dx3C+4S", 9)),
+    (Ended(at=5, termination=Termination.TIME, seat=1, detail="late"), (5, "time", 1, "late", None)),
+    (Ended(at=6, termination=Termination.ABORTED, seat=None, detail=""), (6, "aborted", None, "", None)),
 ]
 SPEC = Spec(
     id="m",
@@ -116,6 +116,10 @@ def test_a_log_entry(entry, columns):
     assert codec.encode_entry(entry) == columns
     decoded = codec.decode_entry(*columns)
     assert (type(decoded), decoded) == (type(entry), entry)
+
+
+def test_a_move_that_version_1_0_stored_has_nothing_waived():
+    assert codec.decode_entry(4, "move", 0, "5H", None) == Played(4, 0, Move.parse("5H"), waived_ms=0)
 
 
 def test_every_kind_of_entry_has_an_example():

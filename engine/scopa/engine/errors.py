@@ -50,5 +50,5 @@ class RecordError(ValueError):
 
 def quote(value: object) -> str:
     """A user's input, made short and printable for an error message."""
-    text = repr(value)
+    text = repr(value[:100] if isinstance(value, str) else value)
     return text if len(text) <= 40 else text[:37] + "..."

@@ -22,9 +22,10 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from scopa.v1 import ladder_pb2 as scopa_dot_v1_dot_ladder__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cscopa/v1/admin_service.proto\x12\x08scopa.v1\"7\n\x13\x43reatePlayerRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"3\n\x14\x43reatePlayerResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"6\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"2\n\x13\x43reateTokenResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"#\n\x13RevokeTokensRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x16\n\x14RevokeTokensResponse\"5\n\x11\x41\x62ortMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"\x14\n\x12\x41\x62ortMatchResponse2\xc1\x02\n\x0c\x41\x64minService\x12M\n\x0c\x43reatePlayer\x12\x1d.scopa.v1.CreatePlayerRequest\x1a\x1e.scopa.v1.CreatePlayerResponse\x12J\n\x0b\x43reateToken\x12\x1c.scopa.v1.CreateTokenRequest\x1a\x1d.scopa.v1.CreateTokenResponse\x12M\n\x0cRevokeTokens\x12\x1d.scopa.v1.RevokeTokensRequest\x1a\x1e.scopa.v1.RevokeTokensResponse\x12G\n\nAbortMatch\x12\x1b.scopa.v1.AbortMatchRequest\x1a\x1c.scopa.v1.AbortMatchResponseB<\n\x08scopa.v1B\x11\x41\x64minServiceProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cscopa/v1/admin_service.proto\x12\x08scopa.v1\x1a\x15scopa/v1/ladder.proto\"7\n\x13\x43reatePlayerRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"3\n\x14\x43reatePlayerResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"6\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"2\n\x13\x43reateTokenResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"#\n\x13RevokeTokensRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x16\n\x14RevokeTokensResponse\"5\n\x11\x41\x62ortMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"\x14\n\x12\x41\x62ortMatchResponse\";\n\x12ListLaddersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x13ListLaddersResponse\x12!\n\x07ladders\x18\x01 \x03(\x0b\x32\x10.scopa.v1.Ladder\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\x8d\x03\n\x0c\x41\x64minService\x12M\n\x0c\x43reatePlayer\x12\x1d.scopa.v1.CreatePlayerRequest\x1a\x1e.scopa.v1.CreatePlayerResponse\x12J\n\x0b\x43reateToken\x12\x1c.scopa.v1.CreateTokenRequest\x1a\x1d.scopa.v1.CreateTokenResponse\x12M\n\x0cRevokeTokens\x12\x1d.scopa.v1.RevokeTokensRequest\x1a\x1e.scopa.v1.RevokeTokensResponse\x12G\n\nAbortMatch\x12\x1b.scopa.v1.AbortMatchRequest\x1a\x1c.scopa.v1.AbortMatchResponse\x12J\n\x0bListLadders\x12\x1c.scopa.v1.ListLaddersRequest\x1a\x1d.scopa.v1.ListLaddersResponseB<\n\x08scopa.v1B\x11\x41\x64minServiceProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,22 +33,26 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'scopa.v1.admin_service_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\010scopa.v1B\021AdminServiceProtoP\001Z\020scopa/v1;scopav1\252\002\010Scopa.V1'
-  _globals['_CREATEPLAYERREQUEST']._serialized_start=42
-  _globals['_CREATEPLAYERREQUEST']._serialized_end=97
-  _globals['_CREATEPLAYERRESPONSE']._serialized_start=99
-  _globals['_CREATEPLAYERRESPONSE']._serialized_end=150
-  _globals['_CREATETOKENREQUEST']._serialized_start=152
-  _globals['_CREATETOKENREQUEST']._serialized_end=206
-  _globals['_CREATETOKENRESPONSE']._serialized_start=208
-  _globals['_CREATETOKENRESPONSE']._serialized_end=258
-  _globals['_REVOKETOKENSREQUEST']._serialized_start=260
-  _globals['_REVOKETOKENSREQUEST']._serialized_end=295
-  _globals['_REVOKETOKENSRESPONSE']._serialized_start=297
-  _globals['_REVOKETOKENSRESPONSE']._serialized_end=319
-  _globals['_ABORTMATCHREQUEST']._serialized_start=321
-  _globals['_ABORTMATCHREQUEST']._serialized_end=374
-  _globals['_ABORTMATCHRESPONSE']._serialized_start=376
-  _globals['_ABORTMATCHRESPONSE']._serialized_end=396
-  _globals['_ADMINSERVICE']._serialized_start=399
-  _globals['_ADMINSERVICE']._serialized_end=720
+  _globals['_CREATEPLAYERREQUEST']._serialized_start=65
+  _globals['_CREATEPLAYERREQUEST']._serialized_end=120
+  _globals['_CREATEPLAYERRESPONSE']._serialized_start=122
+  _globals['_CREATEPLAYERRESPONSE']._serialized_end=173
+  _globals['_CREATETOKENREQUEST']._serialized_start=175
+  _globals['_CREATETOKENREQUEST']._serialized_end=229
+  _globals['_CREATETOKENRESPONSE']._serialized_start=231
+  _globals['_CREATETOKENRESPONSE']._serialized_end=281
+  _globals['_REVOKETOKENSREQUEST']._serialized_start=283
+  _globals['_REVOKETOKENSREQUEST']._serialized_end=318
+  _globals['_REVOKETOKENSRESPONSE']._serialized_start=320
+  _globals['_REVOKETOKENSRESPONSE']._serialized_end=342
+  _globals['_ABORTMATCHREQUEST']._serialized_start=344
+  _globals['_ABORTMATCHREQUEST']._serialized_end=397
+  _globals['_ABORTMATCHRESPONSE']._serialized_start=399
+  _globals['_ABORTMATCHRESPONSE']._serialized_end=419
+  _globals['_LISTLADDERSREQUEST']._serialized_start=421
+  _globals['_LISTLADDERSREQUEST']._serialized_end=480
+  _globals['_LISTLADDERSRESPONSE']._serialized_start=482
+  _globals['_LISTLADDERSRESPONSE']._serialized_end=563
+  _globals['_ADMINSERVICE']._serialized_start=566
+  _globals['_ADMINSERVICE']._serialized_end=963
 # @@protoc_insertion_point(module_scope)

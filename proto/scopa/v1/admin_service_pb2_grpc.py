@@ -56,6 +56,11 @@ class AdminServiceStub:
                 request_serializer=scopa_dot_v1_dot_admin__service__pb2.AbortMatchRequest.SerializeToString,
                 response_deserializer=scopa_dot_v1_dot_admin__service__pb2.AbortMatchResponse.FromString,
                 _registered_method=True)
+        self.ListLadders = channel.unary_unary(
+                '/scopa.v1.AdminService/ListLadders',
+                request_serializer=scopa_dot_v1_dot_admin__service__pb2.ListLaddersRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_admin__service__pb2.ListLaddersResponse.FromString,
+                _registered_method=True)
 
 
 class AdminServiceServicer:
@@ -92,6 +97,14 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListLadders(self, request, context):
+        """Lists the ladders that players have created and that are not over, oldest first.
+        LadderService.StopLadder with the administrator's token ends one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -114,6 +127,11 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.AbortMatch,
                     request_deserializer=scopa_dot_v1_dot_admin__service__pb2.AbortMatchRequest.FromString,
                     response_serializer=scopa_dot_v1_dot_admin__service__pb2.AbortMatchResponse.SerializeToString,
+            ),
+            'ListLadders': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLadders,
+                    request_deserializer=scopa_dot_v1_dot_admin__service__pb2.ListLaddersRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_admin__service__pb2.ListLaddersResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -226,6 +244,33 @@ class AdminService:
             '/scopa.v1.AdminService/AbortMatch',
             scopa_dot_v1_dot_admin__service__pb2.AbortMatchRequest.SerializeToString,
             scopa_dot_v1_dot_admin__service__pb2.AbortMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLadders(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.AdminService/ListLadders',
+            scopa_dot_v1_dot_admin__service__pb2.ListLaddersRequest.SerializeToString,
+            scopa_dot_v1_dot_admin__service__pb2.ListLaddersResponse.FromString,
             options,
             channel_credentials,
             insecure,

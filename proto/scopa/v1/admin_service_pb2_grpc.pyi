@@ -45,6 +45,10 @@ class AdminServiceStub:
     """
     AbortMatch: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.AbortMatchRequest, _admin_service_pb2.AbortMatchResponse]
     """Ends a match with no winner. For a match that is aborted already, it changes nothing."""
+    ListLadders: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.ListLaddersRequest, _admin_service_pb2.ListLaddersResponse]
+    """Lists the ladders that players have created and that are not over, oldest first.
+    LadderService.StopLadder with the administrator's token ends one.
+    """
 
 @_typing.type_check_only
 class AdminServiceAsyncStub(AdminServiceStub):
@@ -63,6 +67,10 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """
     AbortMatch: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.AbortMatchRequest, _admin_service_pb2.AbortMatchResponse]  # type: ignore[assignment]
     """Ends a match with no winner. For a match that is aborted already, it changes nothing."""
+    ListLadders: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.ListLaddersRequest, _admin_service_pb2.ListLaddersResponse]  # type: ignore[assignment]
+    """Lists the ladders that players have created and that are not over, oldest first.
+    LadderService.StopLadder with the administrator's token ends one.
+    """
 
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
@@ -102,5 +110,15 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_admin_service_pb2.AbortMatchResponse, _abc.Awaitable[_admin_service_pb2.AbortMatchResponse]]:
         """Ends a match with no winner. For a match that is aborted already, it changes nothing."""
+
+    @_abc_1.abstractmethod
+    def ListLadders(
+        self,
+        request: _admin_service_pb2.ListLaddersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_service_pb2.ListLaddersResponse, _abc.Awaitable[_admin_service_pb2.ListLaddersResponse]]:
+        """Lists the ladders that players have created and that are not over, oldest first.
+        LadderService.StopLadder with the administrator's token ends one.
+        """
 
 def add_AdminServiceServicer_to_server(servicer: AdminServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

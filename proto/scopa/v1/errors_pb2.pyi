@@ -60,6 +60,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """FAILED_PRECONDITION. The match is over."""
     ERROR_REASON_RECORD_NOT_READY: _ErrorReason.ValueType  # 25
     """FAILED_PRECONDITION. A record shows every card, so it waits until no match depends on them."""
+    ERROR_REASON_MATCH_UNREADABLE: _ErrorReason.ValueType  # 26
+    """FAILED_PRECONDITION. The stored match is damaged, or a newer version wrote it. It can still be aborted."""
     ERROR_REASON_NOT_YOUR_TURN: _ErrorReason.ValueType  # 30
     """FAILED_PRECONDITION. The turn belongs to another seat."""
     ERROR_REASON_TURN_ALREADY_PLAYED: _ErrorReason.ValueType  # 31
@@ -77,11 +79,13 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_INVALID_CAPTURE: _ErrorReason.ValueType  # 37
     """INVALID_ARGUMENT. An illegal move: the card cannot take that set."""
     ERROR_REASON_RATE_LIMITED: _ErrorReason.ValueType  # 40
-    """RESOURCE_EXHAUSTED. Too many requests or registrations. Wait, then retry."""
+    """RESOURCE_EXHAUSTED. Too many requests, registrations or unanswered bytes. Wait, then retry."""
     ERROR_REASON_TOO_MANY_MATCHES: _ErrorReason.ValueType  # 41
     """RESOURCE_EXHAUSTED. The player is in Limits.max_matches_per_player unfinished matches."""
     ERROR_REASON_TOO_MANY_STREAMS: _ErrorReason.ValueType  # 42
-    """RESOURCE_EXHAUSTED. The caller has Limits.max_streams_per_player streams open."""
+    """RESOURCE_EXHAUSTED. The caller has Limits.max_streams_per_player streams open, or so many Play
+    streams that they would carry too many copies of their matches.
+    """
     ERROR_REASON_DRAINING: _ErrorReason.ValueType  # 50
     """UNAVAILABLE. This server is shutting down. Reconnect and resume."""
     ERROR_REASON_STORE_UNAVAILABLE: _ErrorReason.ValueType  # 51
@@ -102,6 +106,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """RESOURCE_EXHAUSTED. A standing ladder is full, and all its entrants are connected. Try again later."""
     ERROR_REASON_TOO_MANY_LADDERS: _ErrorReason.ValueType  # 65
     """RESOURCE_EXHAUSTED. The caller has too many ladders that are not over. StopLadder ends one."""
+    ERROR_REASON_LADDER_UNREADABLE: _ErrorReason.ValueType  # 66
+    """FAILED_PRECONDITION. The stored ladder is damaged, or a newer version wrote it. The administrator can
+    still stop it.
+    """
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call or a command was refused. Each is listed with its gRPC status code.
@@ -149,6 +157,8 @@ ERROR_REASON_MATCH_OVER: ErrorReason.ValueType  # 24
 """FAILED_PRECONDITION. The match is over."""
 ERROR_REASON_RECORD_NOT_READY: ErrorReason.ValueType  # 25
 """FAILED_PRECONDITION. A record shows every card, so it waits until no match depends on them."""
+ERROR_REASON_MATCH_UNREADABLE: ErrorReason.ValueType  # 26
+"""FAILED_PRECONDITION. The stored match is damaged, or a newer version wrote it. It can still be aborted."""
 ERROR_REASON_NOT_YOUR_TURN: ErrorReason.ValueType  # 30
 """FAILED_PRECONDITION. The turn belongs to another seat."""
 ERROR_REASON_TURN_ALREADY_PLAYED: ErrorReason.ValueType  # 31
@@ -166,11 +176,13 @@ ERROR_REASON_SINGLE_CARD_FIRST: ErrorReason.ValueType  # 36
 ERROR_REASON_INVALID_CAPTURE: ErrorReason.ValueType  # 37
 """INVALID_ARGUMENT. An illegal move: the card cannot take that set."""
 ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 40
-"""RESOURCE_EXHAUSTED. Too many requests or registrations. Wait, then retry."""
+"""RESOURCE_EXHAUSTED. Too many requests, registrations or unanswered bytes. Wait, then retry."""
 ERROR_REASON_TOO_MANY_MATCHES: ErrorReason.ValueType  # 41
 """RESOURCE_EXHAUSTED. The player is in Limits.max_matches_per_player unfinished matches."""
 ERROR_REASON_TOO_MANY_STREAMS: ErrorReason.ValueType  # 42
-"""RESOURCE_EXHAUSTED. The caller has Limits.max_streams_per_player streams open."""
+"""RESOURCE_EXHAUSTED. The caller has Limits.max_streams_per_player streams open, or so many Play
+streams that they would carry too many copies of their matches.
+"""
 ERROR_REASON_DRAINING: ErrorReason.ValueType  # 50
 """UNAVAILABLE. This server is shutting down. Reconnect and resume."""
 ERROR_REASON_STORE_UNAVAILABLE: ErrorReason.ValueType  # 51
@@ -191,6 +203,10 @@ ERROR_REASON_LADDER_FULL: ErrorReason.ValueType  # 64
 """RESOURCE_EXHAUSTED. A standing ladder is full, and all its entrants are connected. Try again later."""
 ERROR_REASON_TOO_MANY_LADDERS: ErrorReason.ValueType  # 65
 """RESOURCE_EXHAUSTED. The caller has too many ladders that are not over. StopLadder ends one."""
+ERROR_REASON_LADDER_UNREADABLE: ErrorReason.ValueType  # 66
+"""FAILED_PRECONDITION. The stored ladder is damaged, or a newer version wrote it. The administrator can
+still stop it.
+"""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

@@ -206,7 +206,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetMatch(self, request, context):
-        """Fetches a match as the caller may see it now.
+        """Fetches a match as the caller may see it now. A player who has the id of a private match can fetch it
+        while it has an open seat.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -76,7 +76,9 @@ class GameServiceStub:
     ListMatches: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.ListMatchesRequest, _game_service_pb2.ListMatchesResponse]
     """Lists matches, newest first."""
     GetMatch: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.GetMatchRequest, _game_service_pb2.GetMatchResponse]
-    """Fetches a match as the caller may see it now."""
+    """Fetches a match as the caller may see it now. A player who has the id of a private match can fetch it
+    while it has an open seat.
+    """
     MakeMove: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.MakeMoveRequest, _game_service_pb2.MakeMoveResponse]
     """Plays a move. The same move for the same turn gets the first answer again, even after a restart or
     the end of the match.
@@ -146,7 +148,9 @@ class GameServiceAsyncStub(GameServiceStub):
     ListMatches: _aio.UnaryUnaryMultiCallable[_game_service_pb2.ListMatchesRequest, _game_service_pb2.ListMatchesResponse]  # type: ignore[assignment]
     """Lists matches, newest first."""
     GetMatch: _aio.UnaryUnaryMultiCallable[_game_service_pb2.GetMatchRequest, _game_service_pb2.GetMatchResponse]  # type: ignore[assignment]
-    """Fetches a match as the caller may see it now."""
+    """Fetches a match as the caller may see it now. A player who has the id of a private match can fetch it
+    while it has an open seat.
+    """
     MakeMove: _aio.UnaryUnaryMultiCallable[_game_service_pb2.MakeMoveRequest, _game_service_pb2.MakeMoveResponse]  # type: ignore[assignment]
     """Plays a move. The same move for the same turn gets the first answer again, even after a restart or
     the end of the match.
@@ -267,7 +271,9 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _game_service_pb2.GetMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_game_service_pb2.GetMatchResponse, _abc.Awaitable[_game_service_pb2.GetMatchResponse]]:
-        """Fetches a match as the caller may see it now."""
+        """Fetches a match as the caller may see it now. A player who has the id of a private match can fetch it
+        while it has an open seat.
+        """
 
     @_abc_1.abstractmethod
     def MakeMove(

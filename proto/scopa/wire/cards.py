@@ -30,10 +30,10 @@ def encode_move(move: Move) -> cards_pb2.Move:
 
 def decode_move(message: cards_pb2.Move) -> Move:
     """Raises NotationError for a missing, unknown or repeated card."""
-    captures = message.captures[:]
+    captures = message.captures
     if len(captures) >= len(DECK):
         raise NotationError(f"a move cannot capture {len(captures)} cards")
-    return _move(message.card, *captures)
+    return _move(message.card, *captures[:])
 
 
 @lru_cache(maxsize=1 << 12)

@@ -1,4 +1,4 @@
-"""The service without its network: the parts, wired together, and the tasks that keep them going."""
+"""The service without its transports: creates its parts, connects them, and runs their tasks."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -16,9 +16,10 @@ from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.lobby import Lobby
 from scopa.server.matches.periodic import PeriodicTasks
 from scopa.server.matches.state import State
+from scopa.server.pacing import Pacer
 from scopa.server.players.registry import Players
 from scopa.server.settings import Settings
-from scopa.server.store import Database, StoreError
+from scopa.server.store import Database, QueryError, StoreError
 from scopa.server.store.entries import Entry, Joined
 
 VERSION = version("scopa")
@@ -31,18 +32,20 @@ class Core:
         self.settings, self.database = settings, database
         self.players = Players(database, settings.limits.max_name_length)
         self.clock = ServiceClock(database)
-        self.committer = Committer(database, self.clock)
-        self.feeds = Feeds(database, self.committer, self.clock)
-        self.lobby = Lobby(database, self.committer, self.feeds, self.clock, settings)
+        self.pacer = Pacer()
+        self.committer = Committer(database, self.clock, self.pacer)
+        self.feeds = Feeds(database, self.committer, self.clock, self.pacer, settings)
+        self.lobby = Lobby(database, self.committer, self.feeds, self.clock, self.pacer, settings)
         self.committer.on_committed.append(self._on_committed)
         periodic = PeriodicTasks(database, self.committer, self.feeds, self.clock)
         ladders = scheduler.LadderScheduler(
-            database, self.committer, self.feeds, self.lobby, self.clock, settings.limits
+            database, self.committer, self.feeds, self.lobby, self.clock, self.pacer, settings
         )
-        self.ladders = LadderRequests(database, ladders, self.clock, settings.house_bots)
+        self.ladders = LadderRequests(database, ladders, self.clock, self.pacer, settings.house_bots)
         # (seconds between runs, task)
         self.periodic_tasks: list[tuple[float, PeriodicTask]] = [
             (TICK, periodic.expire),
+            (TICK, lambda: self.feeds.share_house_bots(self.clock.house_bots_by_replica)),
             (2, periodic.poll),
             (min(settings.retention or 10, 10), partial(periodic.prune, settings.retention)),
             (scheduler.TICK, ladders.tick),
@@ -50,7 +53,7 @@ class Core:
             (min(settings.retention or 60, 60), partial(ladders.prune, settings.retention)),
         ]
         metrics.BUILD.info({"version": VERSION})
-        metrics.LIVE_MATCHES.set_function(lambda: len(self.committer.matches))
+        metrics.LIVE_MATCHES.set_function(lambda: len(self.committer.cache))
         for termination in Termination:
             metrics.MATCHES_ENDED.labels(termination)
 
@@ -64,16 +67,20 @@ class Core:
                 tasks.create_task(_repeat(seconds, task))
 
     async def _tick(self, on_readiness: Callable[[bool], Awaitable[None]]) -> None:
-        """Keep service time, which also shows whether the database takes writes."""
+        """Advance service time. Each tick also shows whether the database takes writes."""
         was_ready = True
         metrics.STORE_UP.set(1)
         while True:
             await asyncio.sleep(TICK)
             try:
-                await self.clock.tick()
+                await self.clock.tick(
+                    [bot for bot in self.settings.house_bots if bot in self.feeds.connected]
+                )
                 cause = "its disk is full" if self.database.full else None
             except StoreError as error:
                 cause = error.cause
+            except QueryError as error:  # without ticks no clock runs, so this replica cannot serve
+                cause = str(error)
             if (ready := cause is None) != was_ready:
                 was_ready = ready
                 metrics.STORE_UP.set(ready)

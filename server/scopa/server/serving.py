@@ -11,7 +11,7 @@ from scopa.server.errors import Refusal, StartupError
 from scopa.server.logs import log
 from scopa.server.players.registry import Credentials
 from scopa.server.settings import Settings
-from scopa.server.store import StoreError, open_database
+from scopa.server.store import QueryError, StoreError, open_database
 from scopa.server.transport import ports
 from scopa.server.transport.grpc import GrpcTransport
 
@@ -32,7 +32,7 @@ async def serve(settings: Settings) -> AsyncIterator[Running]:
         try:
             await core.clock.tick()
             bots = [await core.players.house_bot(name) for name in settings.house_bots]
-        except Refusal as error:
+        except (Refusal, QueryError) as error:
             cause = error.cause if isinstance(error, StoreError) else error
             raise StartupError(f"cannot start: {cause}") from None
         dispatcher = Dispatcher(core)
@@ -51,3 +51,5 @@ async def serve(settings: Settings) -> AsyncIterator[Running]:
                 dispatcher.drain()  # open streams would use up the whole grace period
                 await transport.stop(settings.grace / 2)  # the other half is for a database that hangs
                 running.cancel()
+                with contextlib.suppress(StoreError, QueryError, TimeoutError):
+                    await asyncio.wait_for(core.clock.leave(), min(1, settings.grace / 4))

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import gc
+import sys
 
 from scopa.bot.hosting.environment import bot_environment
 from scopa.bot.hosting.policies import AlwaysRestart
@@ -46,6 +47,9 @@ async def _serve(settings: Settings) -> None:
         # Matches create few reference cycles, so frequent garbage collection would only delay moves.
         gc.freeze()
         gc.set_threshold(20_000, 20, 100)
+        # A move passes between the event loop and several threads. While one of them computes, each of those
+        # hand-overs waits for this long, which by default is 5 ms.
+        sys.setswitchinterval(0.0002)
         bots = asyncio.create_task(_run_house_bots(running))
         after_draining.push_async_callback(asyncio.wait, [bots])
         after_draining.callback(bots.cancel)

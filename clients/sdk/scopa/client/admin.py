@@ -1,6 +1,9 @@
 """The administrator's calls."""
 
+from collections.abc import AsyncGenerator
+
 from scopa.client.connection import Connection, new_request_id
+from scopa.client.ladders import Ladder, decode_ladder
 from scopa.v1 import admin_service_pb2 as pb
 
 
@@ -30,3 +33,17 @@ class AdminClient:
         """End a match with no winner."""
         request = pb.AbortMatchRequest(match_id=match_id, detail=detail)
         await self._call("AdminService/AbortMatch", request, pb.AbortMatchResponse)
+
+    async def ladders(self) -> AsyncGenerator[tuple[str, Ladder | None], None]:
+        """Each ladder that a player has created and that is not over: its id, and the ladder without ratings.
+
+        The ladder is None if the server cannot read it. `Client.ladders.stop` ends any of them.
+        """
+        request = pb.ListLaddersRequest()
+        while True:
+            page = await self._call("AdminService/ListLadders", request, pb.ListLaddersResponse)
+            for message in page.ladders:
+                yield message.id, decode_ladder(message) if message.HasField("rules") else None
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token

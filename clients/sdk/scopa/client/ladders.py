@@ -181,7 +181,7 @@ class LadderClient:
             patience_ms=round(patience * 1000),
             supervised=supervised,
         )
-        return _ladder(
+        return decode_ladder(
             (await self._call("LadderService/CreateLadder", request, pb.CreateLadderResponse)).ladder
         )
 
@@ -205,17 +205,19 @@ class LadderClient:
             ladder_id=ladder_id, run=run, crashes=[pb.Crash(**crash._asdict()) for crash in crashes]
         )
         response = await self._call("LadderService/SuperviseLadder", request, pb.SuperviseLadderResponse)
-        return _ladder(response.ladder)
+        return decode_ladder(response.ladder)
 
     async def get(self, ladder_id: str) -> Ladder:
         request = pb.GetLadderRequest(ladder_id=ladder_id)
-        return _ladder((await self._call("LadderService/GetLadder", request, pb.GetLadderResponse)).ladder)
+        return decode_ladder(
+            (await self._call("LadderService/GetLadder", request, pb.GetLadderResponse)).ladder
+        )
 
     async def leaderboard(self, preset: str = "family") -> Ladder:
         """The standing ladder of a preset."""
         request = pb.GetLeaderboardRequest(preset=preset)
         response = await self._call("LadderService/GetLeaderboard", request, pb.GetLeaderboardResponse)
-        return _ladder(response.ladder)
+        return decode_ladder(response.ladder)
 
     async def results(self, ladder_id: str) -> AsyncGenerator[LadderResult, None]:
         """The played matches that count, in the order of the schedule."""
@@ -232,7 +234,7 @@ class LadderClient:
             request.page_token = page.next_page_token
 
 
-def _ladder(message: ladder_pb2.Ladder) -> Ladder:
+def decode_ladder(message: ladder_pb2.Ladder) -> Ladder:
     return Ladder(
         id=message.id,
         format=_FORMAT.decode(message.format),

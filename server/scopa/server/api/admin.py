@@ -2,12 +2,18 @@
 
 from functools import partial
 
+from scopa.server.api import requests
 from scopa.server.api.call import Call
+from scopa.server.api.ladder_messages import encode_ladder
 from scopa.server.api.streams import Streams
 from scopa.server.core import Core
-from scopa.server.matches import decisions
+from scopa.server.errors import Reason, Refusal
+from scopa.server.ladders import transaction
+from scopa.server.matches import decisions, unreadable
+from scopa.server.store import Transaction
 from scopa.server.text import one_line
 from scopa.v1 import admin_service_pb2 as pb
+from scopa.v1.ladder_pb2 import Ladder
 
 
 async def create_player(call: Call, request: pb.CreatePlayerRequest) -> pb.CreatePlayerResponse:
@@ -28,8 +34,30 @@ async def revoke_tokens(call: Call, request: pb.RevokeTokensRequest) -> pb.Revok
 
 async def abort_match(call: Call, request: pb.AbortMatchRequest) -> pb.AbortMatchResponse:
     detail = one_line(request.detail) or "aborted by the administrator"
-    await call.core.committer.submit(request.match_id, partial(decisions.abort, detail))
+    core = call.core
+    try:
+        await core.committer.submit(call.caller.key, request.match_id, partial(decisions.abort, detail))
+    except Refusal as refusal:
+        if refusal.reason is not Reason.MATCH_UNREADABLE:
+            raise
+        await core.database.write(_abort_unreadable, request.match_id, detail, core.clock.now())
     return pb.AbortMatchResponse()
+
+
+def _abort_unreadable(tx: Transaction, match_id: str, detail: str, now: int) -> None:
+    if ladder_id := unreadable.abort(tx, match_id, detail, now):
+        transaction.record_abort(tx, ladder_id, match_id)
+
+
+async def list_ladders(call: Call, request: pb.ListLaddersRequest) -> pb.ListLaddersResponse:
+    size = requests.page_size_of(request.page_size, call.core.settings.limits.max_page_size)
+    found = await call.core.ladders.open_ladders(call.caller.key, requests.page_token_of(request), size)
+    return pb.ListLaddersResponse(
+        ladders=[
+            encode_ladder(standings) if standings else Ladder(id=key) for key, standings in found.items()
+        ],
+        next_page_token=max(found) if len(found) == size else "",
+    )
 
 
 async def enforce_revocations(core: Core, streams: Streams) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scopa.server.api.rates import RateLimit
 from scopa.server.errors import Reason, Refusal
+from scopa.server.pacing import Cost, Pacer
 from scopa.server.players.registry import Players, hash_token
 from scopa.server.settings import Settings
 
@@ -40,7 +41,8 @@ class Caller(NamedTuple):
 
 
 class Authenticator:
-    def __init__(self, settings: Settings, players: Players, requests: RateLimit) -> None:
+    def __init__(self, settings: Settings, players: Players, requests: RateLimit, pacer: Pacer) -> None:
+        self._pacer = pacer
         self._players, self._requests, self._trust_proxy = players, requests, settings.trust_proxy
         self._admin_hash = hash_token(settings.admin_token) if settings.admin_token else ""
 
@@ -66,7 +68,9 @@ class Authenticator:
         """A wrong token costs a query, so it counts against the rate of the address that sent it."""
         if refusal := self._requests.refusal(address_key):
             raise refusal
-        player = await self._players.owner(token_hash)
+        async with self._pacer.at_most(16, (address_key, "token")):
+            await self._pacer.wait(address_key, Cost.CALL)
+            player = await self._players.owner(token_hash)
         if player is None:
             self._requests.charge(address_key)
             raise Refusal(Reason.TOKEN_INVALID, "the token is unknown here or has been revoked")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 from scopa.server.api.authentication import Caller
 from scopa.server.api.rates import RateLimits
 from scopa.server.api.streams import Streams
+from scopa.server.api.usage import Usage
 from scopa.server.core import Core
 
 _P = ParamSpec("_P")
@@ -18,6 +19,8 @@ _running: set[asyncio.Task[Any]] = set()  # the event loop keeps only weak refer
 
 class Call(NamedTuple):
     caller: Caller
+    received: float  # time.monotonic() when the call reached this server
+    usage: Usage
     core: Core
     streams: Streams
     rates: RateLimits

@@ -1,7 +1,10 @@
 """The entry point for transports. It does what every call needs: token, rate limit, errors and metrics."""
 
+import contextlib
+import time
 from functools import cache
 
+from google.protobuf.message import Message
 from prometheus_client import Counter
 
 from scopa.server import metrics
@@ -13,9 +16,11 @@ from scopa.server.api.rates import RateLimits
 from scopa.server.api.requests import decode
 from scopa.server.api.rpcs import RPCS, Rpc, ServerStream, Token, Unary
 from scopa.server.api.streams import Streams
+from scopa.server.api.usage import Usages
 from scopa.server.core import Core
 from scopa.server.errors import Code, Reason, Refusal
 from scopa.server.logs import log
+from scopa.server.pacing import Cost
 
 
 class CallFailed(Exception):
@@ -29,8 +34,9 @@ class CallFailed(Exception):
 class Dispatcher:
     def __init__(self, core: Core) -> None:
         self._core = core
-        self._streams, self._rates = Streams(core.settings), RateLimits(core.settings.limits)
-        self._authenticator = Authenticator(core.settings, core.players, self._rates.requests)
+        self._streams, self._rates = Streams(core.settings, core.pacer), RateLimits(core.settings.limits)
+        self._usages = Usages(core.settings.limits)
+        self._authenticator = Authenticator(core.settings, core.players, self._rates.requests, core.pacer)
         core.periodic_tasks.append((1, lambda: enforce_revocations(core, self._streams)))
         rpc: Rpc
         for rpc in RPCS:  # start these series at 0, or an alert on their increase would miss the first one
@@ -42,18 +48,15 @@ class Dispatcher:
     async def dispatch(self, rpc: Rpc, origin: Origin, request: bytes, channel: Channel) -> bytes | None:
         """Run one call, and return a unary call's response. Raises CallFailed or ClientGone.
 
-        A two-way stream reads its requests from `channel`, and ignores `request`.
+        A two-way stream reads its requests from `channel`, and has an empty `request`.
         """
-        code, player = Code.CANCELLED, None
+        code, player, received = Code.CANCELLED, None, time.monotonic()
         try:
-            call = Call(await self._admit(rpc, origin), self._core, self._streams, self._rates)
-            player, response = call.caller.player, None
-            if isinstance(rpc, Unary):
-                response = (await rpc.handler(call, decode(rpc.request, request))).SerializeToString()
-            elif isinstance(rpc, ServerStream):
-                await rpc.handler(call, decode(rpc.request, request), channel)
-            else:
-                await rpc.handler(call, channel)
+            caller = await self._admit(rpc, origin)
+            call = Call(caller, received, self._usages.of(caller.key), self._core, self._streams, self._rates)
+            player = caller.player
+            with call.usage.holding(request):
+                response = await _run(rpc, call, request, channel)
             code = Code.OK
             return response
         except ClientGone:
@@ -82,6 +85,22 @@ class Dispatcher:
         if rpc.token is Token.ADMIN:
             caller.require_admin()
         return caller
+
+
+async def _run(rpc: Rpc, call: Call, request: bytes, channel: Channel) -> bytes | None:
+    pacer, key = call.core.pacer, call.caller.key
+    cost = Cost.CALL + Cost.REQUEST_BYTE * len(request)
+    if isinstance(rpc, Unary):
+        async with pacer.at_most(rpc.at_once, (key, rpc.name)) if rpc.at_once else contextlib.nullcontext():
+            await pacer.wait(key, cost)
+            response: Message = await rpc.handler(call, decode(rpc.request, request))
+        return response.SerializeToString()
+    await pacer.wait(key, cost)
+    if isinstance(rpc, ServerStream):
+        await rpc.handler(call, decode(rpc.request, request), channel)
+    else:
+        await rpc.handler(call, channel)
+    return None
 
 
 @cache

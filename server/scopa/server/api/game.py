@@ -1,24 +1,28 @@
 """The unary handlers of GameService. game_service.proto says what each call does."""
 
-import time
 from functools import partial
 
 from scopa.engine import PRESETS, Record, format_record
 from scopa.server.api import requests
 from scopa.server.api.call import Call, uninterrupted
 from scopa.server.api.moves import observe_move
-from scopa.server.api.watch import visible_match
+from scopa.server.api.watch import may_see, visible_match
 from scopa.server.core import VERSION
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches import decisions, ids
 from scopa.server.matches.loaded import LoadedMatch
-from scopa.server.matches.messages import encode_match, encode_snapshot
+from scopa.server.matches.messages import encode_match
+from scopa.server.matches.proposals import MOVE_WEIGHT
+from scopa.server.pacing import Cost
+from scopa.server.store import codec
 from scopa.server.store import matches as stored
 from scopa.server.store.specs import Status
 from scopa.server.text import one_line
 from scopa.v1 import game_service_pb2 as pb
 from scopa.v1.events_pb2 import Snapshot
 from scopa.wire.rules import encode_rules, is_basic
+
+_MAX_STATUSES = 100
 
 
 async def get_server_info(call: Call, request: pb.GetServerInfoRequest) -> pb.GetServerInfoResponse:
@@ -66,7 +70,7 @@ async def create_match(call: Call, request: pb.CreateMatchRequest) -> pb.CreateM
     identity, clock = requests.identity_of(player, request), requests.time_control_of(request)
     reserved = player, *await call.core.players.resolve(list(request.invitees))
     spec = lobby.new_spec(rules, reserved, clock, seed, private=request.private, seed_chosen=bool(seed))
-    return pb.CreateMatchResponse(snapshot=_snapshot(call, await lobby.create(player, identity, spec)))
+    return pb.CreateMatchResponse(snapshot=await _snapshot(call, await lobby.create(player, identity, spec)))
 
 
 @uninterrupted
@@ -74,7 +78,7 @@ async def find_match(call: Call, request: pb.FindMatchRequest) -> pb.FindMatchRe
     player, rules = call.caller.require_player(), requests.rules_of(request.rules)
     identity, clock = requests.identity_of(player, request), requests.time_control_of(request)
     loaded = await call.core.lobby.find(player, identity, rules, clock)
-    return pb.FindMatchResponse(snapshot=_snapshot(call, loaded))
+    return pb.FindMatchResponse(snapshot=await _snapshot(call, loaded))
 
 
 @uninterrupted
@@ -82,40 +86,51 @@ async def join_match(call: Call, request: pb.JoinMatchRequest) -> pb.JoinMatchRe
     [result] = await call.core.lobby.join(call.caller.require_player(), [request.match_id])
     if isinstance(result, BaseException):
         raise result
-    return pb.JoinMatchResponse(snapshot=_snapshot(call, result.loaded))
+    return pb.JoinMatchResponse(snapshot=await _snapshot(call, result.loaded))
 
 
 async def leave_match(call: Call, request: pb.LeaveMatchRequest) -> pb.LeaveMatchResponse:
     decide = partial(decisions.leave, call.caller.require_player(), one_line(request.detail))
-    await call.core.committer.submit(request.match_id, decide)
+    await call.core.committer.submit(call.caller.key, request.match_id, decide)
     return pb.LeaveMatchResponse()
 
 
 async def list_matches(call: Call, request: pb.ListMatchesRequest) -> pb.ListMatchesResponse:
     player = call.caller.require_player() if request.mine else None
     size = requests.page_size_of(request.page_size, call.core.settings.limits.max_page_size)
-    if not set(request.statuses) <= set(Status):
+    if len(request.statuses) > _MAX_STATUSES or not set(request.statuses) <= set(Status):
         raise requests.invalid("statuses may hold only waiting, playing and finished")
-    if request.page_token and not ids.is_id(request.page_token):
-        raise requests.invalid("page_token is not the next_page_token of a list")
     statuses = set(map(Status, request.statuses)) or set(Status)
-    before = request.page_token or ids.AFTER_ALL
+    before = requests.page_token_of(request) or ids.AFTER_ALL
     found = await call.core.database.read(stored.page, player, statuses, before, size + 1, call.caller.admin)
-    shown = [(spec, summary) for spec, summary in found[:size] if request.all_rules or is_basic(spec.rules)]
-    return pb.ListMatchesResponse(
-        matches=[encode_match(spec, summary) for spec, summary in shown],
-        next_page_token=found[size - 1][0].id if len(found) > size else "",
-    )
+    response = pb.ListMatchesResponse(next_page_token=found[size - 1].id if len(found) > size else "")
+    async for match in call.core.pacer.each(call.caller.key, Cost.ROW, found[:size]):
+        try:
+            spec = codec.decode_spec(match.id, match.spec, match.withheld, skip_unknown=True)
+            if request.all_rules or is_basic(spec.rules):
+                response.matches.append(encode_match(spec, codec.decode_summary(match.summary)))
+        except Exception as error:  # one damaged match must not hide the others
+            call.core.committer.unreadable.add(match.id, error)
+    return response
 
 
 async def get_match(call: Call, request: pb.GetMatchRequest) -> pb.GetMatchResponse:
-    return pb.GetMatchResponse(snapshot=_snapshot(call, await visible_match(call, request.match_id)))
+    loaded = (await call.core.committer.submit(call.caller.key, request.match_id)).loaded
+    state = loaded.state
+    # Whoever has the id of a private match can take its open seat, so they may first see what it is.
+    may_join = call.caller.player and "" in state.players and not state.outcome
+    if not (may_join or may_see(call.caller, state)):
+        raise decisions.not_found(request.match_id)
+    return pb.GetMatchResponse(snapshot=await _snapshot(call, loaded))
 
 
 async def make_move(call: Call, request: pb.MakeMoveRequest) -> pb.MakeMoveResponse:
-    player, received = call.caller.require_player(), time.perf_counter()
+    player, received = call.caller.require_player(), call.received
     try:
-        done = await call.core.committer.submit(request.match_id, requests.move_decision(player, request))
+        decide = requests.move_decision(player, request)
+        done = await call.core.committer.submit(
+            player, request.match_id, decide, received=received, weight=MOVE_WEIGHT
+        )
     except Refusal as refusal:
         observe_move(player, request.match_id, received, refusal)
         raise
@@ -125,20 +140,23 @@ async def make_move(call: Call, request: pb.MakeMoveRequest) -> pb.MakeMoveRespo
 
 async def resign(call: Call, request: pb.ResignRequest) -> pb.ResignResponse:
     decide = requests.resign_decision(call.caller.require_player(), request)
-    done = await call.core.committer.submit(request.match_id, decide)
+    done = await call.core.committer.submit(call.caller.key, request.match_id, decide)
     return pb.ResignResponse(sequence=done.sequence)
 
 
 async def export_record(call: Call, request: pb.ExportRecordRequest) -> pb.ExportRecordResponse:
-    state = (await visible_match(call, request.match_id)).state
+    loaded = await visible_match(call, request.match_id)
+    state = loaded.state
     if not state.outcome:
         raise Refusal(Reason.RECORD_NOT_READY, "the match is not over, and its record would show every card")
     if not state.match:
         raise Refusal(Reason.MATCH_NOT_STARTED, "the match never started, so it has no record")
     if state.spec.withheld:
         raise Refusal(Reason.RECORD_NOT_READY, "another match of its ladder still depends on these cards")
+    await call.core.pacer.wait(call.caller.key, loaded.cost_of_deals)
     return pb.ExportRecordResponse(record=format_record(Record.of(state.match, state.players, state.spec.id)))
 
 
-def _snapshot(call: Call, loaded: LoadedMatch) -> Snapshot:
-    return encode_snapshot(loaded.state, call.caller.player, call.core.clock.now())
+async def _snapshot(call: Call, loaded: LoadedMatch) -> Snapshot:
+    await call.core.pacer.wait(call.caller.key, loaded.cost_of_deals)
+    return loaded.snapshot(call.caller.player, call.core.clock.now())

@@ -13,6 +13,7 @@ from scopa.server.ladders import permanent
 from scopa.server.ladders.requests import Crash
 from scopa.server.ladders.sprt import Sprt
 from scopa.server.ladders.state import Format, Terms
+from scopa.server.pacing import Cost
 from scopa.server.text import one_line
 from scopa.v1 import ladder_pb2, rules_pb2
 from scopa.v1 import ladder_service_pb2 as pb
@@ -79,14 +80,15 @@ async def list_results(call: Call, request: pb.ListLadderResultsRequest) -> pb.L
     if not re.fullmatch("[0-9]{0,9}", request.page_token):
         raise requests.invalid("page_token is not the next_page_token of a list")
     found = await call.core.ladders.results(request.ladder_id, int(request.page_token or 0), size + 1)
+    paced = call.core.pacer.each(call.caller.key, Cost.ROW, found[:size])
     return pb.ListLadderResultsResponse(
-        results=map(encode_result, found[:size]),
+        results=[encode_result(each) async for each in paced],
         next_page_token=str(found[size - 1].number) if len(found) > size else "",
     )
 
 
 async def _ladder(call: Call, ladder_id: str) -> ladder_pb2.Ladder:
-    return encode_ladder(await call.core.ladders.standings(ladder_id))
+    return encode_ladder(await call.core.ladders.standings(call.caller.key, ladder_id))
 
 
 def _terms_of(request: pb.CreateLadderRequest) -> Terms:

@@ -5,13 +5,13 @@ import time
 from scopa.server import logs, metrics
 from scopa.server.errors import Refusal
 from scopa.server.logs import log
-from scopa.server.matches.committer import Done
 from scopa.server.matches.ids import is_id
+from scopa.server.matches.proposals import Done
 
 
 def observe_move(player: str, match_id: str, received: float, result: Done | BaseException) -> None:
     if isinstance(result, Done):
-        metrics.MOVE_DURATION.observe(time.perf_counter() - received)
+        metrics.MOVE_DURATION.observe(time.monotonic() - received)
         if logs.debugging:
             log.debug("move accepted", match=match_id, player=player, sequence=result.sequence)
     elif isinstance(result, Refusal):

@@ -11,119 +11,134 @@ from scopa.server.api import requests
 from scopa.server.api.call import Call, uninterrupted
 from scopa.server.api.channel import Channel, ClientGone
 from scopa.server.api.moves import observe_move
-from scopa.server.api.rates import RateLimit
 from scopa.server.api.streams import Stream
-from scopa.server.core import Core
 from scopa.server.errors import Refusal
-from scopa.server.matches.committer import Done, Proposal
-from scopa.server.matches.feeds import Feed
+from scopa.server.matches.feed import Feed
 from scopa.server.matches.frames import reply_frame
+from scopa.server.matches.proposals import MOVE_WEIGHT, OTHER_WEIGHT, Done, Proposal
+from scopa.server.pacing import Cost
 from scopa.server.store import StoreError
 from scopa.v1 import game_service_pb2 as pb
 
 _FIRST_REQUEST_TIMEOUT = 10  # seconds
-_AT_ONCE = 256  # commands taken in before other streams get a turn
-_MAX_UNANSWERED = 2048  # past this, reading waits, and flow control holds the client back
+_PIECE = 64  # commands that are taken in at a time
+_LARGE_REQUEST = 1 << 15  # bytes; decoded, a request can take ten times its size, so these go one at a time
 _kind_of = methodcaller("WhichOneof", "kind")
 
 
 async def play(call: Call, channel: Channel) -> None:
     player = call.caller.require_player()
-    with call.streams.open(call.caller, "Play") as stream:
-        await _Session(call.core, player, stream, call.rates.requests).run(channel)
+    with call.streams.open(call.caller, call.usage, "Play") as stream:
+        await _Session(call, player, stream).run(channel)
 
 
 class _Session:
-    def __init__(self, core: Core, player: str, stream: Stream, rate: RateLimit) -> None:
-        self._core, self._player, self._stream, self._rate = core, player, stream, rate
-        self._unanswered = 0
-        self._caught_up: asyncio.Event | None = None
+    def __init__(self, call: Call, player: str, stream: Stream) -> None:
+        self._core, self._usage, self._rate = call.core, call.usage, call.rates.requests
+        self._player, self._stream = player, stream
+        self._feed: Feed | None = None  # opened by the first request
+        self._started = asyncio.Event()  # nothing is sent before a valid first request, not even a heartbeat
 
     async def run(self, channel: Channel) -> None:
-        first = await self._first_request(channel)
-        feed = self._core.feeds.open(self._player, self._stream)
-        feed.all_rules = first.all_rules
-        feed.cursors = {cursor.match_id: cursor.after_sequence for cursor in first.resume}
-        reader = asyncio.create_task(self._read(channel, feed, first))
+        reader = asyncio.create_task(self._read(channel))
         try:
+            await self._started.wait()
             await self._stream.write_to(channel, self._core.settings.heartbeat)
         finally:
             reader.cancel()
-            self._core.feeds.close(feed)
+            if self._feed is not None:
+                self._core.feeds.close(self._feed)
 
-    async def _first_request(self, channel: Channel) -> pb.PlayRequest:
+    async def _read(self, channel: Channel) -> None:
+        """No variable here holds a request, so that an idle stream does not keep its last one in memory."""
         try:
-            async with asyncio.timeout(_FIRST_REQUEST_TIMEOUT):
-                data = await channel.read()
-        except TimeoutError:
-            raise requests.invalid(
-                "on Play the client speaks first: send a request, even an empty one"
-            ) from None
-        return pb.PlayRequest() if data is None else requests.decode(pb.PlayRequest, data)
-
-    async def _read(self, channel: Channel, feed: Feed, request: pb.PlayRequest) -> None:
-        try:
-            await self._core.feeds.catch_up(feed)
-            while True:
-                await self._carry_out(request.commands)
-                data = await channel.read()
-                if data is None:
-                    return
-                request = requests.decode(pb.PlayRequest, data)
-                if request.resume:
-                    raise requests.invalid("resume belongs in the first request of a stream")
+            await self._take_request(await _first_request(channel) or b"")
+            while await self._take_request(await channel.read()):
+                pass
         except ClientGone:
             pass  # the writer ends for the same reason
         except Exception as error:
             self._stream.close(error)
+        finally:
+            self._started.set()
 
-    async def _carry_out(self, commands: Sequence[pb.Command]) -> None:
-        received = time.perf_counter()
-        for start in range(0, len(commands), _AT_ONCE):
-            if start:
-                await asyncio.sleep(0)
-            if self._unanswered >= _MAX_UNANSWERED:
-                self._caught_up = asyncio.Event()
-                await self._caught_up.wait()
+    async def _take_request(self, data: bytes | None) -> bool:
+        """Returns whether to go on reading."""
+        if data is None:
+            return False
+        received, pacer = time.monotonic(), self._core.pacer
+        if len(data) < _LARGE_REQUEST:
+            await self._decode_and_run(data, received)
+        else:
+            with self._usage.holding(data):
+                async with pacer.at_most(1, (self._player, "large request")):
+                    await self._decode_and_run(data, received)
+        return not self._stream.closed
+
+    async def _decode_and_run(self, data: bytes, received: float) -> None:
+        pacer, player = self._core.pacer, self._player
+        await pacer.wait(player, Cost.MESSAGE + Cost.REQUEST_BYTE * len(data))
+        request = requests.decode(pb.PlayRequest, data)
+        if self._feed is None:
+            await self._open_feed(request)
+        elif request.resume:
+            raise requests.invalid("resume belongs in the first request of a stream")
+        commands = request.commands
+        for start in range(0, len(commands), _PIECE):
+            piece = commands[start : start + _PIECE]
+            if len(commands) > 1:  # the cost of one is small beside that of its message
+                await pacer.wait(player, Cost.COMMAND * len(piece))
+            await self._usage.wait_for_answers()
             if self._stream.closed:
                 return
-            limited = self._rate.refusal(self._player)
-            for kind, group in groupby(commands[start : start + _AT_ONCE], _kind_of):
-                if kind == "join_match":
-                    await self._join(list(group), limited)
-                else:
-                    for command in group:
-                        self._propose(command, kind, received, limited)
+            await self._run_commands(piece, received)
+
+    async def _open_feed(self, request: pb.PlayRequest) -> None:
+        paced = self._core.pacer.each(self._player, Cost.COMMAND, request.resume)
+        cursors: dict[str, int | None] = {each.match_id: each.after_sequence async for each in paced}
+        self._feed = self._core.feeds.open(self._player, self._stream, request.all_rules)
+        self._started.set()
+        await self._core.feeds.catch_up(self._feed, cursors)
+
+    async def _run_commands(self, commands: Sequence[pb.Command], received: float) -> None:
+        limited = self._rate.refusal(self._player)
+        for kind, group in groupby(commands, _kind_of):
+            if kind == "join_match":
+                await self._join(list(group), limited)
+            else:
+                for command in group:
+                    self._propose(command, kind, received, limited)
 
     def _propose(
         self, command: pb.Command, kind: str | None, received: float, limited: Refusal | None
     ) -> None:
         request = command.resign if kind == "resign" else command.make_move
-        match_id = request.match_id
+        player, match_id = self._player, request.match_id[:64]
         answer = partial(self._answer, command.id, match_id, received if kind == "make_move" else None)
-        self._unanswered += 1
+        self._usage.command_received()
         if limited or kind is None:
             answer(limited or requests.invalid("the command is of no kind that this server knows"))
             return
         try:
             if isinstance(request, pb.MakeMoveRequest):
-                decide = requests.move_decision(self._player, request)
+                decide, weight = requests.move_decision(player, request), MOVE_WEIGHT
             else:
-                decide = requests.resign_decision(self._player, request)
+                decide, weight = requests.resign_decision(player, request), OTHER_WEIGHT
         except Refusal as refusal:
             answer(refusal)
         else:
-            self._core.committer.propose(Proposal(match_id, decide, answer))
+            self._core.committer.propose(Proposal(player, received, match_id, decide, answer, weight))
 
     @uninterrupted
     async def _join(self, commands: list[pb.Command], limited: Refusal | None) -> None:
         match_ids = [command.join_match.match_id for command in commands]
+        results: Sequence[Done | BaseException]
         try:
-            if limited:
-                raise limited
-            results = await self._core.lobby.join(self._player, match_ids)
+            results = (
+                [limited] * len(commands) if limited else await self._core.lobby.join(self._player, match_ids)
+            )
         except Refusal as refusal:
-            results = [refusal] * len(commands)
+            results = [refusal.with_traceback(None)] * len(commands)
         for command, match_id, result in zip(commands, match_ids, results, strict=True):
             self._reply(command.id, match_id, Done(result.loaded, 0) if isinstance(result, Done) else result)
 
@@ -133,9 +148,7 @@ class _Session:
         if move_received is not None:
             observe_move(self._player, match_id, move_received, result)
         self._reply(command_id, match_id, result)
-        self._unanswered -= 1
-        if self._caught_up and not self._unanswered:
-            self._caught_up.set()
+        self._usage.command_answered()
 
     def _reply(self, command_id: int, match_id: str, result: Done | BaseException) -> None:
         if isinstance(result, Done):
@@ -145,3 +158,11 @@ class _Session:
             self._stream.refuse(command_id, match_id, result)
         else:
             self._stream.close(result if isinstance(result, Exception) else None)
+
+
+async def _first_request(channel: Channel) -> bytes | None:
+    try:
+        async with asyncio.timeout(_FIRST_REQUEST_TIMEOUT):
+            return await channel.read()
+    except TimeoutError:
+        raise requests.invalid("on Play the client speaks first: send a request, even an empty one") from None

@@ -8,7 +8,7 @@ from google.protobuf.message import DecodeError, Message
 
 from scopa.engine import NotationError, Rules
 from scopa.server.errors import Reason, Refusal
-from scopa.server.matches import decisions
+from scopa.server.matches import decisions, ids
 from scopa.server.matches.decisions import Decision
 from scopa.server.store.requests import Request
 from scopa.server.store.specs import TimeControl
@@ -63,6 +63,14 @@ def page_size_of(requested: int, limit: int) -> int:
     if requested > limit:
         raise invalid(f"page_size is {requested}, and the limit is {limit}")
     return requested or min(50, limit)
+
+
+def page_token_of(request: Any) -> str:
+    """For a list whose tokens are ids."""
+    token: str = request.page_token
+    if token and not ids.is_id(token):
+        raise invalid("page_token is not the next_page_token of a list")
+    return token
 
 
 def move_decision(player: str, request: pb.MakeMoveRequest) -> Decision:

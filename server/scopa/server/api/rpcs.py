@@ -46,6 +46,9 @@ class _Rpc(Generic[_Request, _Response]):
 class Unary(_Rpc[_Request, _Response]):
     handler: Callable[[Call, _Request], Awaitable[_Response]]
     token: Token = Token.OPTIONAL
+    # How many of one caller's calls run at a time; the rest wait. This keeps the database's queue short for
+    # everybody else. None is for calls that only go to the committer, which shares itself out.
+    at_once: int | None = 4
 
 
 @dataclass
@@ -73,15 +76,15 @@ RPCS = (
     Unary(game_pb.LeaveMatchRequest, game_pb.LeaveMatchResponse, game.leave_match),
     Unary(game_pb.ListMatchesRequest, game_pb.ListMatchesResponse, game.list_matches),
     Unary(game_pb.GetMatchRequest, game_pb.GetMatchResponse, game.get_match),
-    Unary(game_pb.MakeMoveRequest, game_pb.MakeMoveResponse, game.make_move),
-    Unary(game_pb.ResignRequest, game_pb.ResignResponse, game.resign),
+    Unary(game_pb.MakeMoveRequest, game_pb.MakeMoveResponse, game.make_move, at_once=None),
+    Unary(game_pb.ResignRequest, game_pb.ResignResponse, game.resign, at_once=None),
     ServerStream(game_pb.WatchMatchRequest, game_pb.WatchMatchResponse, watch.watch_match),
     TwoWayStream(game_pb.PlayRequest, game_pb.PlayResponse, play.play),
     Unary(game_pb.ExportRecordRequest, game_pb.ExportRecordResponse, game.export_record),
-    Unary(ladder_pb.CreateLadderRequest, ladder_pb.CreateLadderResponse, ladders.create_ladder),
-    Unary(ladder_pb.JoinLadderRequest, ladder_pb.JoinLadderResponse, ladders.join_ladder),
-    Unary(ladder_pb.LeaveLadderRequest, ladder_pb.LeaveLadderResponse, ladders.leave_ladder),
-    Unary(ladder_pb.StopLadderRequest, ladder_pb.StopLadderResponse, ladders.stop_ladder),
+    Unary(ladder_pb.CreateLadderRequest, ladder_pb.CreateLadderResponse, ladders.create_ladder, at_once=1),
+    Unary(ladder_pb.JoinLadderRequest, ladder_pb.JoinLadderResponse, ladders.join_ladder, at_once=1),
+    Unary(ladder_pb.LeaveLadderRequest, ladder_pb.LeaveLadderResponse, ladders.leave_ladder, at_once=1),
+    Unary(ladder_pb.StopLadderRequest, ladder_pb.StopLadderResponse, ladders.stop_ladder, at_once=1),
     Unary(ladder_pb.SuperviseLadderRequest, ladder_pb.SuperviseLadderResponse, ladders.supervise_ladder),
     Unary(ladder_pb.GetLadderRequest, ladder_pb.GetLadderResponse, ladders.get_ladder),
     Unary(ladder_pb.GetLeaderboardRequest, ladder_pb.GetLeaderboardResponse, ladders.get_leaderboard),
@@ -90,4 +93,5 @@ RPCS = (
     Unary(admin_pb.CreateTokenRequest, admin_pb.CreateTokenResponse, admin.create_token, Token.ADMIN),
     Unary(admin_pb.RevokeTokensRequest, admin_pb.RevokeTokensResponse, admin.revoke_tokens, Token.ADMIN),
     Unary(admin_pb.AbortMatchRequest, admin_pb.AbortMatchResponse, admin.abort_match, Token.ADMIN),
+    Unary(admin_pb.ListLaddersRequest, admin_pb.ListLaddersResponse, admin.list_ladders, Token.ADMIN),
 )

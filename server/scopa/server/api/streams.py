@@ -2,133 +2,170 @@
 
 import asyncio
 import contextlib
-from collections import Counter
 from collections.abc import Collection, Iterator
 
 from scopa.server import metrics
 from scopa.server.api.authentication import Caller
 from scopa.server.api.channel import Channel
+from scopa.server.api.usage import Usage
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches.frames import error_frame, heartbeat_frame
+from scopa.server.pacing import Cost, Pacer
 from scopa.server.settings import Settings
 from scopa.v1.errors_pb2 import Error
 
-_MAX_WRITE = 1 << 20  # well under the 4 MiB that clients accept by default
+_MAX_WRITE = 1 << 18  # bytes; well under the 4 MiB that clients accept by default
+_BACKLOGS_PER_CALLER = 8  # a caller's streams together may hold this many times --max-stream-backlog-bytes
+_SMALL_BACKLOG = 1 << 14  # bytes; a stream that holds less is never ended for what the caller's others hold
 
 
 class Stream:
-    """Takes serialized pieces of a response, and sends all that are waiting as one message.
+    """Takes frames, and sends all that are waiting as one message.
 
-    A gRPC message costs far more than a move, so this is what makes a busy stream cheap.
+    A message costs far more than a move, so this is what makes a busy stream cheap.
     """
 
-    __slots__ = ("_beat", "_error", "_frames", "_quiet", "_room", "_timer", "_waiter", "caller", "closed")
+    __slots__ = (
+        *("_backlog", "_drained", "_error", "_frames", "_heartbeat", "_max_backlog", "_pacer", "_quiet"),
+        *("_timer", "_usage", "_writer_waits", "caller", "closed", "spectator"),
+    )
 
-    def __init__(self, caller: Caller, max_backlog: int) -> None:
-        self.caller = caller
-        self._frames: list[bytes] = []
-        self._room = max_backlog
-        self._waiter: asyncio.Future[None] | None = None
+    def __init__(self, caller: Caller, usage: Usage, pacer: Pacer, max_backlog: int) -> None:
+        self.caller, self._usage, self._pacer, self._max_backlog = caller, usage, pacer, max_backlog
+        self.spectator = False  # a spectator's messages are sent as background work, after the players'
         self.closed = self._quiet = False
+        self._frames: list[bytes] = []
+        self._backlog = 0  # bytes in `_frames`, and in the message that is being written
+        self._writer_waits: asyncio.Future[None] | None = None
+        self._drained: asyncio.Event | None = None
         self._error: Exception | None = None
 
     def send(self, frame: bytes) -> None:
         if self.closed:
             return
         self._frames.append(frame)
-        self._room -= len(frame)
-        if self._room < 0:
-            self._frames = [self._take()]  # keep one write's worth, so that each resume gets further
-            metrics.SLOW_READERS.inc()
-            self.close(
-                Refusal(Reason.SLOW_READER, "you fell too far behind this stream: reconnect and resume")
-            )
-        elif self._waiter:
-            self._wake()
+        self._backlog += len(frame)
+        self._usage.backlog += len(frame)
+        if self._backlog > self._max_backlog or (
+            self._backlog > _SMALL_BACKLOG and self._usage.backlog > _BACKLOGS_PER_CALLER * self._max_backlog
+        ):
+            self._end_slow_reader()
+        elif self._writer_waits:
+            self._wake_writer()
 
     def refuse(self, command_id: int | None, match_id: str, refusal: Refusal) -> None:
-        """On Play: answer a command, or with None a cursor."""
+        """On Play: answer a command or, with None, a cursor."""
         error = Error(code=refusal.reason.code, reason=refusal.reason.name, message=str(refusal))
         self.send(error_frame(command_id, match_id[:64], error))
 
     async def drained(self) -> None:
-        """Wait until the writer has taken all that is waiting."""
-        while self._frames and not self.closed:
-            await asyncio.sleep(0.005)
+        """Wait until little is left to send."""
+        while self._backlog > min(_MAX_WRITE, self._max_backlog // 4) and not self.closed:
+            self._drained = self._drained or asyncio.Event()
+            await self._drained.wait()
 
     def close(self, error: Exception | None = None) -> None:
         """End the stream, after what is waiting, with `error` or OK."""
         if not self.closed:
             self.closed, self._error = True, error
-            self._wake()
+            self._wake_writer()
+            self._release(0)
 
-    def _wake(self) -> None:
-        if self._waiter and not self._waiter.done():
-            self._waiter.set_result(None)
-        self._waiter = None
+    def discard(self) -> None:
+        """The call is over, so nothing more will be sent."""
+        self.close()
+        self._frames.clear()
+        self._release(self._backlog)
 
     async def write_to(self, channel: Channel, heartbeat: float) -> None:
         """Until the stream is closed or the client goes."""
         loop = asyncio.get_running_loop()
-        self._beat = heartbeat_frame(heartbeat)
-        self._quiet = True
-        self._pulse(heartbeat / 2)
+        self._heartbeat, self._quiet = heartbeat_frame(heartbeat), True
+        self._check_quiet(heartbeat / 2)
         try:
             while self._frames or not self.closed:
                 if self._frames:
                     self._quiet = False
-                    await channel.write(self._take())
+                    await channel.write(message := self._take(_MAX_WRITE))
+                    self._release(len(message))
+                    del message
                 else:
-                    self._waiter = loop.create_future()
-                    await self._waiter
+                    self._writer_waits = loop.create_future()
+                    await self._writer_waits
         finally:
             self._timer.cancel()
         if self._error:
             raise self._error
 
-    def _take(self) -> bytes:
-        frames = self._frames
-        count = len(frames)
-        while len(message := b"".join(frames[:count])) > _MAX_WRITE and count > 1:
-            count //= 2
+    def _wake_writer(self) -> None:
+        future, self._writer_waits = self._writer_waits, None
+        if future is None or future.done():
+            return
+        if self.spectator:
+            self._pacer.enqueue((self.caller.key, "spectator"), Cost.MESSAGE, future)
+        elif self._pacer.admit(self.caller.key, Cost.MESSAGE):
+            future.set_result(None)
+        else:
+            self._pacer.enqueue(self.caller.key, Cost.MESSAGE, future)
+
+    def _take(self, limit: int) -> bytes:
+        """Remove the first frames, at least one and up to `limit` bytes, and return them joined."""
+        frames, count = self._frames, len(self._frames)
+        if self._backlog > limit:
+            count, size = 1, len(frames[0])
+            while count < len(frames) and (size := size + len(frames[count])) <= limit:
+                count += 1
+        message = b"".join(frames[:count])
         del frames[:count]
-        self._room += len(message)
         return message
 
-    def _pulse(self, period: float) -> None:
+    def _release(self, size: int) -> None:
+        self._backlog -= size
+        self._usage.backlog -= size
+        if self._drained:
+            self._drained.set()
+            self._drained = None
+
+    def _end_slow_reader(self) -> None:
+        kept = self._take(_SMALL_BACKLOG)  # so that every attempt to resume gets a little further
+        self._release(sum(map(len, self._frames)))
+        self._frames = [kept]
+        metrics.SLOW_READERS.inc()
+        self.close(Refusal(Reason.SLOW_READER, "you fell too far behind this stream: reconnect and resume"))
+
+    def _check_quiet(self, period: float) -> None:
+        """Send a heartbeat if nothing has been written since the last check."""
         if self._quiet:
-            self.send(self._beat)
+            self.send(self._heartbeat)
         self._quiet = True
-        self._timer: asyncio.TimerHandle = asyncio.get_running_loop().call_later(period, self._pulse, period)
+        loop = asyncio.get_running_loop()
+        self._timer: asyncio.TimerHandle = loop.call_later(period, self._check_quiet, period)
 
 
 class Streams:
     """Every stream open on this server."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._limits = settings.limits
+    def __init__(self, settings: Settings, pacer: Pacer) -> None:
+        self._limits, self._pacer = settings.limits, pacer
         self._open: set[Stream] = set()
-        self._counts: Counter[str] = Counter()
         self._draining = False
 
     @contextlib.contextmanager
-    def open(self, caller: Caller, method: str) -> Iterator[Stream]:
+    def open(self, caller: Caller, usage: Usage, method: str) -> Iterator[Stream]:
         if self._draining:
             raise _draining()
-        if self._counts[caller.key] >= (limit := self._limits.max_streams_per_player):
+        if usage.streams >= (limit := self._limits.max_streams_per_player):
             raise Refusal(Reason.TOO_MANY_STREAMS, f"you have {limit} streams open, which is the limit")
-        stream = Stream(caller, self._limits.max_stream_backlog_bytes)
+        stream = Stream(caller, usage, self._pacer, self._limits.max_stream_backlog_bytes)
         self._open.add(stream)
-        self._counts[caller.key] += 1
+        usage.streams += 1
         try:
             with metrics.OPEN_STREAMS.labels(method).track_inprogress():
                 yield stream
         finally:
-            stream.close()
+            stream.discard()
             self._open.remove(stream)
-            self._counts[caller.key] -= 1
-            if not self._counts[caller.key]:
-                del self._counts[caller.key]
+            usage.streams -= 1
 
     def end_revoked(self, token_hashes: Collection[str]) -> None:
         if token_hashes:

@@ -5,35 +5,47 @@ from scopa.server.api.call import Call
 from scopa.server.api.channel import Channel
 from scopa.server.matches import decisions
 from scopa.server.matches.loaded import Follower, LoadedMatch
+from scopa.server.matches.state import State
 from scopa.v1 import game_service_pb2 as pb
+
+_STARTED_AT_ONCE = 8  # of one caller's streams, so that their finished matches are not all in memory together
 
 
 async def watch_match(call: Call, request: pb.WatchMatchRequest, channel: Channel) -> None:
-    with call.streams.open(call.caller, "WatchMatch") as stream:
-        loaded = await visible_match(call, request.match_id)
+    caller, core = call.caller, call.core
+    followed: list[LoadedMatch] = []  # the match while it is followed, which keeps it in memory
+    with call.streams.open(caller, call.usage, "WatchMatch") as stream:
 
-        def on_change(changed: LoadedMatch) -> None:
-            if not _may_see(call.caller, changed):
-                stream.close(decisions.not_found(changed.id))
-            elif changed.state.outcome:
-                stream.close()
+        def on_change(loaded: LoadedMatch) -> None:
+            followed[:] = [loaded]
+            stream.spectator = caller.player not in loaded.state.players
+            if not may_see(caller, loaded.state):
+                stream.close(decisions.not_found(loaded.id))
+            elif loaded.state.outcome or loaded.lost:
+                stream.close(loaded.lost)
+            if stream.closed:
+                followed.pop().followers.discard(follower)
 
-        follower = Follower(call.caller.player, stream.send, on_change)
+        follower = Follower(caller.key, caller.player, stream.send, on_change)
         after = request.after_sequence if request.HasField("after_sequence") else None
-        loaded.follow(follower, after, call.core.clock.now())
         try:
-            await stream.write_to(channel, call.core.settings.heartbeat)
+            async with core.pacer.at_most(_STARTED_AT_ONCE, (caller.key, "WatchMatch")):
+                await (await visible_match(call, request.match_id)).follow(
+                    follower, after, core.pacer, core.clock.now
+                )
+            await stream.write_to(channel, core.settings.heartbeat)
         finally:
-            loaded.followers.discard(follower)
+            for loaded in followed:
+                loaded.followers.discard(follower)
 
 
 async def visible_match(call: Call, match_id: str) -> LoadedMatch:
     """The match in its latest state. One that is hidden from the caller is refused as not found."""
-    loaded = (await call.core.committer.submit(match_id, decisions.no_change)).loaded
-    if not _may_see(call.caller, loaded):
+    loaded = (await call.core.committer.submit(call.caller.key, match_id)).loaded
+    if not may_see(call.caller, loaded.state):
         raise decisions.not_found(match_id)
     return loaded
 
 
-def _may_see(caller: Caller, loaded: LoadedMatch) -> bool:
-    return not loaded.state.spec.private or caller.admin or caller.player in loaded.state.players
+def may_see(caller: Caller, state: State) -> bool:
+    return not state.spec.private or caller.admin or caller.player in state.players

@@ -13,6 +13,8 @@ from scopa.server.ladders.state import Entrant, Format, Ladder, NumberedResult, 
 from scopa.server.logs import log
 from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.ids import new_id
+from scopa.server.matches.proposals import SERVER
+from scopa.server.pacing import Cost, Pacer
 from scopa.server.store import Database, Transaction, requests
 from scopa.server.store import ladders as stored
 from scopa.server.store.requests import Request
@@ -37,13 +39,22 @@ class Standings(NamedTuple):
 
 class _Rated(NamedTuple):
     ratings: dict[str, Rating]
+    tallies: transaction.Tallies
     settled: int
     fresh_until: float
+
+    def is_good_for(self, ladder: Ladder) -> bool:
+        return self.settled == ladder.settled or (not ladder.end and time.monotonic() < self.fresh_until)
 
 
 class LadderRequests:
     def __init__(
-        self, database: Database, scheduler: LadderScheduler, clock: ServiceClock, house_bots: Sequence[str]
+        self,
+        database: Database,
+        scheduler: LadderScheduler,
+        clock: ServiceClock,
+        pacer: Pacer,
+        house_bots: Sequence[str],
     ) -> None:
         self._database, self._scheduler, self._clock, self._house_bots = (
             database,
@@ -52,7 +63,7 @@ class LadderRequests:
             house_bots,
         )
         self._rated: dict[str, _Rated] = {}
-        self._rating = asyncio.Lock()
+        self._pacer = pacer
 
     async def create(
         self, creator: str, request: Request | None, terms: Terms, players: Sequence[str]
@@ -63,7 +74,8 @@ class LadderRequests:
         def add(tx: Transaction) -> str:
             if not requests.remember(tx, request, ladder_id):
                 return requests.recall(tx, request) or ladder_id
-            if stored.count_open(tx, creator, name_key(creator)) >= MAX_OPEN_LADDERS:
+            stored.lock_creator(tx, name_key(creator))
+            if stored.count_open(tx, creator) >= MAX_OPEN_LADDERS:
                 raise Refusal(
                     Reason.TOO_MANY_LADDERS, f"you have {MAX_OPEN_LADDERS} ladders that are not over"
                 )
@@ -90,14 +102,14 @@ class LadderRequests:
             else:
                 entrant.joined = True
 
-        await self._change(ladder_id, enter)
+        await self._change(player, ladder_id, enter)
 
     async def leave(self, ladder_id: str, player: str, detail: str) -> None:
         def withdraw(tx: Transaction, ladder: Ladder) -> None:
             if player in ladder.entrants and not ladder.end:
                 faults.withdraw(ladder, player, detail or "left the ladder")
 
-        await self._change(ladder_id, withdraw)
+        await self._change(player, ladder_id, withdraw)
 
     async def stop(self, ladder_id: str, player: str | None) -> None:
         """`player` is None for the administrator."""
@@ -106,7 +118,12 @@ class LadderRequests:
             _require_creator(ladder, player or ladder.creator)
             ladder.end = ladder.end or Status.STOPPED
 
-        await self._change(ladder_id, end)
+        try:
+            await self._change(player or SERVER, ladder_id, end)
+        except transaction.UnreadableLadder:
+            if player:
+                raise
+            await self._database.write(transaction.stop, ladder_id)
 
     async def supervise(self, ladder_id: str, player: str, run: int, crashes: Sequence[Crash]) -> None:
         def record(tx: Transaction, ladder: Ladder) -> None:
@@ -125,32 +142,57 @@ class LadderRequests:
                     faults.record_fault(ladder, name, detail, faults.CRASH_PENALTY, now)
             faults.decide_time_outs(ladder, now)
 
-        await self._change(ladder_id, record)
+        await self._change(player, ladder_id, record)
 
-    async def standings(self, ladder_id: str) -> Standings:
-        ladder, tallies = await self._database.read(transaction.read_with_tallies, ladder_id)
-        async with self._rating:
-            rated = self._rated.pop(ladder_id, None)
-            if not rated or (
-                rated.settled != ladder.settled and (ladder.end or time.monotonic() > rated.fresh_until)
-            ):
+    async def standings(self, caller: str, ladder_id: str) -> Standings:
+        ladder = await self._database.read(transaction.read, ladder_id)
+        async with self._pacer.at_most(1, (ladder_id, "rating")):
+            rated = self._rated.get(ladder_id)
+            if not rated or not rated.is_good_for(ladder):
+                ladder, tallies = await self._database.read(transaction.read_with_tallies, ladder_id)
                 rated = await asyncio.to_thread(_rate, tallies, ladder.settled)
-            self._rated[ladder_id] = rated
-            if len(self._rated) > _CACHED_RATINGS:
-                del self._rated[next(iter(self._rated))]
+                self._rated.pop(ladder_id, None)
+                self._rated[ladder_id] = rated
+                if len(self._rated) > _CACHED_RATINGS:
+                    del self._rated[next(iter(self._rated))]
+        tallies = rated.tallies
+        if ladder.terms.format is Format.PERMANENT:  # it shows no pairings
+            tallies = {}
+        elif rated.settled != ladder.settled:  # ratings may lag, but pairings are always exact
+            ladder, tallies = await self._database.read(transaction.read_with_tallies, ladder_id)
+        await self._pacer.wait(
+            caller, transaction.cost_of(ladder) + Cost.ROW * (len(ladder.entrants) + len(tallies) / 4)
+        )
         return Standings(ladder, tallies, rated.ratings, self._now())
+
+    async def open_ladders(self, caller: str, after: str, size: int) -> dict[str, Standings | None]:
+        """Without ratings, by id. None stands for a ladder that cannot be read."""
+        found: dict[str, Standings | None] = {}
+        for ladder_id in await self._database.read(stored.open_ids, after, size):
+            try:
+                ladder = await self._database.read(transaction.read, ladder_id)
+            except transaction.UnreadableLadder:
+                found[ladder_id] = None
+            else:
+                await self._pacer.wait(caller, transaction.cost_of(ladder))
+                found[ladder_id] = Standings(ladder, {}, {}, self._now())
+        return found
 
     async def results(self, ladder_id: str, after: int, size: int) -> list[NumberedResult]:
         return await self._database.read(transaction.read_results, ladder_id, after, size)
 
-    async def _change(self, ladder_id: str, change: Callable[[Transaction, Ladder], None]) -> None:
+    async def _change(
+        self, caller: str, ladder_id: str, change: Callable[[Transaction, Ladder], None]
+    ) -> None:
         def apply(tx: Transaction) -> Ladder:
             with transaction.ladder_transaction(tx, ladder_id) as ladder:
                 change(tx, ladder)
             return ladder
 
-        if (await self._database.write(apply)).terms.format is not Format.PERMANENT:
+        ladder = await self._database.write(apply)
+        if ladder.terms.format is not Format.PERMANENT:
             self._scheduler.wake(ladder_id)
+        await self._pacer.wait(caller, transaction.cost_of(ladder))
 
     def _now(self) -> float:
         return self._clock.now() / 1000
@@ -160,7 +202,7 @@ def _rate(tallies: transaction.Tallies, settled: int) -> _Rated:
     """The result is cached for twenty times as long as it took, which limits rating to 5% of a core."""
     started = time.thread_time()
     ratings = rate(tallies)
-    return _Rated(ratings, settled, time.monotonic() + 20 * (time.thread_time() - started))
+    return _Rated(ratings, tallies, settled, time.monotonic() + 20 * (time.thread_time() - started))
 
 
 def _require_creator(ladder: Ladder, player: str) -> None:

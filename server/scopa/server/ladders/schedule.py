@@ -8,6 +8,7 @@ from collections.abc import Container, Iterator, Mapping
 
 from scopa.server.ladders.state import Fixture, Format, Ladder, Result, Status
 
+MAX_STARTED_AT_ONCE = 16  # fixtures, so that the transaction that creates their matches is short
 _MAX_OPEN_FIXTURES = 1024  # scheduled but not yet counted
 
 
@@ -46,6 +47,7 @@ def start_fixtures(ladder: Ladder, now: float, spare: Mapping[str, int]) -> list
 
     playing = [fixture for fixture in ladder.fixtures if fixture.playing]
     already = len(playing)
+    most = min(ladder.terms.concurrency, already + MAX_STARTED_AT_ONCE)
     load = Counter(player for fixture in playing for player in fixture.players)
     allowed = {
         player: min(entrant.max_matches, load[player] + spare[player]) if entrant.is_connected(now) else 0
@@ -65,9 +67,7 @@ def start_fixtures(ladder: Ladder, now: float, spare: Mapping[str, int]) -> list
         ]
         if len(present) < 2:
             fixture.result = Result(present[0] if present else None)
-        elif len(playing) < ladder.terms.concurrency and all(
-            load[each] < allowed[each] for each in fixture.players
-        ):
+        elif len(playing) < most and all(load[each] < allowed[each] for each in fixture.players):
             start(ladder, fixture)
             playing.append(fixture)
             load.update(fixture.players)

@@ -11,15 +11,18 @@ from functools import partial
 from random import Random
 
 from scopa.engine import Termination
+from scopa.server.errors import Refusal
 from scopa.server.ladders import faults, permanent, schedule, transaction
-from scopa.server.ladders.state import Fixture, Format, Ladder, Ruling, Status
+from scopa.server.ladders.state import Fixture, Format, Ladder, Ruling
 from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.committer import Committer
+from scopa.server.matches.decisions import Moment
 from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.lobby import Lobby
 from scopa.server.matches.state import State
-from scopa.server.settings import Limits
+from scopa.server.pacing import Cost, Pacer
+from scopa.server.settings import Settings
 from scopa.server.store import Database, Transaction, matches
 from scopa.server.store import ladders as stored
 from scopa.server.store.entries import Ended, Entry
@@ -27,6 +30,7 @@ from scopa.server.store.specs import Spec
 
 TICK = 1.0  # seconds; a permanent ladder starts its matches only this often
 BATCH = 0.05  # seconds between steps, so that one step handles many ended matches
+HOUSE_BOT_MATCHES = 8  # that a house bot plays at once, in all the ladders of one creator together
 _ABANDONED_MS = 30 * 86400 * 1000  # a ladder that is paused for this long is stopped
 
 
@@ -38,10 +42,12 @@ class LadderScheduler:
         feeds: Feeds,
         lobby: Lobby,
         clock: ServiceClock,
-        limits: Limits,
+        pacer: Pacer,
+        settings: Settings,
     ) -> None:
         self._database, self._committer, self._feeds = database, committer, feeds
-        self._lobby, self._clock, self._limits = lobby, clock, limits
+        self._lobby, self._clock, self._pacer, self._settings = lobby, clock, pacer, settings
+        self._creators: dict[str, str | None] = {}  # by active ladder
         self._due: set[str] = set()
         self._work = asyncio.Event()
         committer.on_ending.append(transaction.record_endings)
@@ -53,7 +59,8 @@ class LadderScheduler:
 
     async def tick(self) -> None:
         """Wake every active ladder: time has passed, and other replicas may have changed it."""
-        for ladder_id in await self._database.read(stored.active, self._clock.now()):
+        self._creators = await self._database.read(stored.active, self._clock.now())
+        for ladder_id in self._creators:
             self.wake(ladder_id)
 
     async def step(self) -> None:
@@ -62,12 +69,13 @@ class LadderScheduler:
         self._work.clear()
         due, self._due = self._due, set()
         failures = await asyncio.gather(*map(self._advance, due), return_exceptions=True)
-        for failure in filter(None, failures):
-            raise failure
+        for failure in failures:
+            if failure and not isinstance(failure, Refusal):  # an outage or unreadable data is logged already
+                raise failure
 
     async def prune(self, retention: float | None) -> None:
         for ladder_id in await self._database.read(stored.abandoned, self._clock.now() - _ABANDONED_MS):
-            await self._database.write(_stop, ladder_id)
+            await self._database.write(transaction.stop, ladder_id)
         if retention is not None:
             while await self._database.write(stored.prune, round(1000 * (time.time() - retention))):
                 pass
@@ -78,20 +86,26 @@ class LadderScheduler:
             self.wake(ladder_id)
 
     async def _advance(self, ladder_id: str) -> None:
-        ladder, started, more = await self._database.write(self._schedule, ladder_id, self._feeds.connected)
-        self._lobby.announce(started)
+        """A creator's ladders advance one at a time, and their work counts as the creator's."""
+        creator = self._creators.get(ladder_id) or ladder_id
+        async with self._pacer.at_most(1, (creator, "scheduler")):
+            ladder, started, more = await self._database.write(
+                self._schedule, ladder_id, self._feeds.connected
+            )
+            self._lobby.announce(started)
+            self._creators[ladder_id] = ladder.creator
+            await self._pacer.wait(
+                (creator, "scheduler"), transaction.cost_of(ladder) + Cost.CALL * len(started)
+            )
         if more:
             self.wake(ladder_id)
-        rulings = [
-            (fixture.match_id, partial(_enforce, fixture.ruling))
-            for fixture in ladder.fixtures
-            if fixture.ruling
-        ]
-        await asyncio.gather(*(self._committer.submit(*ruling) for ruling in rulings))
+        rulings = {each.match_id: partial(_enforce, each.ruling) for each in ladder.fixtures if each.ruling}
+        await asyncio.gather(*(self._committer.submit(creator, *ruling) for ruling in rulings.items()))
 
     def _schedule(
         self, tx: Transaction, ladder_id: str, connected: Container[str]
     ) -> tuple[Ladder, list[LoadedMatch], bool]:
+        """Returns the ladder, the matches that were started, and whether another step may find more to do."""
         with transaction.ladder_transaction(tx, ladder_id) as ladder:
             now, settled = self._clock.now() / 1000, ladder.settled
             schedule.mark_connected(ladder, connected, now)
@@ -99,17 +113,24 @@ class LadderScheduler:
                 fixtures = permanent.start_fixtures(ladder, now, Random())
             else:
                 faults.withdraw_absentees(ladder, now)
-                held, limit = matches.count_joined(tx, ladder.entrants), self._limits.max_matches_per_player
-                fixtures = schedule.start_fixtures(
-                    ladder, now, {each: limit - held[each] for each in ladder.entrants}
-                )
+                fixtures = schedule.start_fixtures(ladder, now, self._spare_matches(tx, ladder))
             joined = [player for player, entrant in ladder.entrants.items() if entrant.joined]
-            started = (
-                self._lobby.insert(tx, [self._spec(ladder, fixture) for fixture in fixtures], joined)
-                if fixtures
-                else []
-            )
-        return ladder, started, ladder.settled > settled  # walkovers are settled a batch at a time
+            specs = [self._spec(ladder, fixture) for fixture in fixtures]
+            started = self._lobby.insert(tx, specs, joined) if specs else []
+        return ladder, started, ladder.settled > settled or len(started) == schedule.MAX_STARTED_AT_ONCE
+
+    def _spare_matches(self, tx: Transaction, ladder: Ladder) -> dict[str, int]:
+        """How many more matches of this ladder the server allows each entrant just now."""
+        house_bots = [player for player in ladder.entrants if player in self._settings.house_bots]
+        joined = matches.count_joined(tx, [player for player in ladder.entrants if player not in house_bots])
+        spare = {
+            player: self._settings.limits.max_matches_per_player - count for player, count in joined.items()
+        }
+        if house_bots:  # what others play against them does not count
+            share = max(1, HOUSE_BOT_MATCHES // max(1, stored.count_open(tx, ladder.creator)))
+            for bot in house_bots:
+                spare[bot] = share - sum(each.playing and bot in each.players for each in ladder.fixtures)
+        return spare
 
     def _spec(self, ladder: Ladder, fixture: Fixture) -> Spec:
         terms = ladder.terms
@@ -131,14 +152,9 @@ class LadderScheduler:
         return spec
 
 
-def _stop(tx: Transaction, ladder_id: str) -> None:
-    with transaction.ladder_transaction(tx, ladder_id) as ladder:
-        ladder.end = ladder.end or Status.STOPPED
-
-
-def _enforce(ruling: Ruling, state: State, now: int) -> Entry | int:
+def _enforce(ruling: Ruling, state: State, now: Moment) -> Entry | int:
     if state.outcome:
         return state.sequence
     if ruling.side is None or state.match is None:
-        return Ended(now, Termination.ABORTED, None, ruling.detail)
-    return Ended(now, Termination.CRASH, ruling.side, ruling.detail)  # seat n is on side n
+        return Ended(now.at, Termination.ABORTED, None, ruling.detail)
+    return Ended(now.at, Termination.CRASH, ruling.side, ruling.detail)  # seat n is on side n

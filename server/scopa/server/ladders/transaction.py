@@ -2,34 +2,48 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from scopa.engine import Termination
 from scopa.engine.errors import quote
+from scopa.server import metrics
 from scopa.server.errors import Reason, Refusal
 from scopa.server.ladders import codec, faults, results
 from scopa.server.ladders.permanent import empty_ladder
 from scopa.server.ladders.ratings import Tally
-from scopa.server.ladders.state import ABSENT_AFTER, Fixture, Format, Ladder, NumberedResult, Thinking
+from scopa.server.ladders.state import ABSENT_AFTER, Fixture, Format, Ladder, NumberedResult, Status, Thinking
+from scopa.server.logs import log
 from scopa.server.matches.ids import is_id
 from scopa.server.matches.state import State
+from scopa.server.pacing import Cost
 from scopa.server.store import Transaction, matches
 from scopa.server.store import ladders as stored
 
 Tallies = dict[tuple[str, str], Tally]
 
 
+class UnreadableLadder(Refusal):
+    def __init__(self) -> None:
+        message = "this server cannot read the ladder: it is damaged, or a newer version of Scopa wrote it"
+        super().__init__(Reason.LADDER_UNREADABLE, message)
+
+
+def cost_of(ladder: Ladder) -> float:
+    """Of reading and writing it once."""
+    return Cost.CALL + Cost.FIXTURE * len(ladder.fixtures) + Cost.ROW * len(ladder.entrants)
+
+
 def read(tx: Transaction, ladder_id: str) -> Ladder:
     empty = _check_id(ladder_id)
     text = stored.read(tx, ladder_id)
-    if ladder := codec.decode_ladder(text) if text else empty:
+    if ladder := _decode(ladder_id, text) if text else empty:
         return ladder
     raise _not_found(ladder_id)
 
 
 def read_with_tallies(tx: Transaction, ladder_id: str) -> tuple[Ladder, Tallies]:
-    return read(tx, ladder_id), {
-        pair: codec.decode_tally(counts) for pair, counts in stored.tallies(tx, ladder_id).items()
-    }
+    ladder, tallies = read(tx, ladder_id), stored.tallies(tx, ladder_id)
+    return ladder, {pair: codec.decode_tally(counts) for pair, counts in tallies.items()}
 
 
 def read_results(tx: Transaction, ladder_id: str, after: int, size: int) -> list[NumberedResult]:
@@ -50,7 +64,7 @@ def ladder_transaction(tx: Transaction, ladder_id: str) -> Iterator[Ladder]:
     before = stored.lock(tx, ladder_id)
     if before is None:
         raise _not_found(ladder_id)
-    ladder = codec.decode_ladder(before)
+    ladder = _decode(ladder_id, before)
     yield ladder
     counted = results.count(ladder)
     if counted.tallies:
@@ -69,17 +83,33 @@ def ladder_transaction(tx: Transaction, ladder_id: str) -> Iterator[Ladder]:
         _save(tx, ladder, after)
 
 
+def stop(tx: Transaction, ladder_id: str) -> None:
+    try:
+        with ladder_transaction(tx, ladder_id) as ladder:
+            ladder.end = ladder.end or Status.STOPPED
+    except UnreadableLadder:
+        stored.close(tx, ladder_id)
+
+
 def record_endings(tx: Transaction, endings: Sequence[State], now: int) -> None:
     """Runs in the transaction that ends these matches, so that each reaches its ladder exactly once."""
     # Every replica locks ladders in the same order, so that two transactions cannot deadlock.
     for ladder_id in sorted(filter(None, {state.spec.ladder_id for state in endings})):
-        with ladder_transaction(tx, ladder_id) as ladder:
+        # A match must be able to end even if its ladder is damaged.
+        with contextlib.suppress(UnreadableLadder), ladder_transaction(tx, ladder_id) as ladder:
             fixtures = {fixture.match_id: fixture for fixture in ladder.fixtures}
             own = [state for state in endings if state.spec.id in fixtures]
             for state in own:
                 _record_ending(ladder, fixtures[state.spec.id], state)
             if own and not ladder.terms.supervised:
                 faults.decide_time_outs(ladder, now / 1000)
+
+
+def record_abort(tx: Transaction, ladder_id: str, match_id: str) -> None:
+    """For a match that was aborted because it cannot be read. Its fixture is played again."""
+    with contextlib.suppress(UnreadableLadder), ladder_transaction(tx, ladder_id) as ladder:
+        for fixture in [each for each in ladder.fixtures if each.match_id == match_id]:
+            results.end_fixture(ladder, fixture, None, ())
 
 
 def _record_ending(ladder: Ladder, fixture: Fixture, state: State) -> None:
@@ -92,6 +122,21 @@ def _record_ending(ladder: Ladder, fixture: Fixture, state: State) -> None:
     result = state.match and results.result_of(state.spec.id, state.match)
     thinking = [Thinking(moves, total / 1000, longest / 1000) for moves, total, longest in state.move_times]
     results.end_fixture(ladder, fixture, result, thinking)
+
+
+def _decode(ladder_id: str, text: str) -> Ladder:
+    try:
+        return codec.decode_ladder(text)
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        _report_unreadable(ladder_id, type(error).__name__)
+        raise UnreadableLadder from None
+
+
+@lru_cache(maxsize=1024)
+def _report_unreadable(ladder_id: str, cause: str) -> None:
+    """The cache makes this happen once for each ladder."""
+    log.error("a ladder cannot be read", ladder=ladder_id, cause=cause)
+    metrics.UNREADABLE.inc()
 
 
 def _save(tx: Transaction, ladder: Ladder, text: str) -> None:

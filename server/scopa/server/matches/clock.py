@@ -1,29 +1,51 @@
-"""This replica's reading of service time, which stands still while the service is down."""
+"""This replica's reading of service time, which stands still while the service is at fault."""
 
+import secrets
 import time
+from collections.abc import Collection, Mapping
 
 from scopa.server.store import Database
 from scopa.server.store import clock as stored
 
 TICK = 0.25  # seconds
+_LONGEST_RECOVERY = 300  # seconds for which loading matches can extend one pause
 
 
 class ServiceClock:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._base, self._running, self._read = 0, False, 0.0
-        # A lone server that starts has been down. A replica may be joining others that never were.
+        self.replica = secrets.token_hex(6)
+        self.house_bots_by_replica: Mapping[str, Collection[str]] = {}  # as of the last tick
+        self._service_ms, self._read_at = 0, time.monotonic()  # the last tick's result, and when it came
+        self._paused_since: float | None = self._read_at
+        self._period = TICK  # seconds between the last two ticks; longer with a distant database
+        self._recovering = False
+        # A server on SQLite that starts has been down. A replica may be joining others that have not.
         self._failures = 0 if database.shared else None
 
     def now(self) -> int:
         """In milliseconds. Between ticks it runs on by itself, but not far: the database may be gone."""
-        if not self._running:
-            return self._base
-        return self._base + int(min(time.monotonic() - self._read, 2 * TICK) * 1000)
+        if self._paused_since:
+            return self._service_ms
+        return self._service_ms + int(min(time.monotonic() - self._read_at, self._period + TICK) * 1000)
 
-    async def tick(self) -> None:
-        # A failed transaction shows an outage that ticks would miss: a short one, or a nearly full disk.
-        failures = self._database.failures
-        after_outage = failures != self._failures
-        self._base, self._running = await self._database.write(stored.tick, after_outage)
-        self._read, self._failures = time.monotonic(), failures
+    def extend_pause(self) -> None:
+        """If clocks are paused after an outage, keep them so: its matches are still being loaded."""
+        if self._paused_since and time.monotonic() - self._paused_since < _LONGEST_RECOVERY:
+            self._recovering = True
+
+    async def tick(self, house_bots: Collection[str] = ()) -> None:
+        """Advance service time, and tell the other replicas that this one is up and has these bots."""
+        # A failed transaction reveals an outage that ticks would miss: a short one, or a nearly full disk.
+        failures, started = self._database.failures, time.monotonic()
+        pause, self._recovering = self._recovering or failures != self._failures, False
+        next_within_ms = round((self._period + 2 * TICK) * 1000 + 2000 * (self._period - TICK))
+        tick = await self._database.write(stored.tick, self.replica, next_within_ms, house_bots, pause)
+        self._service_ms, self.house_bots_by_replica = tick.service_ms, tick.house_bots_by_replica
+        self._read_at, self._failures = time.monotonic(), failures
+        self._period = TICK + min(self._read_at - started, 2)
+        self._paused_since = None if tick.running else self._paused_since or self._read_at
+
+    async def leave(self) -> None:
+        """Tell the other replicas that this one is stopping."""
+        await self._database.write(stored.leave, self.replica)

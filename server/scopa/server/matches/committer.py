@@ -1,10 +1,11 @@
 """The one task that changes matches: decide, append, commit, and only then answer and publish.
 
-It works in rounds. Each round commits all the waiting proposals in one transaction. Nothing else changes
-a match's state, so there are no locks, and a caller who is cancelled cannot leave a change half done.
+It works in rounds. Each round commits a group of proposals in one transaction. Nothing else changes a
+match's state, so there are no locks, and a caller who is cancelled cannot leave a change half done.
 """
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -13,207 +14,247 @@ from scopa.server import metrics
 from scopa.server.errors import Refusal
 from scopa.server.logs import log
 from scopa.server.matches import decisions
+from scopa.server.matches.cache import MatchCache
 from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.decisions import Decision
 from scopa.server.matches.ids import is_id
 from scopa.server.matches.inbox import Inbox
 from scopa.server.matches.loaded import LoadedMatch
+from scopa.server.matches.loader import Load, Loader
+from scopa.server.matches.proposals import OTHER_WEIGHT, Done, Proposal
 from scopa.server.matches.state import Events, State
-from scopa.server.store import Database, StoreError, Transaction
+from scopa.server.matches.unreadable import UnreadableMatches
+from scopa.server.pacing import Pacer
+from scopa.server.store import Database, StoreError, Transaction, codec
 from scopa.server.store import matches as stored
 from scopa.server.store.database import CommitsLost
 from scopa.server.store.entries import Entry, Joined, Played
 from scopa.server.store.matches import LastEntry
-from scopa.server.store.specs import Spec
 
-
-@dataclass(slots=True)
-class Done:
-    loaded: LoadedMatch
-    sequence: int  # of the first event that the request caused
-
-
-@dataclass(slots=True)
-class Proposal:
-    match_id: str
-    decide: Decision
-    answer: Callable[[Done | Exception], None]
-    in_same_transaction: Callable[[Transaction], object] | None = None  # commits with the entry
+_FOLLOWERS_PER_WEIGHT = 16  # sending a move to this many streams costs as much as committing it
+_LADDERS_PER_ROUND = 2  # a match's ending rewrites its whole ladder, which takes milliseconds
 
 
 @dataclass(slots=True)
 class _Step:
+    """A proposal that has been decided, and needs its entry committed."""
+
     proposal: Proposal
     loaded: LoadedMatch
     entry: Entry
     state: State
     events: Events
-    refusal: Refusal | None
+    refusal: Refusal | None  # the answer, if the entry is a forfeit
 
 
 class Committer:
-    def __init__(self, database: Database, clock: ServiceClock) -> None:
+    def __init__(self, database: Database, clock: ServiceClock, pacer: Pacer) -> None:
         self._database, self._clock = database, clock
-        self.matches: dict[str, LoadedMatch] = {}  # unfinished matches: a cache, and nothing that matters
-        self.on_ending: list[
-            Callable[[Transaction, list[State], int], None]
-        ] = []  # in the ending transaction
-        self.on_committed: list[Callable[[Entry, State], None]] = []  # after any entry but a mere move
-        self._inbox: Inbox[Proposal] = Inbox()
-        self._stale: set[str] = set()  # matches whose log may be longer in the store
+        self.cache, self.unreadable = MatchCache(), UnreadableMatches()
+        # Called with the matches that a transaction ends, inside it, and with the service time.
+        self.on_ending: list[Callable[[Transaction, list[State], int], None]] = []
+        # Called after the commit of any entry but a move that leaves the match in play.
+        self.on_committed: list[Callable[[Entry, State], None]] = []
+        self._inbox = Inbox()
+        self._loader = Loader(database, pacer, self.unreadable, self._on_loaded)
+        self._stale: set[str] = set()  # matches whose log may be longer in the database
+        self._round_received = math.inf  # of the oldest proposal in the running round
+        self._commit_seconds = 0.0  # a moving average
+
+    @property
+    def usual_delay(self) -> float:
+        """Seconds that it may take a move to be committed, and read by another replica."""
+        return 3 * self._commit_seconds
+
+    @property
+    def decided_until(self) -> float:
+        """Every proposal that was received before this has been answered, or waits for its match to load."""
+        return min(time.monotonic(), self._round_received, self._inbox.oldest)
 
     def propose(self, proposal: Proposal) -> None:
-        """Those for one match are answered in order."""
+        """A caller's proposals for one match are answered in order."""
+        if loaded := self.cache.get(proposal.match_id):
+            proposal.weight += len(loaded.followers) // _FOLLOWERS_PER_WEIGHT
         self._inbox.put(proposal)
 
     async def submit(
         self,
+        caller: str,
         match_id: str,
-        decide: Decision,
+        decide: Decision = decisions.no_change,
+        *,
+        received: float | None = None,
+        weight: int = OTHER_WEIGHT,
         in_same_transaction: Callable[[Transaction], object] | None = None,
     ) -> Done:
-        future: asyncio.Future[Done | Exception] = asyncio.get_running_loop().create_future()
-        self.propose(
-            Proposal(
-                match_id,
-                decide,
-                lambda result: None if future.done() else future.set_result(result),
-                in_same_transaction,
-            )
-        )
-        result = await future
-        if isinstance(result, Exception):
-            raise result
-        return result
+        """Propose, and wait for the answer. Without `decide`, it gets the match in its latest state."""
+        future: asyncio.Future[Done] = asyncio.get_running_loop().create_future()
+
+        def answer(result: Done | Exception) -> None:
+            if future.done():
+                return
+            if isinstance(result, Exception):
+                future.set_exception(result)
+            else:
+                future.set_result(result)
+
+        received = received or time.monotonic()
+        self.propose(Proposal(caller, received, match_id, decide, answer, weight, in_same_transaction))
+        return await future
 
     def adopt(self, loaded: LoadedMatch) -> None:
-        """Take in a match that has just been stored, unless another replica may have added to it."""
-        if not self._database.shared:
-            self.matches.setdefault(loaded.id, loaded)
+        """Keep a match that has just been stored, unless another replica may have added to it already."""
+        if not self._database.shared and loaded.id not in self._loader.loads:
+            self.cache.add(loaded)
 
     def refresh(self, match_ids: Iterable[str]) -> None:
-        """Read what others may have appended to those of these matches that are in memory."""
-        self._stale.update(match_ids)  # all of them, because one may be on its way into memory
-        if self._stale:
-            self._inbox.wake()
-
-    def evict_idle(self, seconds: float) -> None:
-        oldest = time.monotonic() - seconds
-        for match_id in [
-            key for key, loaded in self.matches.items() if not loaded.followers and loaded.last_used < oldest
-        ]:
-            del self.matches[match_id]
+        """Read what others may have appended to these matches, if they are in memory or being loaded."""
+        for match_id in match_ids:
+            if self.cache.get(match_id):
+                self._stale.add(match_id)
+                self._inbox.wake()
+            elif load := self._loader.loads.get(match_id):
+                load.changed = True
 
     async def run(self) -> None:
-        while True:
-            proposals = await self._inbox.take()
-            try:
-                read = await self._read(proposals)
-            except Exception as error:
-                self._fail(proposals, error)
-                continue
-            steps, later = self._decide(proposals, read)
-            if steps:
-                later = await self._commit(steps) + later
-            self._inbox.put_back(later)
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._loader.run())
+            while True:
+                await self._round(await self._inbox.take())
+                self._round_received = math.inf
 
-    async def _read(self, proposals: list[Proposal]) -> dict[str, LoadedMatch]:
-        """Load the matches that are missing, and catch up on the stale. Returns the rooms now up to date."""
-        matches, used = self.matches, time.monotonic()
-        read = {match_id: matches[match_id] for match_id in self._stale if match_id in matches}
-        known = {match_id: len(loaded.log) for match_id, loaded in read.items()}
-        for proposal in proposals:
-            if loaded := matches.get(proposal.match_id):
-                loaded.last_used = used  # so that it is not evicted before it is decided on
-            elif is_id(proposal.match_id):
-                known[proposal.match_id] = 0
-        self._stale.clear()
-        if not known:
-            return read
+    async def _round(self, proposals: list[Proposal]) -> None:
+        if proposals:
+            self._round_received = proposals[0].received
         try:
-            specs, logs = await self._database.read(_read_logs, known, self._last_entries(read.values()))
-        except StoreError:
-            self._stale.update(read)
-            raise
-        matches.update(read)  # one that was evicted meanwhile must not gain followers who then hear nothing
-        for match_id, entries in logs.items():
-            if match_id in read:
-                loaded = read[match_id]
-                for entry in entries:
-                    loaded.advance(entry, *loaded.state.apply(entry))
-                self._drop_if_over(loaded)
-            elif match_id in specs:
-                try:
-                    loaded = read[match_id] = LoadedMatch(specs[match_id], entries)
-                except Exception as error:  # one damaged log must not stop the others
-                    log.error("a match cannot be replayed", match=match_id, cause=type(error).__name__)
-                    continue
-                if not loaded.state.outcome:
-                    matches[match_id] = loaded
-                await asyncio.sleep(0)  # after a restart there are thousands to replay
-        return read
+            await self._catch_up()
+        except Exception as error:
+            self._fail(proposals, error)
+            return
+        steps, later = self._decide(proposals)
+        if steps:
+            later = await self._commit(steps) + later
+        self._inbox.put_back(later)
 
-    def _decide(
-        self, proposals: list[Proposal], read: dict[str, LoadedMatch]
-    ) -> tuple[list[_Step], list[Proposal]]:
-        """Answer what needs no entry. Returns at most one step a match, and what has to wait."""
+    def _on_loaded(self, load: Load, loaded: LoadedMatch) -> None:
+        state, now = loaded.state, self._clock.now()
+        loaded.up_to_date_at = load.started
+        if not state.outcome:
+            assert state.since is not None
+            # Nothing records when a server first showed this turn, so assume the usual delay.
+            loaded.shown_at -= max(0, (now - state.since) / 1000 - self.usual_delay)
+            if state.clocks and state.since < now:
+                self._clock.extend_pause()
+            loaded = self.cache.add(loaded)
+            if load.changed:
+                self.refresh([loaded.id])
+        for proposal in load.proposals:
+            proposal.loaded = loaded
+        self._inbox.put_back(load.proposals)
+
+    async def _catch_up(self) -> None:
+        """Read and apply the entries that the stale matches lack."""
+        stale = list(filter(None, map(self.cache.get, self._stale)))
+        self._stale.clear()
+        if not stale:
+            return
+        started, known = time.monotonic(), {each.id: len(each.log) for each in stale}
+        try:
+            logs = await self._database.read(_read_new_entries, known, self._last_entries(stale))
+        except StoreError:
+            self._stale.update(known)
+            raise
+        for loaded in stale:
+            try:
+                loaded.extend(codec.decode_entry(*columns) for columns in logs.get(loaded.id, ()))
+            except Exception as error:  # whatever is wrong with this match must not stop the others
+                self.cache.remove(loaded.id)
+                loaded.lose(self.unreadable.add(loaded.id, error))
+            loaded.up_to_date_at = started
+            self._drop_if_over(loaded)
+
+    def _decide(self, proposals: list[Proposal]) -> tuple[list[_Step], list[Proposal]]:
+        """Answer what needs no entry. Returns at most one step for each match, and what has to wait."""
         steps: list[_Step] = []
         later: list[Proposal] = []
-        busy: set[str] = set()
-        now = self._clock.now()
+        busy: set[str] = set()  # matches whose further proposals must wait for the next round
+        ladders: set[str] = set()  # those with a match that ends in this round
+        now, used = self._clock.now(), time.monotonic()
         for proposal in proposals:
             match_id = proposal.match_id
-            loaded = self.matches.get(match_id) or read.get(match_id)
             if match_id in busy:
                 later.append(proposal)
-            elif loaded is None:
-                proposal.answer(decisions.not_found(match_id))
+                continue
+            loaded = self.cache.get(match_id) or _loaded_for(proposal)
+            if loaded is None:
+                self._load(proposal)
+                continue
+            loaded.last_used = used
+            result = _try(proposal, loaded, now)
+            if isinstance(result, _Step):
+                busy.add(match_id)
+                if result.state.outcome and (ladder_id := result.state.spec.ladder_id):
+                    if len(ladders) >= _LADDERS_PER_ROUND and ladder_id not in ladders:
+                        later.append(proposal)
+                        continue
+                    ladders.add(ladder_id)
+                steps.append(result)
+            elif (
+                self._database.shared
+                and loaded.up_to_date_at < proposal.received
+                and not loaded.state.outcome
+            ):
+                # Another replica may be ahead. A stale append fails on the primary key, but a stale reply
+                # would go unnoticed, so reload first.
+                self._stale.add(match_id)
+                busy.add(match_id)
+                later.append(proposal)
             else:
-                result = _try(proposal, loaded, now)
-                if isinstance(result, _Step):
-                    steps.append(result)
-                    busy.add(match_id)
-                elif self._database.shared and match_id not in read:
-                    # Another replica may be ahead. A stale append fails on the primary key, but a stale
-                    # reply would go unnoticed, so reload first.
-                    self._stale.add(match_id)
-                    later.append(proposal)
-                    busy.add(match_id)
-                else:
-                    proposal.answer(result)
+                proposal.answer(result)
         return steps, later
 
+    def _load(self, proposal: Proposal) -> None:
+        if is_id(proposal.match_id):
+            self._loader.load_for(proposal)
+        else:
+            proposal.answer(decisions.not_found(proposal.match_id))
+
     async def _commit(self, steps: list[_Step]) -> list[Proposal]:
-        """Returns the proposals that another replica got ahead of, to be decided again."""
-        started = time.perf_counter()
-        entries = [(step.proposal.match_id, len(step.loaded.log), step.entry) for step in steps]
+        """Returns the proposals that must be decided again, because another replica appended first."""
+        started = time.monotonic()
+        entries = [(step.loaded.id, len(step.loaded.log), step.entry) for step in steps]
         row_changes = [step for step in steps if not isinstance(step.entry, Played) or step.state.outcome]
         last_entries = self._last_entries(step.loaded for step in steps)
         try:
             appended = await self._database.write(self._write, entries, row_changes, last_entries)
         except Exception as error:
-            self._stale.update(step.proposal.match_id for step in steps)  # it may have committed after all
+            if len(steps) > 1 and not isinstance(error, StoreError):  # find the step at fault, by halves
+                half = len(steps) // 2
+                return await self._commit(steps[:half]) + await self._commit(steps[half:])
+            self._stale.update(step.loaded.id for step in steps)  # it may have committed after all
             self._fail([step.proposal for step in steps], error)
             return []
-        metrics.COMMIT_DURATION.observe(time.perf_counter() - started)
-        outraced, moves = [], 0
+        metrics.COMMIT_DURATION.observe(took := time.monotonic() - started)
+        self._commit_seconds += (took - self._commit_seconds) / 4
+
+        again, moves = [], 0
         for step in steps:
             proposal, loaded = step.proposal, step.loaded
-            if proposal.match_id in appended:
+            if loaded.id in appended:
                 done = Done(loaded, loaded.state.sequence + 1)
                 loaded.advance(step.entry, step.state, step.events)
                 proposal.answer(step.refusal or done)
                 moves += isinstance(step.entry, Played)
             else:
-                self._stale.add(proposal.match_id)
-                outraced.append(proposal)
+                self._stale.add(loaded.id)
+                again.append(proposal)
         metrics.MOVES.inc(moves)
         for step in row_changes:
-            if step.proposal.match_id in appended:
+            if step.loaded.id in appended:
                 self._drop_if_over(step.loaded)
                 for listener in self.on_committed:
                     listener(step.entry, step.state)
-        return outraced
+        return again
 
     def _write(
         self,
@@ -222,63 +263,71 @@ class Committer:
         row_changes: list[_Step],
         last_entries: list[LastEntry],
     ) -> set[str]:
+        """Runs on a database thread. Returns the ids of the matches whose entry was appended."""
         stored.require_stored(tx, last_entries)
         appended = stored.append(tx, entries)
-        row_changes = [step for step in row_changes if step.proposal.match_id in appended]
-        if row_changes:
-            stored.update(tx, [step.state.row for step in row_changes])
-        for step in row_changes:
+        changes = [step for step in row_changes if step.loaded.id in appended]
+        if changes:
+            stored.update(tx, [step.state.row for step in changes])
+        for step in changes:
             if step.proposal.in_same_transaction:
                 step.proposal.in_same_transaction(tx)
-        if endings := [each.state for each in row_changes if each.state.outcome]:
+        if endings := [step.state for step in changes if step.state.outcome]:
             for hook in self.on_ending:
                 hook(tx, endings, self._clock.now())
         joins = [
-            f"{each.proposal.match_id} {each.entry.player}"
-            for each in row_changes
-            if isinstance(each.entry, Joined)
+            f"{each.loaded.id} {each.entry.player}" for each in changes if isinstance(each.entry, Joined)
         ]
         tx.notify([*appended, *joins])
         return appended
 
     def _last_entries(self, matches: Iterable[LoadedMatch]) -> list[LastEntry]:
-        """The last entry of each, to be confirmed in a database that can be swapped under a server."""
+        """What to check for lost commits. Only a shared database can fail over under a running server."""
         if not self._database.shared:
             return []
-        return [LastEntry(loaded.id, len(loaded.log) - 1, loaded.log[-1].at) for loaded in matches]
+        return [LastEntry(each.id, len(each.log) - 1, each.log[-1].at) for each in matches]
 
     def _drop_if_over(self, loaded: LoadedMatch) -> None:
         if loaded.state.outcome:
-            self.matches.pop(loaded.id, None)
+            self.cache.remove(loaded.id)
 
     def _fail(self, proposals: list[Proposal], error: Exception) -> None:
         if not isinstance(error, Refusal):
-            log.error("a round of entries failed", exc_info=error)
+            log.error("a round of the committer failed", exc_info=error)
         for proposal in proposals:
             proposal.answer(error)
         if isinstance(error, CommitsLost):
-            raise error  # only a restart is sure to forget all that was lost
+            raise error  # this stops the server, since only a restart is sure to forget what was lost
 
 
-def _read_logs(
+def _read_new_entries(
     tx: Transaction, known: dict[str, int], last_entries: list[LastEntry]
-) -> tuple[dict[str, Spec], dict[str, list[Entry]]]:
+) -> dict[str, list[codec.EntryColumns]]:
     stored.require_stored(tx, last_entries)
     return stored.read_logs(tx, known)
+
+
+def _loaded_for(proposal: Proposal) -> LoadedMatch | None:
+    """The finished match that was loaded for a proposal. The cache keeps only unfinished ones."""
+    loaded = proposal.loaded
+    if loaded is None or not loaded.state.outcome:
+        return None
+    may_have_changed = loaded.state.spec.withheld and loaded.up_to_date_at < proposal.received
+    return None if may_have_changed else loaded
 
 
 def _try(proposal: Proposal, loaded: LoadedMatch, now: int) -> _Step | Done | Exception:
     state, refusal = loaded.state, None
     try:
         try:
-            # Replicas read the clock a little apart, but time in a log never runs backwards.
-            last = loaded.log[-1].at
-            result = proposal.decide(state, now if now > last else last)
+            result = proposal.decide(state, loaded.moment(now, proposal.received))
         except decisions.Forfeit as forfeit:
-            result, refusal = forfeit.entry, forfeit
+            result, refusal = forfeit.entry, forfeit.with_traceback(None)
         if isinstance(result, int):
             return Done(loaded, result)
         state, events = state.apply(result)
         return _Step(proposal, loaded, result, state, events, refusal)
+    except Refusal as refused:
+        return refused.with_traceback(None)  # which would keep the whole match in memory
     except Exception as error:  # a fault in one match must not stop the others
         return error

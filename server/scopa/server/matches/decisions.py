@@ -1,4 +1,4 @@
-"""What a request does to a match in a given state, at a given service time. These functions are pure.
+"""What a request does to a match in a given state, at a given moment. These functions are pure.
 
 A decision returns the entry to append. If the request needs none, because it is a retry or changes
 nothing, it returns the sequence to answer with. It raises Refusal, or Forfeit if the refusal also ends the
@@ -6,6 +6,7 @@ match.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from scopa.engine import Match, Move, Termination
 from scopa.engine.errors import quote
@@ -13,7 +14,17 @@ from scopa.server.errors import Reason, Refusal
 from scopa.server.matches.state import State
 from scopa.server.store.entries import Ended, Entry, Joined, Left, Played
 
-Decision = Callable[[State, int], Entry | int]
+_MAX_EVENTS_BEFORE_START = 500  # so that joining and leaving in a loop cannot make a log of any length
+
+
+class Moment(NamedTuple):
+    """When a request counts as made."""
+
+    at: int  # service time, for the log
+    turn_ms: int  # how long the turn, or the wait for players, has lasted by then
+
+
+Decision = Callable[[State, Moment], Entry | int]
 
 
 class Forfeit(Refusal):
@@ -28,11 +39,11 @@ def not_found(match_id: str) -> Refusal:
     return Refusal(Reason.MATCH_NOT_FOUND, f"there is no match {quote(match_id)}")
 
 
-def no_change(state: State, now: int) -> int:
+def no_change(state: State, now: Moment) -> int:
     return state.sequence
 
 
-def move(player: str, turn: int, move: Move, state: State, now: int) -> Entry | int:
+def move(player: str, turn: int, move: Move, state: State, now: Moment) -> Entry | int:
     match = state.match
     if match is None or state.outcome or turn != state.turn:
         return _move_for_another_turn(player, turn, move, state)
@@ -43,12 +54,12 @@ def move(player: str, turn: int, move: Move, state: State, now: int) -> Entry | 
     if late := _time_out(state, now):
         raise Forfeit(Reason.MATCH_OVER, f"the match is over: {late.detail}", late)
     if move in match.deal.legal_moves:
-        return Played(now, seat, move)
+        return Played(now.at, seat, move, now.at - (state.since or 0) - now.turn_ms)
     refusal = _illegal(match, move)
     if not state.spec.illegal_move_forfeits:
         raise refusal
     forfeit = Ended(
-        now, Termination.ILLEGAL_MOVE, seat, f"played {move} on {_turn_in_words(match)}: {refusal}"
+        now.at, Termination.ILLEGAL_MOVE, seat, f"played {move} on {_turn_in_words(match)}: {refusal}"
     )
     raise Forfeit(refusal.reason, str(refusal), forfeit)
 
@@ -77,19 +88,19 @@ def _move_for_another_turn(player: str, turn: int, move: Move, state: State) -> 
     raise Refusal(Reason.TURN_NOT_REACHED, f"turn {turn} has not come: this is turn {match.turn}")
 
 
-def resign(player: str, seat: int | None, detail: str, state: State, now: int) -> Entry | int:
+def resign(player: str, seat: int | None, detail: str, state: State, now: Moment) -> Entry | int:
     _require_started(player, state)
     seats = [each for each, name in enumerate(state.players) if name == player and seat in (None, each)]
     if not seats:
         raise Refusal(Reason.NOT_SEATED, f"seat {seat} is not yours")
     if state.outcome is None:
-        return Ended(now, Termination.RESIGNATION, state.seat_of(player) if seat is None else seat, detail)
+        return Ended(now.at, Termination.RESIGNATION, state.seat_of(player) if seat is None else seat, detail)
     if state.outcome.termination is Termination.RESIGNATION and state.outcome.seat in seats:
         return state.sequence
     raise _over()
 
 
-def join(player: str, state: State, now: int) -> Entry | int:
+def join(player: str, state: State, now: Moment) -> Entry | int:
     seat = state.seat_of(player)
     if seat is not None and state.joined[seat]:
         return state.sequence
@@ -97,10 +108,10 @@ def join(player: str, state: State, now: int) -> Entry | int:
         raise _over()
     if seat is None and "" not in state.players:
         raise Refusal(Reason.MATCH_FULL, "no seat in this match is open to you")
-    return Joined(now, state.players.index("") if seat is None else seat, player)
+    return Joined(now.at, state.players.index("") if seat is None else seat, player)
 
 
-def leave(player: str, detail: str, state: State, now: int) -> Entry | int:
+def leave(player: str, detail: str, state: State, now: Moment) -> Entry | int:
     seat = state.seat_of(player)
     if seat is None or (state.outcome and state.match is None):
         return state.sequence
@@ -108,40 +119,39 @@ def leave(player: str, detail: str, state: State, now: int) -> Entry | int:
         raise _over()
     if state.match:
         raise Refusal(Reason.MATCH_STARTED, "the match has started: resign to give it up")
-    if not state.spec.reserved[seat] and sum(state.joined) > 1:
-        return Left(now, seat)
+    if not state.spec.reserved[seat] and sum(state.joined) > 1 and state.sequence < _MAX_EVENTS_BEFORE_START:
+        return Left(now.at, seat)
     cause = f"{player} {'left' if state.joined[seat] else 'declined'}"
-    return Ended(now, Termination.CANCELLED, seat, f"{cause}: {detail}" if detail else cause)
+    return Ended(now.at, Termination.CANCELLED, seat, f"{cause}: {detail}" if detail else cause)
 
 
-def abort(detail: str, state: State, now: int) -> Entry | int:
+def abort(detail: str, state: State, now: Moment) -> Entry | int:
     if state.outcome is None:
-        return Ended(now, Termination.ABORTED, None, detail)
+        return Ended(now.at, Termination.ABORTED, None, detail)
     if state.outcome.termination is Termination.ABORTED:
         return state.sequence
     raise _over()
 
 
-def expire(state: State, now: int) -> Entry | int:
+def expire(state: State, now: Moment) -> Entry | int:
     """End the match if its time is up."""
     return (not state.outcome and _time_out(state, now)) or state.sequence
 
 
-def _time_out(state: State, now: int) -> Ended | None:
-    assert state.since is not None
-    spec, waited = state.spec, now - state.since
+def _time_out(state: State, now: Moment) -> Ended | None:
+    spec, waited = state.spec, now.turn_ms
     if state.match is None:
         if waited < spec.wait_timeout_ms:
             return None
         detail = f"the seats were not filled within {spec.wait_timeout_ms / 1000:g} s"
-        return Ended(now, Termination.CANCELLED, None, detail)
+        return Ended(now.at, Termination.CANCELLED, None, detail)
     seat = state.to_move
     if state.clocks and waited >= state.clocks[seat]:
         detail = f"{state.players[seat]} ran out of time on {_turn_in_words(state.match)}"
-        return Ended(now, Termination.TIME, seat, detail)
+        return Ended(now.at, Termination.TIME, seat, detail)
     if waited >= spec.idle_timeout_ms:
         detail = f"{state.players[seat]} did not move for {spec.idle_timeout_ms / 1000:g} s"
-        return Ended(now, Termination.ABANDONED, seat, detail)
+        return Ended(now.at, Termination.ABANDONED, seat, detail)
     return None
 
 

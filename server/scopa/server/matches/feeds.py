@@ -1,151 +1,117 @@
-"""A player's feed of all their matches, which is what a Play stream carries."""
+"""The feeds that are open on this replica, and how they learn of new matches."""
 
-import asyncio
-import contextlib
-import time
-from collections.abc import Iterable, Mapping, Sequence
+import hashlib
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
-from typing import Protocol
 
 from scopa.server.errors import Reason, Refusal
-from scopa.server.matches import decisions
 from scopa.server.matches.clock import ServiceClock
-from scopa.server.matches.committer import Committer, Done, Proposal
-from scopa.server.matches.loaded import Follower, LoadedMatch
-from scopa.server.matches.state import State
-from scopa.server.store import Database, StoreError
+from scopa.server.matches.committer import Committer
+from scopa.server.matches.feed import Feed, Sink
+from scopa.server.pacing import Cost, Pacer
+from scopa.server.settings import Settings
+from scopa.server.store import Database
 from scopa.server.store import matches as stored
-from scopa.wire.rules import is_basic
 
-_AT_ONCE = 16
-_REMEMBER_ENDED = 30  # seconds; longer than any notification or poll that names a match can be under way
-
-
-class Sink(Protocol):
-    closed: bool
-
-    def send(self, frame: bytes) -> None: ...
-
-    def refuse(self, command_id: int | None, match_id: str, refusal: Refusal) -> None: ...
-
-    async def drained(self) -> None: ...
-
-    def close(self, error: Exception | None = None) -> None: ...
-
-
-class Feed:
-    def __init__(self, player: str, sink: Sink, committer: Committer, clock: ServiceClock) -> None:
-        self.player, self._sink, self._committer, self._clock = player, sink, committer, clock
-        self._follower = Follower(player, sink.send, self._on_change)
-        self._matches: dict[str, LoadedMatch | None] = {}  # None while it loads
-        self._ended: dict[str, float] = {}  # so that a late notification does not send a match twice
-        self.cursors: dict[str, int] = {}  # where to resume the matches that are still to be added
-        self.all_rules = False  # see PlayRequest.all_rules
-
-    async def take_up(self, match_ids: Sequence[str]) -> None:
-        """Add many matches, a few at a time: replaying them takes a while, and the client must keep up."""
-        for start in range(0, len(match_ids), _AT_ONCE):
-            await self._sink.drained()
-            if self._sink.closed:
-                return
-            for match_id in match_ids[start : start + _AT_ONCE]:
-                self.add(match_id)
-            with contextlib.suppress(Refusal):  # only to wait for the round; `_loaded` deals with errors
-                await self._committer.submit(match_id, decisions.no_change)
-            await asyncio.sleep(0)
-
-    def add(self, match_id: str) -> None:
-        """Follow a match, unless this feed does already."""
-        if match_id not in self._matches and match_id not in self._ended:
-            self._matches[match_id] = None
-            self._committer.propose(Proposal(match_id, decisions.no_change, partial(self._loaded, match_id)))
-
-    def _loaded(self, match_id: str, result: Done | Exception) -> None:
-        if match_id not in self._matches:  # the feed has closed
-            return
-        after = self.cursors.pop(match_id, None)
-        try:
-            if isinstance(result, Exception):
-                raise result
-            loaded = self._matches[match_id] = result.loaded
-            decisions.require_seated(self.player, loaded.state)
-            if self._hides(loaded.state):
-                del self._matches[match_id]
-                return
-            loaded.follow(self._follower, after, self._clock.now())
-        except Exception as error:
-            if isinstance(error, StoreError) or not isinstance(error, Refusal):
-                self._sink.close(error)
-                return
-            if after is not None:
-                self._sink.refuse(None, match_id, error)
-            if error.reason is Reason.CURSOR_AHEAD:
-                self._loaded(match_id, result)
-            else:
-                del self._matches[match_id]
-
-    def _hides(self, state: State) -> bool:
-        """Whether this is an invitation to rules that the client has not said it can show."""
-        joined = state.joined[state.players.index(self.player)]
-        return not (self.all_rules or joined or is_basic(state.spec.rules))
-
-    def _on_change(self, loaded: LoadedMatch) -> None:
-        state = loaded.state
-        if state.outcome or self.player not in state.players:
-            loaded.followers.discard(self._follower)
-            del self._matches[state.spec.id]
-        if state.outcome:
-            now = self._ended[state.spec.id] = time.monotonic()
-            while self._ended[oldest := next(iter(self._ended))] < now - _REMEMBER_ENDED:
-                del self._ended[oldest]
-
-    def close(self) -> None:
-        for loaded in filter(None, self._matches.values()):
-            loaded.followers.discard(self._follower)
-        self._matches.clear()
+# Every Play stream carries all of its player's matches, so their cost is streams times matches. That product
+# may be this many times the larger of the two limits on them.
+_COPIES = 25
 
 
 class Feeds:
-    """The feeds open on this replica, and how they learn of new matches."""
-
-    def __init__(self, database: Database, committer: Committer, clock: ServiceClock) -> None:
-        self._database, self._committer, self._clock = database, committer, clock
-        self._by_player: dict[str, list[Feed]] = {}
+    def __init__(
+        self, database: Database, committer: Committer, clock: ServiceClock, pacer: Pacer, settings: Settings
+    ) -> None:
+        self._database, self._committer, self._clock, self._pacer = database, committer, clock, pacer
+        self._house_bots, limits = settings.house_bots, settings.limits
+        self._max_copies = _COPIES * max(limits.max_matches_per_player, limits.max_streams_per_player)
+        self._by_player: dict[str, list[Feed]] = {}  # oldest first
+        self._replicas_by_bot: dict[str, list[str]] = {}  # the other replicas that run each house bot
 
     @property
     def connected(self) -> Mapping[str, object]:
         """The players with a feed on this replica."""
         return self._by_player
 
-    def open(self, player: str, sink: Sink) -> Feed:
-        feed = Feed(player, sink, self._committer, self._clock)
+    def open(self, player: str, sink: Sink, all_rules: bool) -> Feed:
+        feed = Feed(player, sink, all_rules, self._committer, self._clock, self._pacer)
         self._by_player.setdefault(player, []).append(feed)
         return feed
 
     def close(self, feed: Feed) -> None:
         feed.close()
-        self._by_player[feed.player].remove(feed)
-        if not self._by_player[feed.player]:
-            del self._by_player[feed.player]
+        feeds = self._by_player.get(feed.player, [])
+        if feed in feeds:
+            feeds.remove(feed)
+            if not feeds:
+                del self._by_player[feed.player]
+
+    async def catch_up(self, feed: Feed, cursors: dict[str, int | None]) -> None:
+        """Send a new feed the matches of its cursors, and its player's other unfinished ones."""
+        feed.resume(cursors)
+        async with self._pacer.at_most(4, (feed.player, "catch up")):
+            unfinished = await self._database.read(stored.unfinished, [feed.player])
+            await self._pacer.wait(feed.player, Cost.COMMAND * len(unfinished))
+        self._limit_copies(feed.player, len(unfinished))
+        for _, match_id in unfinished:
+            if self._is_served_here(feed.player, match_id):
+                feed.add(match_id)
+        await feed.sent(timeout=1)  # commands come next; with many matches they must not wait for all
 
     def announce(self, match_id: str, players: Iterable[str]) -> None:
+        """Add a match to the feeds of these players."""
         for player in players:
-            for feed in self._by_player.get(player, ()):
-                feed.add(match_id)
-
-    async def catch_up(self, feed: Feed) -> None:
-        """Give a new feed the matches of its cursors, and its player's other unfinished ones."""
-        unfinished = await self._database.read(stored.unfinished, [feed.player])
-        await feed.take_up(list(dict.fromkeys([*feed.cursors, *(match_id for _, match_id in unfinished)])))
+            if (feeds := self._by_player.get(player)) and self._is_served_here(player, match_id):
+                self._limit_copies(player, len(feeds[0]))
+                for feed in feeds:
+                    feed.add(match_id)
 
     async def discover(self, players: Iterable[str]) -> None:
-        """Add the unfinished matches that the store has for these players."""
+        """Add the unfinished matches that the database has for these players."""
         for player, match_id in await self._database.read(stored.unfinished, list(players)):
             self.announce(match_id, [player])
 
     def take_notifications(self, lines: list[str]) -> None:
-        """Each is a match that has changed, followed by any players who are new to it."""
+        """Each line is a match that has changed, followed by any players who are new to it."""
         notifications = [line.split() for line in lines if line.strip()]
         self._committer.refresh([match_id for match_id, *_ in notifications])
         for match_id, *players in notifications:
             self.announce(match_id, players)
+
+    async def share_house_bots(self, bots_by_replica: Mapping[str, Collection[str]]) -> None:
+        """Divide each house bot's matches among the replicas that run it, when those have changed."""
+        moved = Refusal(Reason.MATCH_NOT_FOUND, "this house bot plays the match on another replica")
+        for bot in self._house_bots:
+            others = [
+                each for each, bots in bots_by_replica.items() if bot in bots and each != self._clock.replica
+            ]
+            if sorted(others) != self._replicas_by_bot.get(bot, []):
+                self._replicas_by_bot[bot] = sorted(others)
+                for feed in self._by_player.get(bot, ()):
+                    feed.keep_only(partial(self._is_served_here, bot), moved)
+                await self.discover([bot])
+
+    def _is_served_here(self, player: str, match_id: str) -> bool:
+        """False for a house bot's match that another replica's copy of the bot plays.
+
+        This is rendezvous hashing, so when a replica comes or goes, only its own share of matches moves.
+        """
+        others = self._replicas_by_bot.get(player)
+        return (
+            not others
+            or max([self._clock.replica, *others], key=partial(_rank, match_id)) == self._clock.replica
+        )
+
+    def _limit_copies(self, player: str, matches: int) -> None:
+        """End the player's newest streams, while all together would carry too many matches."""
+        feeds = self._by_player.get(player, [])
+        while len(feeds) > 1 and len(feeds) * matches > self._max_copies:
+            message = (
+                f"your Play streams times your matches may be at most {self._max_copies}: use fewer streams"
+            )
+            feeds[-1].sink.close(Refusal(Reason.TOO_MANY_STREAMS, message))
+            self.close(feeds[-1])
+
+
+def _rank(match_id: str, replica: str) -> bytes:
+    return hashlib.blake2b(f"{match_id} {replica}".encode(), digest_size=8).digest()

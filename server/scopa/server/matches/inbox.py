@@ -1,46 +1,77 @@
-"""Gathers requests into groups, because a round costs as much as twenty moves however few it has."""
+"""Gathers proposals into groups for the committer.
+
+A round has a fixed cost of about twenty moves, so groups should be large. Everybody waits for the round
+that is running, so no caller may make a group much larger.
+"""
 
 import asyncio
-from typing import Generic, TypeVar
+import math
+from collections import deque
+from operator import attrgetter
 
-_T = TypeVar("_T")
+from scopa.server.matches.proposals import Proposal
 
+SHARED_WEIGHT = 128  # what callers with several proposals share of a round, beyond one proposal each
 _BUSY, _AMPLE = 16, 96  # sizes of a group
 _LINGER = 0.004  # seconds
+_by_arrival = attrgetter("received")
 
 
-class Inbox(Generic[_T]):
-    """A quiet server takes each request at once. A busy one waits a moment for a group like its last few."""
+class Inbox:
+    """A quiet server takes each proposal at once. A busy one waits briefly for a group like its last few."""
 
     def __init__(self) -> None:
-        self._items: list[_T] = []
+        self._queues: dict[str, deque[Proposal]] = {}  # by caller
+        self._count = 0
         self._ready = asyncio.Event()
         self._enough = 1
-        self._usual = 0.0
+        self._usual = 0.0  # the size of recent groups
 
-    def put(self, item: _T) -> None:
-        self._items.append(item)
-        if len(self._items) == self._enough:
+    @property
+    def oldest(self) -> float:
+        """When the proposal that has waited longest was received."""
+        return min((queue[0].received for queue in self._queues.values()), default=math.inf)
+
+    def put(self, proposal: Proposal) -> None:
+        queue = self._queues.get(proposal.caller)
+        if queue is None:
+            queue = self._queues[proposal.caller] = deque()
+        queue.append(proposal)
+        self._count += 1
+        if self._count == self._enough:
             self._ready.set()
 
-    def put_back(self, items: list[_T]) -> None:
-        """Ahead of all that has come since they were taken."""
-        if items:
-            self._items[:0] = items
+    def put_back(self, proposals: list[Proposal]) -> None:
+        """Put proposals ahead of all that their callers have sent since."""
+        for proposal in reversed(proposals):
+            self._queues.setdefault(proposal.caller, deque()).appendleft(proposal)
+        self._count += len(proposals)
+        if proposals:
             self._ready.set()
 
     def wake(self) -> None:
-        """Have `take` return, even with nothing."""
+        """Make `take` return, even with nothing."""
         self._ready.set()
 
-    async def take(self) -> list[_T]:
+    async def take(self) -> list[Proposal]:
+        """The next group, in order of arrival. Every waiting caller has a proposal in it."""
+        if self._ready.is_set():
+            await asyncio.sleep(0)  # a round that commits nothing would not let other tasks run otherwise
         await self._ready.wait()
-        if self._usual >= _BUSY and len(self._items) < int(self._usual):
+        if self._usual >= _BUSY and self._count < int(self._usual):
             await self._linger()
-        self._ready.clear()
-        items, self._items = self._items, []
-        self._usual = min(0.9 * max(len(items), self._usual), _AMPLE)
-        return items
+        group = [queue.popleft() for queue in self._queues.values()]
+        longer = [queue for queue in self._queues.values() if queue]
+        for queue in longer:
+            share = SHARED_WEIGHT // len(longer)
+            while queue and (share := share - queue[0].weight) >= 0:
+                group.append(queue.popleft())
+        self._queues = {queue[0].caller: queue for queue in longer if queue}
+        self._count -= len(group)
+        if not self._count:
+            self._ready.clear()
+        self._usual = min(0.9 * max(len(group), self._usual), _AMPLE)
+        return sorted(group, key=_by_arrival)
 
     async def _linger(self) -> None:
         self._ready.clear()

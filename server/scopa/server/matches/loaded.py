@@ -5,73 +5,129 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from scopa.server.errors import Reason, Refusal
+from scopa.server.matches.decisions import Moment
 from scopa.server.matches.frames import EventEncoder, snapshot_frame, turn_frame
 from scopa.server.matches.messages import encode_snapshot
-from scopa.server.matches.state import Events, State, replay
+from scopa.server.matches.state import Events, State
+from scopa.server.pacing import Cost, Pacer
 from scopa.server.store.entries import Entry, Left
 from scopa.server.store.specs import Spec
+from scopa.v1.events_pb2 import Snapshot
 
 _CHECKPOINT_EVERY = 32  # entries
+_new = tuple.__new__  # builds a named tuple in half the time of its constructor
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Follower:
+    caller: str
     player: str | None
     send: Callable[[bytes], None]  # takes frames
-    on_change: Callable[["LoadedMatch"], None]  # called after a player leaves, and when the match ends
+    on_change: Callable[["LoadedMatch"], None]  # after a player leaves, and when the match ends or is lost
 
 
 class LoadedMatch:
-    __slots__ = ("_checkpoint", "_encoder", "followers", "id", "last_used", "log", "state")
+    __slots__ = (
+        *("__weakref__", "_checkpoint", "_encoder", "followers", "id", "last_used", "log", "lost"),
+        *("shown_at", "state", "up_to_date_at"),
+    )
 
-    def __init__(self, spec: Spec, log: Iterable[Entry]) -> None:
+    def __init__(self, spec: Spec, log: Iterable[Entry] = ()) -> None:
         self.id = spec.id
         self.log: list[Entry] = []
         self.state = State.initial(spec)
+        self.followers: set[Follower] = set()
+        self.lost: Refusal | None = None  # why this server can no longer follow the match
+        # These three are readings of time.monotonic().
+        self.last_used = time.monotonic()
+        self.shown_at = self.last_used  # when this server could first show the current turn
+        self.up_to_date_at = 0.0  # `log` has every entry that was committed before this
         # A recent position in the log and the state there, so that resuming rarely replays the whole log.
         self._checkpoint = 0, self.state
         self._encoder = EventEncoder(spec.id)
-        self.followers: set[Follower] = set()
-        for entry in log:
+        self.extend(log)
+
+    @property
+    def cost_of_deals(self) -> float:
+        """Of making its snapshot or its record."""
+        return Cost.MATCH + Cost.DEAL * (self.state.match.deal_number - 1 if self.state.match else 0)
+
+    def moment(self, now: int, received: float) -> Moment:
+        """When a request counts as made, given the service time and when the request reached this server.
+
+        The turn's time runs from when this server could show the turn. It is never more than the service
+        time that has passed, which leaves out outages.
+        """
+        last, since = self.log[-1].at, self.state.since or 0
+        at = now if now > last else last  # replicas' clocks differ a little, but a log's time never goes back
+        waited = int((received - self.shown_at) * 1000)
+        return _new(Moment, (at, 0 if waited < 0 else waited if waited < at - since else at - since))
+
+    def snapshot(self, player: str | None, now: int) -> Snapshot:
+        return encode_snapshot(self.state, player, self.moment(now, time.monotonic()).turn_ms)
+
+    def extend(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
             self.advance(entry, *self.state.apply(entry))
-        self.last_used = time.monotonic()
 
     def advance(self, entry: Entry, state: State, events: Events) -> None:
         """Add a committed entry, and send its events to the followers."""
+        before = self.state
         if not len(self.log) % _CHECKPOINT_EVERY:
-            self._checkpoint = len(self.log), self.state
+            self._checkpoint = len(self.log), before
+        if state.turn != before.turn or state.since != before.since:
+            self.shown_at = time.monotonic()
         self.log.append(entry)
         self.state = state
         if self.followers:
-            self._send(self.followers, state, events)
+            _send(self._encoder, self.followers, state, events)
         if state.outcome or isinstance(entry, Left):
-            for follower in list(self.followers):
-                follower.on_change(self)
+            self._tell_followers()
 
-    def follow(self, follower: Follower, after: int | None, now: int) -> None:
-        """Send a snapshot, or the events after a sequence, and from then on each event."""
-        state = self.state
+    def lose(self, cause: Refusal) -> None:
+        self.lost = cause
+        self._tell_followers()
+
+    async def follow(
+        self, follower: Follower, after: int | None, pacer: Pacer, now: Callable[[], int]
+    ) -> None:
+        """Send a snapshot, or the events after a sequence, and from then on each new event."""
         if after is None:
-            follower.send(snapshot_frame(encode_snapshot(state, follower.player, now)))
-        elif after > state.sequence:
-            message = f"after_sequence is {after}, but the match's last event is {state.sequence}"
+            await pacer.wait(follower.caller, self.cost_of_deals)
+            follower.send(snapshot_frame(self.snapshot(follower.player, now())))
+        elif after > self.state.sequence:
+            message = f"after_sequence is {after}, but the match's last event is {self.state.sequence}"
             raise Refusal(Reason.CURSOR_AHEAD, message)
-        elif after < state.sequence:
-            position, start = self._checkpoint
-            if start.sequence > after:
-                position, start = 0, State.initial(state.spec)
-            for earlier, events in replay(start, self.log[position:]):
-                if earlier.sequence > after:
-                    self._send([follower], earlier, events, after)
+        elif after < self.state.sequence:
+            await self._send_history(follower, after, pacer)
         self.followers.add(follower)
-        if state.outcome:
+        follower.on_change(self)  # the match may have ended, or the player left it, before or meanwhile
+
+    async def _send_history(self, follower: Follower, after: int, pacer: Pacer) -> None:
+        """Goes on until it has caught up with the log, which may grow meanwhile."""
+        position, state = self._checkpoint
+        if state.sequence > after:
+            position, state = 0, State.initial(state.spec)
+        encoder = EventEncoder(self.id)
+        while missing := self.log[position:]:
+            async for entry in pacer.each(follower.caller, Cost.ENTRY, missing):
+                state, events = state.apply(entry)
+                if state.sequence > after:
+                    _send(encoder, [follower], state, events, after)
+            position += len(missing)
+
+    def _tell_followers(self) -> None:
+        for follower in list(self.followers):
             follower.on_change(self)
 
-    def _send(self, followers: Iterable[Follower], state: State, events: Events, after: int = 0) -> None:
-        common, turn = self._encoder.encode(state, events, after)
-        frames: dict[int | None, bytes] = {}  # by seat, so that all spectators share one
-        for follower in followers:
-            seat = state.seat_of(follower.player)
-            if seat not in frames:
-                frames[seat] = common + turn_frame(turn, state, seat) if turn else common
-            follower.send(frames[seat])
+
+def _send(
+    encoder: EventEncoder, followers: Iterable[Follower], state: State, events: Events, after: int = 0
+) -> None:
+    common, turn = encoder.encode(state, events, after)
+    frames: dict[str | None, bytes] = {}  # by player, with None for all spectators
+    for follower in followers:
+        player = follower.player if follower.player in state.players else None
+        if player not in frames:
+            frames[player] = common + turn_frame(turn, state, state.seat_of(player)) if turn else common
+        follower.send(frames[player])

@@ -5,7 +5,6 @@ import time
 from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any
-from weakref import WeakValueDictionary
 
 from scopa.engine import Rules
 from scopa.engine.shuffle import new_seed
@@ -13,11 +12,14 @@ from scopa.server.errors import Reason, Refusal
 from scopa.server.logs import log
 from scopa.server.matches import decisions
 from scopa.server.matches.clock import ServiceClock
-from scopa.server.matches.committer import Committer, Done
+from scopa.server.matches.committer import Committer
+from scopa.server.matches.decisions import Decision, Moment
 from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.ids import new_id
 from scopa.server.matches.loaded import LoadedMatch
+from scopa.server.matches.proposals import Done
 from scopa.server.matches.state import State
+from scopa.server.pacing import Pacer
 from scopa.server.settings import Settings
 from scopa.server.store import Database, Transaction, requests
 from scopa.server.store import matches as stored
@@ -33,12 +35,17 @@ class _QueueTaken(Exception):
 
 class Lobby:
     def __init__(
-        self, database: Database, committer: Committer, feeds: Feeds, clock: ServiceClock, settings: Settings
+        self,
+        database: Database,
+        committer: Committer,
+        feeds: Feeds,
+        clock: ServiceClock,
+        pacer: Pacer,
+        settings: Settings,
     ) -> None:
         self._database, self._committer, self._feeds = database, committer, feeds
         self._clock, self._limits, self._house_bots = clock, settings.limits, settings.house_bots
-        # A lock for each player, so that two requests cannot both pass their limit, and one for each queue.
-        self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+        self._pacer = pacer
 
     def new_spec(
         self,
@@ -73,7 +80,7 @@ class Lobby:
             seats = {name: spec.reserved.index(name) if name in spec.reserved else 0 for name in players}
             joins: list[Entry] = [Joined(now, seat, name) for name, seat in seats.items()]
             matches.append(LoadedMatch(spec, joins or [Opened(now)]))
-        added = stored.insert(tx, [(loaded.state.row, loaded.log) for loaded in matches])
+        added = stored.insert(tx, [(loaded.state.spec, loaded.state.row, loaded.log) for loaded in matches])
         matches = [loaded for loaded in matches if loaded.id in added]
         tx.notify([" ".join((loaded.id, *loaded.state.players)) for loaded in matches])
         return matches
@@ -101,7 +108,7 @@ class Lobby:
                     lambda tx: (stored.queued(tx, queue), requests.recall(tx, request))
                 )
                 if earlier:
-                    return await self._open(earlier)
+                    return await self._open(player, earlier)
                 try:
                     if waiting is None:
                         return await self._create(
@@ -115,7 +122,7 @@ class Lobby:
         """Join several matches in one commit. Returns each one's result."""
         async with self._lock(player):
             decide = await self._limited_join(player)
-            joins = (self._committer.submit(match_id, decide) for match_id in match_ids)
+            joins = (self._committer.submit(player, match_id, decide) for match_id in match_ids)
             return await asyncio.gather(*joins, return_exceptions=True)
 
     async def _create(self, player: str, request: Request | None, spec: Spec) -> LoadedMatch:
@@ -129,13 +136,13 @@ class Lobby:
 
         match_id, matches = await self._database.write(add)
         self.announce(matches)
-        return matches[0] if matches else await self._open(match_id)
+        return matches[0] if matches else await self._open(player, match_id)
 
     async def _join_queued(self, player: str, request: Request | None, match_id: str) -> LoadedMatch:
         remember = partial(requests.remember, request=request, result=match_id)
         try:
             done = await self._committer.submit(
-                match_id, await self._limited_join(player), in_same_transaction=remember
+                player, match_id, await self._limited_join(player), in_same_transaction=remember
             )
         except Refusal as refusal:
             if refusal.reason in (Reason.MATCH_FULL, Reason.MATCH_OVER):
@@ -145,14 +152,17 @@ class Lobby:
             await self._database.write(remember)
         return done.loaded
 
-    async def _limited_join(self, player: str) -> partial[Entry | int]:
+    async def _limited_join(self, player: str) -> Decision:
+        if (
+            player in self._house_bots
+        ):  # no limit, or one player's challenges could keep it from everyone else
+            return partial(decisions.join, player)
         joined = await self._database.read(stored.count_joined, [player])
         return partial(self._join, player, joined[player], set())
 
-    def _join(self, player: str, joined: int, admitted: set[str], state: State, now: int) -> Entry | int:
+    def _join(self, player: str, joined: int, admitted: set[str], state: State, now: Moment) -> Entry | int:
         result = decisions.join(player, state, now)
-        # A house bot has no limit, or one player's challenges could keep it from everyone else.
-        if isinstance(result, Joined) and state.spec.id not in admitted and player not in self._house_bots:
+        if isinstance(result, Joined) and state.spec.id not in admitted:
             self._require_below_limit(joined + len(admitted))
             admitted.add(state.spec.id)
         return result
@@ -163,8 +173,9 @@ class Lobby:
                 Reason.TOO_MANY_MATCHES, f"you are in {limit} unfinished matches, which is the limit"
             )
 
-    async def _open(self, match_id: str) -> LoadedMatch:
-        return (await self._committer.submit(match_id, decisions.no_change)).loaded
+    async def _open(self, player: str, match_id: str) -> LoadedMatch:
+        return (await self._committer.submit(player, match_id)).loaded
 
-    def _lock(self, key: object) -> asyncio.Lock:
-        return self._locks.setdefault(key, asyncio.Lock())
+    def _lock(self, key: object) -> asyncio.Semaphore:
+        """One for each player, so that two requests cannot both pass their limit, and one for each queue."""
+        return self._pacer.at_most(1, ("lobby", key))

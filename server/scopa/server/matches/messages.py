@@ -31,7 +31,7 @@ def encode_match(spec: Spec, summary: Summary) -> match_pb2.Match:
     return message
 
 
-def encode_snapshot(state: State, player: str | None, now: int) -> events_pb2.Snapshot:
+def encode_snapshot(state: State, player: str | None, turn_ms: int) -> events_pb2.Snapshot:
     seat = state.seat_of(player)
     view = state.view(seat)
     message = events_pb2.Snapshot(
@@ -48,8 +48,8 @@ def encode_snapshot(state: State, player: str | None, now: int) -> events_pb2.Sn
                 ended = DealEnded.of(deal, number, totals)
                 message.deals.append(encode_deal_ended(ended))
                 totals = ended.totals
-        if not state.outcome and state.since is not None:
-            message.turn_elapsed_ms = min(max(now - state.since, 0), state.spec.idle_timeout_ms)
+        if not state.outcome:
+            message.turn_elapsed_ms = min(turn_ms, state.spec.idle_timeout_ms)
     return message
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar, assert_never
 
@@ -76,7 +76,7 @@ class State:
 
     @property
     def row(self) -> MatchRow:
-        return MatchRow(self.spec, self.summary, self.check_at)
+        return MatchRow(self.spec.id, self.summary, self.check_at)
 
     @property
     def check_at(self) -> int | None:
@@ -130,7 +130,7 @@ class State:
         spec, before, clocks, times = self.spec, self.match, self.clocks, self.move_times
         assert before and self.since is not None
         match = before.play(entry.move)
-        deal, seat, took = match.deal, self.to_move, entry.at - self.since
+        deal, seat, took = match.deal, self.to_move, entry.at - self.since - entry.waived_ms
         events = _events(before, match)
         if spec.time_control:
             left = clocks[seat] - took + spec.time_control.increment_ms
@@ -175,10 +175,3 @@ def _with(values: tuple[_T, ...], index: int, value: _T) -> tuple[_T, ...]:
     changed = [*values]
     changed[index] = value
     return tuple(changed)
-
-
-def replay(state: State, log: Iterable[Entry]) -> Iterator[tuple[State, Events]]:
-    """The state and the events after each further entry."""
-    for entry in log:
-        state, events = state.apply(entry)
-        yield state, events

@@ -1,4 +1,4 @@
-"""Who is who: players, and the tokens that prove it."""
+"""Creates players and their tokens, and finds the player of a token."""
 
 import base64
 import hashlib
@@ -18,7 +18,7 @@ from scopa.server.text import name_key, valid_name
 
 _MAX_SUGGESTIONS = 3
 _CACHED = 100_000  # tokens, and names
-_OVERLAP_MS = 10_000  # longer than a transaction can take, so that no revocation slips between two looks
+_OVERLAP_MS = 10_000  # longer than a transaction can take, so that no revocation is missed
 
 
 class Credentials(NamedTuple):
@@ -34,8 +34,9 @@ class Players:
     def __init__(self, database: Database, max_name_length: int) -> None:
         self._database = database
         self._max_name_length = max_name_length
-        self._owners: dict[str, str] = {}  # by token hash
-        self._registered: set[str] = set()  # a player is never renamed or removed
+        self._owners: dict[str, str] = {}  # a cache, by token hash
+        self._house_bots: dict[str, str] = {}  # by token hash
+        self._registered: set[str] = set()  # a cache; a player is never renamed or removed
         self._checked_at: int | None = None
 
     async def register(self, name: str, request_id: str) -> Credentials:
@@ -54,7 +55,7 @@ class Players:
         return credentials
 
     async def house_bot(self, name: str) -> Credentials:
-        """A new token for a player that the server runs itself."""
+        """Create a player that the server runs itself. Its token is valid only in this process."""
         name = valid_name(name, self._max_name_length)
 
         def add(tx: Transaction) -> Credentials:
@@ -62,9 +63,11 @@ class Players:
             player = _require(tx, name)
             if not player.house:
                 raise Refusal(Reason.NAME_TAKEN, f"a registered player has the name {name}")
-            return _issue(tx, player, _secret(""))
+            return _credentials(player, _secret(""))
 
-        return await self._database.write(add)
+        credentials = await self._database.write(add)
+        self._house_bots[hash_token(credentials.token)] = credentials.name
+        return credentials
 
     async def create_token(self, name: str, request_id: str) -> Credentials:
         secret = _secret(request_id)
@@ -91,7 +94,7 @@ class Players:
 
     def cached_owner(self, token_hash: str) -> str | None:
         """The owner of a token that was used here before."""
-        return self._owners.get(token_hash)
+        return self._owners.get(token_hash) or self._house_bots.get(token_hash)
 
     async def owner(self, token_hash: str) -> str | None:
         player = await self._database.read(stored.token_owner, token_hash)
@@ -102,7 +105,7 @@ class Players:
         return player
 
     async def forget_revoked(self, now: int) -> set[str]:
-        """Stop accepting the tokens that any replica has revoked lately, and give their hashes."""
+        """Stop accepting the tokens that any replica has revoked lately, and return their hashes."""
         since = (now if self._checked_at is None else self._checked_at) - _OVERLAP_MS
         revoked = await self._database.read(stored.revoked_since, since)
         self._checked_at = now
@@ -129,7 +132,7 @@ def _secret(request_id: str) -> str:
 
 
 def _credentials(player: stored.Player, secret: str) -> Credentials:
-    """The token follows from the request id, so a retry gets it again although only its hash is kept."""
+    """The token is derived from the request id, so a retry gets it again although only its hash is stored."""
     digest = hmac.digest(player.salt.encode(), secret.encode(), "sha256")
     return Credentials(player.name, "scopa_" + base64.b32encode(digest).decode().rstrip("=").lower())
 

@@ -23,29 +23,30 @@ _DEFAULT_RULES: dict[str, Any] = {
 _RULES_ALWAYS_STORED = ("preset", "capture", "leftovers")  # version 1.0 cannot read a spec without these
 _parse_move = lru_cache(maxsize=1 << 12)(Move.parse)
 
-EntryColumns = tuple[int, str, int | None, str]  # issued_at, kind, seat and data of the `commands` table
+# The columns issued_at, kind, seat, data and waived of the table `commands`.
+EntryColumns = tuple[int, str, int | None, str, int | None]
 
 
 def encode_entry(entry: Entry) -> EntryColumns:
     if isinstance(entry, Played):  # nearly every entry, and `match` is several times slower
-        return entry.at, "move", entry.seat, entry.move.notation
+        return entry.at, "move", entry.seat, entry.move.notation, entry.waived_ms
     match entry:
         case Opened(at):
-            return at, "open", None, ""
+            return at, "open", None, "", None
         case Joined(at, seat, player):
-            return at, "join", seat, player
+            return at, "join", seat, player, None
         case Left(at, seat):
-            return at, "leave", seat, ""
+            return at, "leave", seat, "", None
         case Ended(at, termination, seat, detail):
-            return at, termination.value, seat, detail
+            return at, termination.value, seat, detail, None
     assert_never(entry)
 
 
-def decode_entry(at: int, kind: str, seat: int | None, data: str) -> Entry:
+def decode_entry(at: int, kind: str, seat: int | None, data: str, waived: int | None) -> Entry:
     """Raises ValueError for a row that this version does not understand."""
     match kind, seat:
         case "move", int():
-            return Played(at, seat, _parse_move(data))
+            return Played(at, seat, _parse_move(data), waived or 0)
         case "join", int():
             return Joined(at, seat, data)
         case "leave", int():
@@ -76,12 +77,18 @@ def encode_spec(spec: Spec) -> str:
     )
 
 
-def decode_spec(match_id: str, text: str, withheld: int) -> Spec:
+def decode_spec(match_id: str, text: str, withheld: int, *, skip_unknown: bool = False) -> Spec:
+    """Raises ValueError for an unknown rule or field. Lists skip those, but a match is never played so."""
     fields = json.loads(text)
+    rules = {
+        name: value
+        for name, value in fields.pop("rules").items()
+        if name in _DEFAULT_RULES or not skip_unknown
+    }
     spec = Spec(
         id=match_id,
         created_ms=fields.pop("created_ms"),
-        rules=_decode_rules(**fields.pop("rules")),
+        rules=_decode_rules(**rules),
         seed=bytes.fromhex(fields.pop("seed")),
         reserved=tuple(fields.pop("reserved")),
         time_control=decode_time_control(fields.pop("time_control")),
@@ -95,7 +102,7 @@ def decode_spec(match_id: str, text: str, withheld: int) -> Spec:
         ladder_slot=fields.pop("ladder_slot"),
         withheld=bool(withheld),
     )
-    if fields:  # ignoring one could mean playing the match by other rules than a newer replica does
+    if fields and not skip_unknown:
         raise ValueError(f"the spec has the unknown field {min(fields)!r}")
     return spec
 

@@ -33,6 +33,8 @@ class Played(NamedTuple):
     at: int
     seat: int
     move: Move
+    # The part of the time since the turn began that was the server's own delay, and is not charged.
+    waived_ms: int = 0
 
 
 class Ended(NamedTuple):

@@ -32,8 +32,20 @@ def save(tx: Transaction, ladder_id: str, state: str, open_for: str | None, idle
     tx.execute(sql, state, open_for, idle_at, ladder_id)
 
 
-def active(tx: Transaction, service_at: int) -> list[str]:
-    return [each for (each,) in tx.execute("SELECT id FROM ladders WHERE idle_at > ?", service_at)]
+def active(tx: Transaction, service_at: int) -> dict[str, str | None]:
+    """The ladders that the scheduler has to look at, each with its creator unless it is over or permanent."""
+    return dict(tx.execute("SELECT id, open_for FROM ladders WHERE idle_at > ?", service_at))
+
+
+def open_ids(tx: Transaction, after: str, size: int) -> list[str]:
+    """The ladders that players have created and that are not over, oldest first."""
+    sql = "SELECT id FROM ladders WHERE open_for IS NOT NULL AND id > ? ORDER BY id LIMIT ?"
+    return [each for (each,) in tx.execute(sql, after, size)]
+
+
+def close(tx: Transaction, ladder_id: str) -> None:
+    """Take a ladder off the scheduler's list and its creator's count, without reading its state."""
+    tx.execute("UPDATE ladders SET open_for = NULL, idle_at = 0 WHERE id = ?", ladder_id)
 
 
 def abandoned(tx: Transaction, idle_before: int) -> list[str]:
@@ -41,9 +53,12 @@ def abandoned(tx: Transaction, idle_before: int) -> list[str]:
     return [each for (each,) in tx.execute(sql, idle_before)]
 
 
-def count_open(tx: Transaction, creator: str, creator_key: str) -> int:
-    """Also locks the creator's row, so that two requests at once cannot both pass the limit."""
-    tx.execute("UPDATE players SET house = house WHERE name_key = ?", creator_key)
+def lock_creator(tx: Transaction, name_key: str) -> None:
+    """So that two requests at once cannot both pass the limit on a creator's ladders."""
+    tx.execute("UPDATE players SET house = house WHERE name_key = ?", name_key)
+
+
+def count_open(tx: Transaction, creator: str) -> int:
     return int(tx.execute("SELECT count(*) FROM ladders WHERE open_for = ?", creator)[0][0])
 
 

@@ -8,13 +8,16 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from scopa.server.store import codec
-from scopa.server.store.codec import to_json
+from scopa.server.store.codec import EntryColumns, to_json
 from scopa.server.store.database import CommitsLost, Transaction
 from scopa.server.store.entries import Entry
 from scopa.server.store.specs import MatchRow, Spec, Status, Summary
 
 _UNFINISHED = f"({Status.WAITING:d}, {Status.PLAYING:d})"
-_LOG_COLUMNS = "match_id TEXT", "position INTEGER", "at BIGINT", "kind TEXT", "seat INTEGER", "data TEXT"
+_LOG_COLUMNS = (
+    *("match_id TEXT", "position INTEGER", "at BIGINT", "kind TEXT", "seat INTEGER", "data TEXT"),
+    "waived BIGINT",
+)
 
 
 class LastEntry(NamedTuple):
@@ -25,7 +28,25 @@ class LastEntry(NamedTuple):
     at: int
 
 
-def insert(tx: Transaction, matches: Sequence[tuple[MatchRow, Sequence[Entry]]]) -> set[str]:
+class StoredMatch(NamedTuple):
+    """Not decoded yet, so that a match that cannot be decoded fails no other in the same query."""
+
+    id: str
+    spec: str
+    withheld: int
+    log: list[EntryColumns]
+
+
+class ListedMatch(NamedTuple):
+    """Not decoded yet, as StoredMatch."""
+
+    id: str
+    spec: str
+    withheld: int
+    summary: str
+
+
+def insert(tx: Transaction, matches: Sequence[tuple[Spec, MatchRow, Sequence[Entry]]]) -> set[str]:
     """Add matches with their first entries. Returns the ids of those whose queue or ladder slot was free."""
     given = tx.rows(
         *("id TEXT", "spec TEXT", "private INTEGER", "sealed INTEGER", "queue TEXT", "ladder_id TEXT"),
@@ -36,13 +57,13 @@ def insert(tx: Transaction, matches: Sequence[tuple[MatchRow, Sequence[Entry]]])
             *(spec.id, codec.encode_spec(spec), int(spec.private), int(spec.withheld), spec.queue),
             *(spec.ladder_id, spec.ladder_slot, summary.status, codec.encode_summary(summary), check_at),
         )
-        for (spec, summary, check_at), _ in matches
+        for spec, (_, summary, check_at), _ in matches
     ]
     sql = f"INSERT INTO matches SELECT *, NULL FROM {given} WHERE true ON CONFLICT DO NOTHING RETURNING id"
     added = {match_id for (match_id,) in tx.execute(sql, to_json(rows))}
-    kept = [(row, log) for row, log in matches if row.spec.id in added]
+    kept = [(row, log) for _, row, log in matches if row.id in added]
     _insert_seats(tx, [row for row, _ in kept])
-    append(tx, [(row.spec.id, position, entry) for row, log in kept for position, entry in enumerate(log)])
+    append(tx, [(row.id, position, entry) for row, log in kept for position, entry in enumerate(log)])
     return added
 
 
@@ -63,7 +84,7 @@ def require_stored(tx: Transaction, entries: Sequence[LastEntry]) -> None:
 
 def update(tx: Transaction, matches: Sequence[MatchRow]) -> None:
     """Rewrite the rows and the seats of these matches."""
-    rows = [(spec.id, summary.status, codec.encode_summary(summary), due) for spec, summary, due in matches]
+    rows = [(key, summary.status, codec.encode_summary(summary), due) for key, summary, due in matches]
     tx.execute(
         f"""UPDATE matches SET status = given.status, summary = given.summary, check_at = given.check_at,
             queue = CASE WHEN given.status = {Status.WAITING:d} THEN queue END,
@@ -78,8 +99,8 @@ def update(tx: Transaction, matches: Sequence[MatchRow]) -> None:
 
 def _insert_seats(tx: Transaction, matches: Sequence[MatchRow]) -> None:
     seats = {
-        (spec.id, player, int(joined), summary.status)
-        for spec, summary, _ in matches
+        (match_id, player, int(joined), summary.status)
+        for match_id, summary, _ in matches
         for player, joined in zip(summary.players, summary.joined, strict=True)
         if player
     }
@@ -87,24 +108,44 @@ def _insert_seats(tx: Transaction, matches: Sequence[MatchRow]) -> None:
     tx.execute(f"INSERT INTO seats SELECT * FROM {given}", to_json(list(seats)))
 
 
-def read_logs(tx: Transaction, known: Mapping[str, int]) -> tuple[dict[str, Spec], dict[str, list[Entry]]]:
-    """`known` says how many entries of each match the caller has already.
+def read_logs(tx: Transaction, known: Mapping[str, int]) -> dict[str, list[EntryColumns]]:
+    """`known` says how many entries of each match the caller has. Returns the further ones, undecoded."""
+    logs: dict[str, list[EntryColumns]] = {}
+    rows = tx.execute(
+        f"""SELECT match_id, position, issued_at, kind, seat, data, waived
+        FROM {tx.rows("id TEXT", "known INTEGER")} CROSS JOIN commands
+        WHERE match_id = given.id AND position >= given.known""",
+        to_json(list(known.items())),
+    )
+    for row in sorted(rows):
+        logs.setdefault(row[0], []).append(row[2:])
+    return logs
 
-    Returns the specs of the matches of which it has none, and the further entries of all.
-    """
-    logs: dict[str, list[Entry]] = {}
-    for match_id, _, *columns in sorted(
-        tx.execute(
-            f"""SELECT match_id, position, issued_at, kind, seat, data
-            FROM {tx.rows("id TEXT", "known INTEGER")} CROSS JOIN commands
-            WHERE match_id = given.id AND position >= given.known""",
-            to_json(list(known.items())),
-        )
-    ):
-        logs.setdefault(match_id, []).append(codec.decode_entry(*columns))
-    new = [match_id for match_id in logs if not known[match_id]]
-    rows = new and tx.execute(f"SELECT id, spec, sealed FROM matches WHERE id IN {_ids(tx)}", _column(new))
-    return {row[0]: codec.decode_spec(*row) for row in rows}, logs
+
+def read_matches(tx: Transaction, match_ids: Sequence[str], enough_entries: int) -> list[StoredMatch | None]:
+    """The first of these matches, until their logs add up to `enough_entries`. None means no such match."""
+    length = "SELECT max(position) + 1 FROM commands WHERE match_id = matches.id"
+    sql = f"SELECT id, spec, sealed, coalesce(({length}), 0) FROM matches WHERE id IN {_ids(tx)}"
+    rows = {row[0]: row for row in tx.execute(sql, _column(match_ids))}
+    count = entries = 0
+    while count < len(match_ids) and entries < enough_entries:
+        entries += rows[match_ids[count]][3] if match_ids[count] in rows else 0
+        count += 1
+    logs = read_logs(tx, {each: 0 for each in match_ids[:count] if each in rows}) if entries else {}
+    return [
+        StoredMatch(each, rows[each][1], rows[each][2], logs[each]) if each in logs else None
+        for each in match_ids[:count]
+    ]
+
+
+def read_end(tx: Transaction, match_id: str) -> tuple[Summary, str | None, LastEntry]:
+    """A match's summary, its ladder and its last entry, without decoding its spec or its log."""
+    [(summary, ladder_id, position, at)] = tx.execute(
+        """SELECT summary, ladder_id, position, issued_at FROM matches JOIN commands ON match_id = id
+        WHERE id = ? ORDER BY position DESC LIMIT 1""",
+        match_id,
+    )
+    return codec.decode_summary(summary), ladder_id, LastEntry(match_id, position, at)
 
 
 def page(
@@ -114,7 +155,7 @@ def page(
     before: str,
     size: int,
     private: bool = False,
-) -> list[tuple[Spec, Summary]]:
+) -> list[ListedMatch]:
     """The newest matches with an id below `before`.
 
     With a `player`, only theirs. Without one, all public matches, and the `private` ones too if asked.
@@ -133,11 +174,7 @@ def page(
     rows: dict[str, Any] = {}
     for status, owner in product(sorted(statuses), owners):
         rows |= {row[0]: row for row in tx.execute(sql, owner, int(status), before, size)}
-    newest = sorted(rows.values(), reverse=True)[:size]
-    return [
-        (codec.decode_spec(match_id, spec, withheld), codec.decode_summary(summary))
-        for match_id, spec, withheld, summary in newest
-    ]
+    return [ListedMatch(*row) for row in sorted(rows.values(), reverse=True)[:size]]
 
 
 def unfinished(tx: Transaction, players: Collection[str]) -> list[tuple[str, str]]:

@@ -38,9 +38,12 @@ def remember(tx: Transaction, request: Request | None, result: str) -> bool:
     return request is None or bool(tx.execute(sql, *request, result))
 
 
-def forget_old(tx: Transaction, now_ms: int) -> None:
-    old = "SELECT request_key FROM requests WHERE created_ms < ? LIMIT 5000"
-    tx.execute(f"DELETE FROM requests WHERE request_key IN ({old})", now_ms - _KEPT_MS)
+def forget_old(tx: Transaction, now_ms: int) -> bool:
+    """Delete some of the expired request ids. Returns whether there were any."""
+    old = "SELECT request_key FROM requests WHERE created_ms < ? LIMIT 500"
+    return bool(
+        tx.execute(f"DELETE FROM requests WHERE request_key IN ({old}) RETURNING 1", now_ms - _KEPT_MS)
+    )
 
 
 def _digest(data: bytes) -> str:

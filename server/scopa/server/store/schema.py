@@ -103,29 +103,44 @@ MIGRATIONS = [
         PRIMARY KEY (ladder_id, number)
     ) {clustered};
     """,
+    """
+    ALTER TABLE scopa_schema ADD COLUMN migrations INTEGER;
+    ALTER TABLE commands ADD COLUMN waived BIGINT;
+    CREATE TABLE replicas (id {key} PRIMARY KEY, due_ms BIGINT NOT NULL, house_bots TEXT NOT NULL);
+    """,
 ]
 
+# A server refuses a database whose `version` is above the one that it would write itself. On PostgreSQL that
+# is this number, so that during an upgrade an older replica can still restart. Raise it only for a migration
+# that older replicas cannot work with. On SQLite, which has one server, it is the number of migrations.
+_SHARED_VERSION = 1
 
-def version(tx: Transaction, tables_query: str) -> int:
-    """0 for an empty database. Raises StartupError for a foreign or newer one."""
+
+def applied(tx: Transaction, tables_query: str, shared: bool) -> int:
+    """How many migrations the database has had. Raises StartupError for a foreign or too new one."""
     tables = {name for (name,) in tx.execute(tables_query)}
     if not tables:
         return 0
-    rows = tx.execute("SELECT version FROM scopa_schema") if "scopa_schema" in tables else []
+    rows = tx.execute("SELECT * FROM scopa_schema") if "scopa_schema" in tables else []
     if not rows:
         raise StartupError(f"it is not Scopa's: it has other tables, such as {min(tables)!r}")
-    found: int = rows[0][0]
-    if found > len(MIGRATIONS):
+    version, migrations = rows[0][0], rows[0][-1]  # at first, `version` was the only column
+    if version > _version(shared):
         raise StartupError(
-            f"a newer Scopa wrote it: its schema is version {found}, and this one knows {len(MIGRATIONS)}"
+            f"a newer Scopa wrote it: its schema is version {version}, and this one knows {_version(shared)}"
         )
-    return found
+    return int(migrations)
 
 
-def migrate(tx: Transaction, tables_query: str, dialect: Mapping[str, str]) -> None:
+def migrate(tx: Transaction, tables_query: str, dialect: Mapping[str, str], shared: bool) -> None:
     """Apply the missing migrations, all in the caller's one transaction."""
-    found = version(tx, tables_query)
-    for number, migration in enumerate(MIGRATIONS[found:], found + 1):
+    missing = MIGRATIONS[applied(tx, tables_query, shared) :]
+    for migration in missing:
         for statement in filter(str.strip, migration.format_map(dialect).split(";")):
             tx.execute(statement)
-        tx.execute("UPDATE scopa_schema SET version = ?", number)
+    if missing:
+        tx.execute("UPDATE scopa_schema SET version = ?, migrations = ?", _version(shared), len(MIGRATIONS))
+
+
+def _version(shared: bool) -> int:
+    return _SHARED_VERSION if shared else len(MIGRATIONS)

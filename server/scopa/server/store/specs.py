@@ -57,8 +57,8 @@ class Summary(NamedTuple):
 
 
 class MatchRow(NamedTuple):
-    """A row of the `matches` table."""
+    """The columns of the `matches` table that change as the log grows."""
 
-    spec: Spec
+    id: str
     summary: Summary
     check_at: int | None  # when to look for a time-out next; None once the match is over

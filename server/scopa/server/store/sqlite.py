@@ -41,7 +41,7 @@ class SQLite(Database):
         try:
             if path.exists():  # check it before any write, so that another program's file stays unchanged
                 with contextlib.closing(_Connection(path, read_only_mode(path))) as reader:
-                    reader.transact(lambda tx: schema.version(tx, _TABLES), write=False)
+                    reader.transact(lambda tx: schema.applied(tx, _TABLES, self.shared), write=False)
             elif path.parent.is_dir():
                 path.touch(0o600)  # it holds the seeds of running matches
                 log.info("database created", path=str(path))
@@ -54,7 +54,7 @@ class SQLite(Database):
             writer.execute("PRAGMA temp_store = MEMORY")  # or a group's statement journal spills to a file
             # Four times the default, so that a page which changes often is copied from the log less often.
             writer.execute("PRAGMA wal_autocheckpoint = 4000")
-            writer.transact(lambda tx: schema.migrate(tx, _TABLES, _DIALECT), write=True)
+            writer.transact(lambda tx: schema.migrate(tx, _TABLES, _DIALECT, self.shared), write=True)
             super().__init__([writer], [_Connection(path, "ro")])
         except (OSError, sqlite3.Error, StoreError, QueryError, StartupError) as error:
             cause = error.cause if isinstance(error, StoreError) else error

@@ -13,7 +13,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from scopa.server.api.authentication import Origin
 from scopa.server.api.channel import ClientGone
 from scopa.server.api.dispatch import CallFailed, Dispatcher
-from scopa.server.api.rpcs import RPCS, Rpc, ServerStream, Unary
+from scopa.server.api.rpcs import RPCS, Rpc, ServerStream, TwoWayStream, Unary
 from scopa.server.errors import StartupError
 from scopa.server.logs import log
 from scopa.server.settings import Settings
@@ -157,7 +157,9 @@ def _handler(rpc: Rpc, dispatcher: Dispatcher) -> "grpc.RpcMethodHandler[Any, An
         headers: dict[str, Any] = dict(context.invocation_metadata() or ())
         origin = Origin(headers, lambda: context.peer().rpartition(":")[0])
         try:
-            return await dispatcher.dispatch(rpc, origin, request, _Channel(context))
+            return await dispatcher.dispatch(
+                rpc, origin, b"" if isinstance(rpc, TwoWayStream) else request, _Channel(context)
+            )
         except ClientGone:
             raise asyncio.CancelledError from None  # how gRPC itself ends the handler of a cancelled call
         except CallFailed as failure:

@@ -58,10 +58,10 @@ def _migrate(tx: Transaction) -> str:
     tx.execute("SET LOCAL statement_timeout = 0")
     tx.execute("SELECT pg_advisory_xact_lock(?)", _MIGRATION_LOCK)  # replicas may start together
     [(encoding,)] = tx.execute("SHOW server_encoding")
-    if encoding != "UTF8" and not schema.version(tx, _TABLES):
+    if encoding != "UTF8" and not schema.applied(tx, _TABLES, shared=True):
         raise StartupError(
             f"its encoding is {encoding}, and players' names need UTF8: "
             "create it with createdb --encoding=UTF8 --locale=C --template=template0"
         )
-    schema.migrate(tx, _TABLES, _DIALECT)
+    schema.migrate(tx, _TABLES, _DIALECT, shared=True)
     return str(encoding)

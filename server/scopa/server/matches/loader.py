@@ -1,0 +1,135 @@
+"""Brings matches into memory. Replaying a log is slow, so it happens beside the committer, in pieces."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
+
+from scopa.server.errors import Refusal
+from scopa.server.logs import log
+from scopa.server.matches import decisions
+from scopa.server.matches.loaded import LoadedMatch
+from scopa.server.matches.proposals import Proposal
+from scopa.server.matches.unreadable import UnreadableMatches
+from scopa.server.pacing import Cost, Pacer
+from scopa.server.store import Database, codec
+from scopa.server.store import matches as stored
+from scopa.server.store.matches import StoredMatch
+
+_MATCHES_PER_READ, _ENTRIES_PER_READ = 256, 1500
+
+
+@dataclass(slots=True, eq=False)
+class Load:
+    match_id: str
+    proposals: list[Proposal] = field(default_factory=list)  # those that wait for it, in order
+    callers: set[str] = field(default_factory=set)  # each queues it, so that none waits in another's queue
+    started: float = field(default_factory=time.monotonic)  # its log is read after this
+    changed: bool = False  # the log may have grown since it was read
+
+
+class Loader:
+    def __init__(
+        self,
+        database: Database,
+        pacer: Pacer,
+        unreadable: UnreadableMatches,
+        on_loaded: Callable[[Load, LoadedMatch], None],
+    ) -> None:
+        self._database, self._pacer, self._unreadable = database, pacer, unreadable
+        self._on_loaded = on_loaded
+        self.loads: dict[str, Load] = {}  # unfinished, by match id
+        self._queues: dict[str, deque[Load]] = {}  # by caller, in order of turn
+        self._replaying: set[str] = set()  # callers for whom nothing more is read until that is done
+        self._work = asyncio.Event()
+
+    def load_for(self, proposal: Proposal) -> None:
+        """Load the proposal's match. If that is not possible, answer the proposal with the error."""
+        if refusal := self._unreadable.refusal(proposal.match_id):
+            proposal.answer(refusal)
+            return
+        load = self.loads.get(proposal.match_id)
+        if load is None:
+            load = self.loads[proposal.match_id] = Load(proposal.match_id)
+        load.proposals.append(proposal)
+        if proposal.caller not in load.callers:
+            load.callers.add(proposal.caller)
+            self._queues.setdefault(proposal.caller, deque()).append(load)
+            self._work.set()
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as replays:
+            while True:
+                await self._work.wait()
+                self._work.clear()
+                for caller, batch in (await self._read()).items():
+                    self._replaying.add(caller)
+                    replays.create_task(self._replay_all(caller, batch))
+
+    async def _read(self) -> dict[str, list[tuple[Load, StoredMatch | None]]]:
+        """Read the next matches of all callers in one transaction, one of each caller's in turn."""
+        callers = list(
+            islice((each for each in self._queues if each not in self._replaying), _MATCHES_PER_READ)
+        )
+        if not callers:
+            return {}
+        share = _MATCHES_PER_READ // len(callers)
+        turns = zip_longest(
+            *([(each, load) for load in islice(self._queues[each], share)] for each in callers)
+        )
+        wanted = [pair for turn in turns for pair in turn if pair]
+        self._work.set()
+        try:
+            ids = [load.match_id for _, load in wanted]
+            found = await self._database.read(stored.read_matches, ids, _ENTRIES_PER_READ)
+        except Exception as error:
+            if not isinstance(error, Refusal):
+                log.exception("matches could not be read")
+            for load in list(self.loads.values()):
+                self._fail(load, error)
+            self._queues.clear()
+            return {}
+        batches: dict[str, list[tuple[Load, StoredMatch | None]]] = {}
+        for (caller, load), match in zip(wanted, found, strict=False):
+            batches.setdefault(caller, []).append((load, match))
+            queue = self._queues.pop(caller)
+            queue.popleft()
+            if queue:
+                self._queues[caller] = queue
+        return batches
+
+    async def _replay_all(self, caller: str, batch: list[tuple[Load, StoredMatch | None]]) -> None:
+        for load, match in batch:
+            await self._pacer.wait(caller, Cost.MATCH if match else Cost.ROW)
+            if match is None:
+                self._fail(load, decisions.not_found(load.match_id))
+            elif self.loads.get(load.match_id) is load:
+                try:
+                    loaded = await self._replay(caller, match)
+                except Exception as error:  # whatever is wrong with this match must not stop the others
+                    self._fail(load, self._unreadable.add(load.match_id, error))
+                else:
+                    if self._finish(load):
+                        self._on_loaded(load, loaded)
+        self._replaying.remove(caller)
+        self._work.set()
+
+    async def _replay(self, caller: str, match: StoredMatch) -> LoadedMatch:
+        loaded = LoadedMatch(codec.decode_spec(match.id, match.spec, match.withheld))
+        async for columns in self._pacer.each(caller, Cost.ENTRY, match.log):
+            loaded.extend([codec.decode_entry(*columns)])
+        return loaded
+
+    def _fail(self, load: Load, error: Exception) -> None:
+        if self._finish(load):
+            for proposal in load.proposals:
+                proposal.answer(error)
+
+    def _finish(self, load: Load) -> bool:
+        """False if it is finished already, because it was also in another caller's queue."""
+        if self.loads.get(load.match_id) is not load:
+            return False
+        del self.loads[load.match_id]
+        return True

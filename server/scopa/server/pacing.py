@@ -1,0 +1,106 @@
+"""Shares the event loop among callers, so that one who asks for a lot of work cannot stall the others.
+
+Work is cut into short pieces, and each piece waits for its turn here. A caller who uses little of the
+server never waits. Whatever a caller asks for beyond that runs in the background: callers take turns, and
+together they get at most half of the time, in slices of about half a millisecond.
+
+A piece's cost is an estimate from `Cost` and not a measurement, because much of it is paid later, inside
+the transport or on a database thread.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Hashable, Sequence
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+_T = TypeVar("_T")
+
+_PIECE = 0.0005  # seconds
+_OWN_SHARE = 0.1  # of the time, which a caller can use without waiting
+_OWN_BURST = 0.003  # seconds of work that a caller who has been idle can start at once
+_BACKGROUND_SHARE = 0.5
+_LONGEST_CATCH_UP = 0.01  # seconds of its share that the background may make up for after a slow iteration
+
+
+class Cost:
+    """Rough seconds of CPU for each kind of work."""
+
+    CALL = 400e-6  # accepting and answering a call
+    MESSAGE = 120e-6  # reading or writing one message of a stream
+    REQUEST_BYTE = 0.02e-6  # decoding, when the request is all empty commands
+    COMMAND = 15e-6  # taking in a Play command; the committer shares out the rest of its cost
+    ENTRY = 25e-6  # reading and replaying one entry of a log
+    DEAL = 100e-6  # scoring a finished deal for a snapshot, or writing it to a record
+    MATCH = 150e-6  # loading a match or making its snapshot, apart from its entries and deals
+    FIXTURE = 15e-6  # decoding and encoding one fixture of a ladder
+    ROW = 40e-6  # reading an item of a list or a ladder, and making its message
+
+
+class Pacer:
+    """A `caller` is any key that tells callers apart."""
+
+    def __init__(self) -> None:
+        self._paid_at: dict[Hashable, float] = {}  # when each caller's own share covers their work so far
+        self._prune_at_size = 1024
+        self._waiting: dict[Hashable, deque[tuple[float, asyncio.Future[None]]]] = {}  # in order of turn
+        self._background_paid_at = 0.0
+        self._semaphores: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def wait(self, caller: Hashable, cost: float) -> None:
+        """Return when a piece of work may start."""
+        if not self.admit(caller, cost):
+            future: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+            self.enqueue(caller, cost, future)
+            await future
+
+    async def each(self, caller: Hashable, cost: float, items: Sequence[_T]) -> AsyncIterator[_T]:
+        """For `async for`: goes through items that each cost this much, a piece at a time."""
+        size = max(1, int(_PIECE / cost))
+        for start in range(0, len(items), size):
+            piece = items[start : start + size]
+            await self.wait(caller, cost * len(piece))
+            for item in piece:
+                yield item
+
+    def admit(self, caller: Hashable, cost: float) -> bool:
+        """Charge a piece of work to the caller's own share, and return True, if it may start at once."""
+        now = time.monotonic()
+        paid_at = self._paid_at.get(caller, now)
+        if paid_at - now > _OWN_BURST / _OWN_SHARE or caller in self._waiting:
+            return False
+        self._paid_at[caller] = (paid_at if paid_at > now else now) + cost / _OWN_SHARE
+        if len(self._paid_at) > self._prune_at_size:
+            self._paid_at = {each: at for each, at in self._paid_at.items() if at > now}
+            self._prune_at_size = 2 * len(self._paid_at) + 1024
+        return True
+
+    def enqueue(self, caller: Hashable, cost: float, future: asyncio.Future[None]) -> None:
+        """Complete `future` when this piece of background work has its turn."""
+        if not self._waiting:
+            self._background_paid_at = max(self._background_paid_at, time.monotonic())
+            future.get_loop().call_soon(self._release)
+        self._waiting.setdefault(caller, deque()).append((cost, future))
+
+    def at_most(self, count: int, key: Hashable) -> asyncio.Semaphore:
+        """For `async with`: lets `count` tasks with this key in at a time. With 1 it is a lock."""
+        semaphore = self._semaphores.get(key)
+        if semaphore is None:
+            semaphore = self._semaphores[key] = asyncio.Semaphore(count)
+        return semaphore
+
+    def _release(self) -> None:
+        now, waiting = time.monotonic(), self._waiting
+        paid_at = max(self._background_paid_at, now - _LONGEST_CATCH_UP)
+        while waiting and paid_at <= now:
+            queue = waiting.pop(caller := next(iter(waiting)))
+            cost, future = queue.popleft()
+            if queue:
+                waiting[caller] = queue
+            if not future.done():
+                future.set_result(None)
+                paid_at += cost / _BACKGROUND_SHARE
+        self._background_paid_at = paid_at
+        if waiting:
+            asyncio.get_running_loop().call_later(max(paid_at - now, 0.001), self._release)

@@ -1,0 +1,51 @@
+import asyncio
+from collections import Counter
+
+from scopa.server.pacing import Pacer
+
+PIECE = 0.0005
+
+
+async def test_a_caller_who_has_been_idle_never_waits_behind_a_flood():
+    pacer = Pacer()
+    flood = asyncio.gather(*(pacer.wait("flood", PIECE) for _ in range(100)))
+    await asyncio.sleep(0)
+    assert not pacer.admit("flood", PIECE)
+    assert pacer.admit("bystander", PIECE)
+    await flood
+
+
+async def test_busy_callers_take_turns_and_each_keeps_its_order():
+    pacer, order = Pacer(), []
+
+    async def work(caller, number):
+        await pacer.wait(caller, PIECE)
+        order.append((caller, number))
+
+    await asyncio.gather(*(work("large", n) for n in range(200)), *(work("small", n) for n in range(20)))
+    assert order.index(("small", 19)) < 50
+    assert [number for caller, number in order if caller == "large"] == list(range(200))
+
+
+async def test_one_pass_of_the_event_loop_runs_little_background_work():
+    pacer, passes, done = Pacer(), 0, Counter()
+
+    async def work():
+        await pacer.wait("flood", PIECE)
+        done[passes] += 1
+
+    flood = asyncio.gather(*(work() for _ in range(200)))
+    while not flood.done():
+        await asyncio.sleep(0)
+        passes += 1
+    assert max(done.values()) <= 11  # after a slow pass it catches up on 5 ms of work at most
+
+
+async def test_work_that_is_cancelled_while_it_waits_holds_up_nothing():
+    pacer = Pacer()
+    await pacer.wait("flood", 3600)
+    cancelled, kept = (asyncio.create_task(pacer.wait("flood", cost)) for cost in (3600, PIECE))
+    await asyncio.sleep(0)
+    cancelled.cancel()
+    await asyncio.wait_for(kept, 30)
+    assert cancelled.cancelled()
