@@ -84,7 +84,7 @@ def test_a_bot_keeps_its_place_in_a_standing_ladder_which_a_terminal_shows_live(
     [
         (["greedy"], "two bots or more"),
         (["greedy", "random", "--rules", "trio"], "needs two sides"),
-        (["greedy", "Expert", "--rules", "cirulla"], "Expert cannot play cirulla"),
+        (["greedy", "Expert", "--rules", "cirulla"], "expert cannot play cirulla"),
         (["greedy", "random", "--sprt", 10, 0], "the lower first"),
         (["greedy", "random", "--report", "nowhere/report.html"], "there is no directory nowhere"),
         (["greedy", "--standing", "--seed", 1], "--seed does not apply"),
