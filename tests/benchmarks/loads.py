@@ -470,8 +470,8 @@ async def main(name, scale, address):
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     caller, size = await Caller(address).register(), math.ceil(LOADS[name].size * float(scale))
-    steps, limit = LOADS[name].run(caller, size), _SECONDS * max(1, float(scale))
-    await asyncio.wait_for(anext(steps), 2 * limit)
+    steps, limit = LOADS[name].run(caller, size), _SECONDS * float(scale)
+    await asyncio.wait_for(anext(steps), 2 * max(limit, _SECONDS))
     caller.refusals.clear()
     print("prepared", flush=True)
     await asyncio.to_thread(sys.stdin.readline)

@@ -75,12 +75,19 @@ class Storm:
         )
 
     def _check(self):
-        assert discrepancies(self._database, self._crowd.evidence) == []
+        self._check_evidence(self._crowd.evidence)
         assert len(self._crowd.evidence.created) == MATCHES
         assert min(self._unfinished) >= MATCHES * 0.75
         assert self._crowd.reconnections >= sum(isinstance(each, ServerSignal) for each in self._faults) / 2
         lines = [line for server in self._servers for line in server.log()]
-        assert {line["event"] for line in lines if line["level"] == "error"} <= {"database unavailable"}
+        errors = [
+            each for each in lines if each["level"] == "error" and each["event"] != "database unavailable"
+        ]
+        assert not errors, errors[:3]
+
+    def _check_evidence(self, evidence):
+        found = discrepancies(self._database, evidence)
+        assert not found, "\n".join([f"{len(found)} discrepancies:", *found[:20]])
 
 
 class ClockedStorm(Storm):
@@ -122,5 +129,5 @@ class ClockedStorm(Storm):
         )
 
     def _check(self):
-        assert discrepancies(self._database, self._prompt.evidence) == []
+        self._check_evidence(self._prompt.evidence)
         super()._check()
