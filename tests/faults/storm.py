@@ -28,7 +28,7 @@ class Storm:
         self._faults[1:] = chance.sample(self._faults[1:], count - 1)
         # The faults are spread over the deals that every match is all but sure to reach.
         self._rules, deals = (Rules.of("family", target=21), 4) if count > 15 else (_ONE_DEAL, 1)
-        self._requests_per_fault = MATCHES * deals * self._rules.turns // count
+        self._requests_per_fault = MATCHES * deals * self._rules.turns // (count + 1)
         self._prompt = None
         self._in_flight, self._unfinished = [], []  # at each fault
 
