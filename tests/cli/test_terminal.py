@@ -134,7 +134,7 @@ async def test_a_challenge_shows_its_terms_first_and_its_match_has_no_hints_or_s
 
 async def test_saying_no_declines_a_challenge_and_takes_no_open_seat(server, play):
     async with player(server.address) as rival:
-        table = (await rival.create_match(seed=1)).match
+        table = (await rival.create_match(private=True, seed=1)).match
         person = play("--join", table.id, name=(me := unique("ada")))
         await sees(person, f"(?s){rival.name} chose the seed.*Take a seat")
         assert person.types("n\n").ends() == 0

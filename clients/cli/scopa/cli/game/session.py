@@ -50,10 +50,9 @@ def rematch_request(player: Player) -> MatchRequest | None:
     state, match = player.state, player.match
     if not player.terminal.attended or match.ladder_id or match.rules.partly_unknown or state.seat is None:
         return None
-    opponents = seated_after(state.players, state.seat)
-    return (
-        None if match.players.count(match.players[state.seat]) > 1 else MatchRequest.rematch(match, opponents)
-    )
+    if match.players.count(match.players[state.seat]) > 1:  # `scopa play` cannot ask for several seats
+        return None
+    return MatchRequest.rematch(match, seated_after(state.players, state.seat))
 
 
 async def wants_rematch(terminal: Terminal) -> bool:
@@ -61,5 +60,5 @@ async def wants_rematch(terminal: Terminal) -> bool:
 
 
 def _quoted(word: str) -> str:
-    """As `shlex.quote`, which would also put quotes around a name such as Niccolò."""
+    """Like `shlex.quote`, but a name such as Niccolò is left without quotes."""
     return word if word.isalnum() else shlex.quote(word)

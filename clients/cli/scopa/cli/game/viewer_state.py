@@ -111,7 +111,7 @@ class ViewerState(NamedTuple):
         others = [total for side, total in enumerate(totals) if side != outcome.winner]
         score = " to ".join(map(str, [totals[outcome.winner], *sorted(others, reverse=True)]))
         if outcome.termination is Termination.SCORE:
-            # A match that ends with a detail was won in another way than on points, as by cappotto.
+            # It has a detail only if the points did not decide it, as in a win by cappotto.
             way = printable(outcome.detail[:500]).capitalize().replace("diamonds", self.deck.diamonds)
             return f"{way and way + '. '}{winner} {verb} the match, {score}."
         return f"{self._cause(outcome)}{winner} {verb} the match."
