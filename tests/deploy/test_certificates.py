@@ -1,14 +1,17 @@
 """A certificate is refused at the start, by the name of its key, exactly when gRPC cannot use it."""
 
+import asyncio
 import codecs
 import contextlib
 import functools
+import socket
+import ssl
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
 
-from scopa.client import Tls, connect
+from scopa.client import ScopaError, Tls, connect
 from scopa.wire.certificates import read_authorities, read_identity
 from tests.deploy.programs import output_of
 from tests.harness import scopa
@@ -114,6 +117,22 @@ async def test_the_client_refuses_before_it_connects(issue, server):
     for tls, kind in [(Tls(cert=cert, key=key), "P-521"), (Tls(ca=issue("Ed448")[0]), "Ed448")]:
         with pytest.raises(ValueError, match=kind):
             await connect(server.address, tls=tls).__aenter__()
+
+
+async def test_a_proxy_with_an_unusable_key_is_explained(issue):
+    ca, context = issue("P-256"), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(*issue("Ed25519", ca))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(30)
+
+        def handshake():
+            with contextlib.suppress(ssl.SSLError):
+                context.wrap_socket(listener.accept()[0], server_side=True)
+
+        proxy = asyncio.create_task(asyncio.to_thread(handshake))
+        with pytest.raises(ScopaError, match="a key that gRPC cannot use"):
+            await connect(f"127.0.0.1:{listener.getsockname()[1]}", tls=Tls(ca=ca[0])).__aenter__()
+        await proxy
 
 
 def test_a_short_rsa_key_is_called_weak(issue):

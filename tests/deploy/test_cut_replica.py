@@ -6,9 +6,9 @@ import socket
 import grpc
 import pytest
 
-from scopa.client import connect
+from scopa.client import Tls, connect
 from scopa.engine import Rules, Termination
-from tests.client.support import play_out, player
+from tests.client.support import certificate, play_out, player
 from tests.deploy.programs import Nginx, is_listening, port_of
 from tests.faults.calls import health, soloist
 from tests.faults.relay import Relay
@@ -111,3 +111,16 @@ async def test_the_sdk_tries_every_address_of_a_name(start_other, healthy, link)
         client._connection.address = f"ipv4:{other.address},{healthy.address}"  # as if a name gave both
         link.cut_by_reset()
         assert await client.register(unique())
+
+
+async def test_a_port_with_tls_reopens_for_players_and_house_bots(start_other, link, tmp_path):
+    ca = certificate(tmp_path, "ca")
+    cert, key = certificate(tmp_path, "server", ca)
+    server = start_other("--close-when-unready", "--bots", "random", "--tls-cert", cert, "--tls-key", key)
+    tls = Tls(ca=ca[0], server_name="localhost")
+    async with player(server.address, tls=tls) as client, client.play() as session:
+        link.cut_by_reset()
+        await eventually(lambda: not is_listening(server))
+        link.restore()
+        await client.create_match("random", rules=SHORT)
+        assert (await play_out(session))[-1].match.outcome.termination is Termination.SCORE

@@ -283,7 +283,7 @@ def _cause(error: ScopaError, secure: bool) -> str:
     if "wrong_version_number" in text:
         return "it does not use TLS"
     if "alert_handshake_failure" in text:
-        return "the TLS handshake failed (gRPC needs certificates with an RSA, P-256 or P-384 key)"
+        return "TLS failed (it may need a client certificate, or have a key that gRPC cannot use)"
     if "failed to connect" in text:
         return f"it closed the connection (does it need {'a client certificate' if secure else 'TLS'}?)"
     return error.message
