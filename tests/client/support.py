@@ -70,7 +70,7 @@ class Network:
     """A TCP relay to one server, whose connections can be cut or silenced."""
 
     def __init__(self, target):
-        self._host, _, self._port = target.rpartition(":")
+        self.target = target  # where new connections go
         self._links = []
         self.connections = 0
 
@@ -95,7 +95,7 @@ class Network:
             link["lost"] = directions
 
     async def _relay(self, reader, writer):
-        server_reader, server_writer = await asyncio.open_connection(self._host, self._port)
+        server_reader, server_writer = await asyncio.open_connection(*self.target.split(":"))
         link = {"writers": (writer, server_writer), "lost": ()}
         self._links.append(link)
         self.connections += 1

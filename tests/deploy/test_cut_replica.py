@@ -8,7 +8,7 @@ import pytest
 
 from scopa.client import Tls, connect
 from scopa.engine import Rules, Termination
-from tests.client.support import certificate, play_out, player
+from tests.client.support import Network, certificate, play_out, player
 from tests.deploy.programs import Nginx, is_listening, port_of
 from tests.faults.calls import health, soloist
 from tests.faults.relay import Relay
@@ -97,12 +97,11 @@ def test_nginx_does_not_prefer_a_failing_replica_whose_port_stays_open(start_oth
 async def test_the_sdk_leaves_a_failing_replica_whose_port_stays_open(start_other, healthy, link):
     other = start_other()
     # Like a Kubernetes Service, this chooses a replica once for each connection.
-    with Relay(port_of(other)) as service:
-        async with player(f"127.0.0.1:{service.port}", patience=20) as client, client.play() as session:
-            await client.create_match(client.name, rules=SHORT)
-            link.cut_by_reset()
-            service.target_port = port_of(healthy)
-            assert (await play_out(session))[-1].match.outcome.termination is Termination.SCORE
+    async with Network(other.address) as service, player(service.address) as client, client.play() as session:
+        await client.create_match(client.name, rules=SHORT)
+        link.cut_by_reset()
+        service.target = healthy.address
+        assert (await play_out(session))[-1].match.outcome.termination is Termination.SCORE
 
 
 async def test_the_sdk_tries_every_address_of_a_name(start_other, healthy, link):
