@@ -27,6 +27,9 @@ _CHANNEL_OPTIONS = [
 ]
 _CALLS_AT_ONCE = 500
 _COMMANDS_AT_ONCE = 5000  # well within the limit on a request's size
+ANY_MOVE = {"card": 1}
+# Channel options with which unread responses soon wait in the server, and not in this process.
+SMALL_WINDOW = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
 LAST_TURN = 10**9  # for a stream that plays its matches to the end
 # grpc.aio fails noisily once a loop that it has used is closed, so a process keeps to one.
 run_async = asyncio.Runner().run
