@@ -18,6 +18,7 @@ from weakref import WeakValueDictionary
 _T = TypeVar("_T")
 
 _PIECE = 0.0005  # seconds
+_TIMER_STEP = 0.001  # seconds; the event loop cannot sleep for less
 _OWN_SHARE = 0.1  # of the time, which a caller can use without waiting
 _OWN_BURST = 0.003  # seconds of work that a caller who has been idle can start at once
 _BACKGROUND_SHARE = 0.5
@@ -50,7 +51,7 @@ class Pacer:
 
     async def wait(self, caller: Hashable, cost: float) -> None:
         """Return when a piece of work may start."""
-        if not self.admit(caller, cost):
+        if not (self.admit(caller, cost) or self._admit_to_idle_background(cost)):
             future: asyncio.Future[None] = asyncio.get_running_loop().create_future()
             self.enqueue(caller, cost, future)
             await future
@@ -79,7 +80,7 @@ class Pacer:
     def enqueue(self, caller: Hashable, cost: float, future: asyncio.Future[None]) -> None:
         """Complete `future` when this piece of background work has its turn."""
         if not self._waiting:
-            self._background_paid_at = max(self._background_paid_at, time.monotonic())
+            self._background_paid_at = max(self._background_paid_at, time.monotonic() - _TIMER_STEP)
             future.get_loop().call_soon(self._release)
         self._waiting.setdefault(caller, deque()).append((cost, future))
 
@@ -89,6 +90,13 @@ class Pacer:
         if semaphore is None:
             semaphore = self._semaphores[key] = asyncio.Semaphore(count)
         return semaphore
+
+    def _admit_to_idle_background(self, cost: float) -> bool:
+        now = time.monotonic()
+        if self._waiting or self._background_paid_at > now:
+            return False
+        self._background_paid_at = max(self._background_paid_at, now - _TIMER_STEP) + cost / _BACKGROUND_SHARE
+        return True
 
     def _release(self) -> None:
         now, waiting = time.monotonic(), self._waiting
@@ -103,4 +111,4 @@ class Pacer:
                 paid_at += cost / _BACKGROUND_SHARE
         self._background_paid_at = paid_at
         if waiting:
-            asyncio.get_running_loop().call_later(max(paid_at - now, 0.001), self._release)
+            asyncio.get_running_loop().call_later(max(paid_at - now, _TIMER_STEP), self._release)
