@@ -7,7 +7,8 @@ import subprocess
 import sys
 
 from scopa.bot import Random, load_strategy
-from scopa.engine import Match
+from scopa.bot.support import supports
+from scopa.engine import Match, Rules
 from tests.harness import ROOT
 
 
@@ -32,7 +33,7 @@ def test_the_client_programs_run(server):
 
 def test_the_short_bot_beats_random(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
-    [code] = programs("bots.md")
+    code, _ = programs("bots.md")
     assert len([line for line in code.splitlines() if line]) <= 10
     (tmp_path / "mybot.py").write_text(code)
     strategies = load_strategy(f"{tmp_path}/mybot.py:MyBot")(), Random(1)
@@ -43,3 +44,12 @@ def test_the_short_bot_beats_random(tmp_path, monkeypatch):
             match = match.play(strategies[match.to_move].choose(match.view(match.to_move)))
         wins += match.outcome.winner == 0
     assert wins >= 28
+
+
+def test_the_bot_that_declares_its_rules_plays_only_those():
+    names = {}
+    exec("\n".join(programs("bots.md")), names)
+    playable = [
+        preset for preset in ("family", "pairs", "cirulla") if supports(names["HeadsUp"], Rules.of(preset))
+    ]
+    assert playable == ["family"]

@@ -1,6 +1,10 @@
 """House bots are shared by everybody, so nobody can use one up, and they leave nothing behind."""
 
 from collections import Counter
+from functools import partial
+
+import grpc
+import pytest
 
 from scopa.server.ladders.scheduler import HOUSE_BOT_MATCHES
 from tests.faults.checker import sql
@@ -68,3 +72,19 @@ def test_one_replica_plays_each_match_of_a_house_bot_and_another_takes_over(star
     servers[1].kill()
     play_a_turn(match_ids)
     assert set(bot_moves(servers[0])) == set(match_ids)
+
+
+def test_a_house_bot_is_refused_and_left_out_of_the_ladder_for_rules_that_it_cannot_play(start_server):
+    player = register(start_server("--bots", "greedy,hard"))
+    rules = {"preset": "cirulla"}
+    for ask in (
+        partial(player.CreateMatch, invitees=["HARD"], rules=rules),
+        partial(player.CreateLadder, players=["greedy", "hard"], pairs=1, rules=rules),
+    ):
+        with pytest.raises(grpc.RpcError) as refusal:
+            ask()
+        assert refusal.value.details() == "hard cannot play cirulla; bots here that can: greedy"
+    for preset, bots in ("cirulla", {"greedy"}), ("classic", {"greedy", "hard"}):
+        player.JoinLadder(ladder_id=f"standing-{preset}")
+        entrants = wait_until(lambda preset=preset: player.GetLeaderboard(preset=preset).ladder.entrants)
+        assert {each.player for each in entrants} == {player.name, *bots}

@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 from scopa.engine import Termination
 from scopa.server import metrics
+from scopa.server.house_bots import HouseBots, Objection
 from scopa.server.ladders import scheduler
 from scopa.server.ladders.requests import LadderRequests
 from scopa.server.logs import log
@@ -28,8 +29,11 @@ PeriodicTask = Callable[[], Awaitable[object]]
 
 
 class Core:
-    def __init__(self, settings: Settings, database: Database) -> None:
+    def __init__(
+        self, settings: Settings, database: Database, bot_objection: Objection | None = None
+    ) -> None:
         self.settings, self.database = settings, database
+        self.house_bots = HouseBots(settings.house_bots, bot_objection)
         self.players = Players(database, settings.limits.max_name_length)
         self.clock = ServiceClock(database)
         self.pacer = Pacer()
@@ -41,7 +45,7 @@ class Core:
         ladders = scheduler.LadderScheduler(
             database, self.committer, self.feeds, self.lobby, self.clock, self.pacer, settings
         )
-        self.ladders = LadderRequests(database, ladders, self.clock, self.pacer, settings.house_bots)
+        self.ladders = LadderRequests(database, ladders, self.clock, self.pacer, self.house_bots)
         # (seconds between runs, task)
         self.periodic_tasks: list[tuple[float, PeriodicTask]] = [
             (TICK, periodic.expire),

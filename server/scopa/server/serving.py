@@ -8,6 +8,7 @@ from typing import NamedTuple
 from scopa.server.api.dispatch import Dispatcher
 from scopa.server.core import Core
 from scopa.server.errors import Refusal, StartupError
+from scopa.server.house_bots import Objection
 from scopa.server.logs import log
 from scopa.server.players.registry import Credentials
 from scopa.server.settings import Settings
@@ -23,12 +24,13 @@ class Running(NamedTuple):
 
 
 @contextlib.asynccontextmanager
-async def serve(settings: Settings) -> AsyncIterator[Running]:
+async def serve(settings: Settings, bot_objection: Objection | None = None) -> AsyncIterator[Running]:
     """Serve for the length of the block, then drain. Raises StartupError."""
     async with contextlib.AsyncExitStack() as stack:
         transport = GrpcTransport(settings, stack)
         metrics_address = settings.metrics_listen and ports.serve_metrics(settings.metrics_listen)
-        core = Core(settings, stack.enter_context(contextlib.closing(open_database(settings.database))))
+        database = stack.enter_context(contextlib.closing(open_database(settings.database)))
+        core = Core(settings, database, bot_objection)
         try:
             await core.clock.tick()
             bots = [await core.players.house_bot(name) for name in settings.house_bots]

@@ -47,6 +47,11 @@ def built_in_supports(name: str, rules: Rules) -> bool:
     return name.strip().lower() not in ("hard", "expert") or expert_supports(rules)
 
 
+def built_in_objection(name: str, rules: Rules) -> str | None:
+    """Why a built-in strategy cannot play `rules`, or None if it can."""
+    return None if built_in_supports(name, rules) else str(UnsupportedRulesError(name, rules))
+
+
 def require_built_in_support(name: str, rules: Rules) -> None:
     if not built_in_supports(name, rules):
         raise UnsupportedRulesError(name, rules)

@@ -10,6 +10,7 @@ from scopa.bot.hosting.policies import AlwaysRestart
 from scopa.bot.hosting.process import BotProcess
 from scopa.bot.hosting.supervisor import Supervisor
 from scopa.bot.loading import StrategyError, strategy_name
+from scopa.bot.support import built_in_objection
 from scopa.cli.connection import run
 from scopa.cli.errors import CommandError
 from scopa.cli.parent_exit import END_WITH_PARENT
@@ -43,7 +44,7 @@ def run_service(settings: Settings) -> None:
 
 
 async def _serve(settings: Settings) -> None:
-    async with contextlib.AsyncExitStack() as after_draining, serve(settings) as running:
+    async with contextlib.AsyncExitStack() as after_draining, serve(settings, built_in_objection) as running:
         # Matches create few reference cycles, so frequent garbage collection would only delay moves.
         gc.freeze()
         gc.set_threshold(20_000, 20, 100)

@@ -69,6 +69,7 @@ async def create_match(call: Call, request: pb.CreateMatchRequest) -> pb.CreateM
         raise requests.invalid(f"{rules.preset} has seats for you and at most {rules.seats - 1} invited")
     identity, clock = requests.identity_of(player, request), requests.time_control_of(request)
     reserved = player, *await call.core.players.resolve(list(request.invitees))
+    call.core.house_bots.require_able(reserved, rules)
     spec = lobby.new_spec(rules, reserved, clock, seed, private=request.private, seed_chosen=bool(seed))
     return pb.CreateMatchResponse(snapshot=await _snapshot(call, await lobby.create(player, identity, spec)))
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from scopa.server.errors import Reason, Refusal
+from scopa.server.house_bots import HouseBots
 from scopa.server.ladders import faults, permanent, transaction
 from scopa.server.ladders.ratings import Rating, rate
 from scopa.server.ladders.scheduler import LadderScheduler
@@ -54,7 +55,7 @@ class LadderRequests:
         scheduler: LadderScheduler,
         clock: ServiceClock,
         pacer: Pacer,
-        house_bots: Sequence[str],
+        house_bots: HouseBots,
     ) -> None:
         self._database, self._scheduler, self._clock, self._house_bots = (
             database,
@@ -68,6 +69,7 @@ class LadderRequests:
     async def create(
         self, creator: str, request: Request | None, terms: Terms, players: Sequence[str]
     ) -> str:
+        self._house_bots.require_able(players, terms.rules)
         ladder_id = new_id(time.time_ns() // 1_000_000)
         ladder = Ladder(ladder_id, creator, terms, {player: Entrant() for player in players}, self._now())
 
@@ -91,7 +93,8 @@ class LadderRequests:
     async def join(self, ladder_id: str, player: str) -> None:
         def enter(tx: Transaction, ladder: Ladder) -> None:
             if ladder.terms.format is Format.PERMANENT:
-                for dropped in permanent.admit(ladder, player, self._house_bots, self._now()):
+                house_bots = self._house_bots.able_to_play(ladder.terms.rules)
+                for dropped in permanent.admit(ladder, player, house_bots, self._now()):
                     stored.delete_tallies(tx, ladder_id, dropped)
             elif (entrant := ladder.entrants.get(player)) is None:
                 raise Refusal(Reason.NOT_ENTERED, "this ladder does not name you as an entrant")

@@ -44,7 +44,9 @@ class PostgreSQL(Database):
             cause = error.cause if isinstance(error, StoreError) else error
             raise StartupError(f"cannot use the PostgreSQL database: {cause}") from None
         if encoding != "UTF8":
-            log.warning("the database is not UTF8, so other programs may show some text escaped", encoding=encoding)
+            log.warning(
+                "the database is not UTF8, so other programs may show some text escaped", encoding=encoding
+            )
         self._link = Link(conninfo, encoding)
         connections = [Connection(self._link) for _ in range(_WRITERS + _READERS)]
         super().__init__(connections[:_WRITERS], connections[_WRITERS:])
