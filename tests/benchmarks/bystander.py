@@ -25,8 +25,8 @@ _LIMITS = {"matches-per-player": 2000, "streams-per-player": 2000, "registration
 _COLUMNS = {"p99 ms": 8, "worst ms": 9, "load s": 8, "CPU s": 7, "+MiB": 7}
 
 
-def measure_load(name, scale):
-    load = LOADS[name]
+def measure_load(name, scale, unary):
+    load, mode = LOADS[name], "unary_bystander" if unary else "bystander"
     flags = [f"--max-{limit}={math.ceil(value * max(1, scale))}" for limit, value in _LIMITS.items()]
     flags += [f"--bots={','.join(HOUSE_BOTS)}"] if load.house_bots else []
     with contextlib.ExitStack() as stack:
@@ -35,7 +35,7 @@ def measure_load(name, scale):
             long_matches.copy_to(database, long_matches.play_finished, math.ceil(200 * scale))
         server = stack.enter_context(rig.scopa_server(*flags, database=database))
         command = ("nice", "-n", 19, sys.executable, "-m", "tests.benchmarks.loads", name, scale)
-        bystanders = stack.enter_context(rig.scopa_load("bystander", _BYSTANDER_MATCHES, server))
+        bystanders = stack.enter_context(rig.scopa_load(mode, _BYSTANDER_MATCHES, server))
         rig.counts(bystanders)  # first, because a load may use up what its address is allowed
         sender = stack.enter_context(rig.running(*rig.ON_LOAD_CORE, *command, server.address))
         assert sender.stdout.readline(), f"the load {name} could not be prepared"
@@ -99,6 +99,7 @@ def measure(arguments=()):
     )
     parser.add_argument("rows", nargs="*", default=["*"], help="names, or patterns such as 'old_*'")
     parser.add_argument("--scale", nargs="+", type=float, default=[1], help="multiples of each load's size")
+    parser.add_argument("--unary", action="store_true", help="bystanders move by MakeMove, not on Play")
     options = parser.parse_args(arguments)
     if unknown := [each for each in options.rows if not fnmatch.filter(descriptions, each)]:
         parser.error(f"no row is called {unknown[0]}: choose from {', '.join(descriptions)}")
@@ -110,7 +111,7 @@ def measure(arguments=()):
         for scale in options.scale:
             title = name if scale == 1 else f"{name} x{scale:g}"
             if name in LOADS:
-                row = rows[title] = measure_load(name, scale)
+                row = rows[title] = measure_load(name, scale, options.unary)
                 cells = [f"{row[column]:>{width}}" for column, width in _COLUMNS.items()]
                 cells += [f" {count:,} {reason}" for reason, count in row["refusals"].items()]
             else:

@@ -25,7 +25,7 @@ WATCHED_RATE = 2  # moves a second, as between quick people
 class Load:
     def __init__(self, tasks, matches, addresses):
         self.start, self.matches, self.addresses = tasks.create_task, matches, addresses
-        self.tally = Tally()
+        self.tally, self.send_move = Tally(), Player.move
         self.turns = collections.deque()  # those that wait for a pace
 
     async def unary(self):
@@ -56,6 +56,11 @@ class Load:
 
     async def bystander(self):
         await self.paced(BYSTANDER_RATE)
+
+    async def unary_bystander(self):
+        """The same, but each move is sent as a call of its own."""
+        self.send_move = lambda player, *turn: self.start(player.move_by_call(*turn))
+        await self.bystander()
 
     async def parked(self):
         """A stream a player, in matches that stop halfway and stay connected."""
@@ -117,7 +122,7 @@ class Load:
                 await asyncio.sleep(0.001)
             player, match_id, view = self.turns.popleft()
             self.tally.sent[match_id, view.turn] = min(due, time.perf_counter()), player
-            player.move(match_id, view)
+            self.send_move(player, match_id, view)
 
 
 async def main(mode, matches, *addresses):

@@ -56,10 +56,11 @@ class Player:
         async for response in self.stub.WatchMatch(request, metadata=self.auth):
             for update in response.updates:
                 if view := self._read(update.event):
-                    move = pb.MakeMoveRequest(
-                        match_id=match_id, turn=view.turn, move=random.choice(view.legal_moves)
-                    )
-                    await self.stub.MakeMove(move, metadata=self.auth)
+                    await self.move_by_call(match_id, view)
+
+    async def move_by_call(self, match_id, view):
+        move = pb.MakeMoveRequest(match_id=match_id, turn=view.turn, move=random.choice(view.legal_moves))
+        await self.stub.MakeMove(move, metadata=self.auth)
 
     async def play_by_stream(self):
         """Every match, on one Play stream, until cancelled."""
