@@ -90,10 +90,9 @@ async def test_a_pause_lasts_while_the_matches_from_before_it_are_being_loaded(t
 
     async with running_core(str(tmp_path / "scopa.db")) as core:
         match_id = (await start(core, clock=TimeControl(1000, 0))).id
-        await core.database.write(lambda tx: tx.execute("UPDATE clock SET service_at = 500"))
+    async with running_core(str(tmp_path / "scopa.db")) as core:
         await core.clock.tick()  # the first tick after a start pauses the clocks
         await core.database.write(lambda tx: tx.execute(f"UPDATE clock SET wall_ms = {tx.now_ms} + 1000"))
-        core.committer.cache.remove(match_id)
         await core.committer.submit("a", match_id)
         await core.clock.tick()
         assert await core.database.read(is_paused_for) > 1000

@@ -8,9 +8,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from scopa.client import MatchStatus, ScopaError
+from scopa.client import ScopaError
 from scopa.engine import Rules, Termination, parse_records
-from tests.client.support import Network, play_out, player, turn_of
+from tests.client.support import Network, play_out, player
 from tests.faults.relay import Relay
 from tests.harness import ADMIN_TOKEN, eventually, unique
 

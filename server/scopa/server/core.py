@@ -42,7 +42,7 @@ class Core:
         self.lobby = Lobby(database, self.committer, self.feeds, self.clock, self.pacer, settings)
         self.committer.on_committed.append(self._on_committed)
         periodic = PeriodicTasks(database, self.committer, self.feeds, self.clock)
-        ladders = scheduler.LadderScheduler(
+        ladders = self._scheduler = scheduler.LadderScheduler(
             database, self.committer, self.feeds, self.lobby, self.clock, self.pacer, settings
         )
         self.ladders = LadderRequests(database, ladders, self.clock, self.pacer, self.house_bots)
@@ -53,7 +53,6 @@ class Core:
             (2, periodic.poll),
             (min(settings.retention or 10, 10), partial(periodic.prune, settings.retention)),
             (scheduler.TICK, ladders.tick),
-            (scheduler.BATCH, ladders.step),
             (min(settings.retention or 60, 60), partial(ladders.prune, settings.retention)),
         ]
         metrics.BUILD.info({"version": VERSION})
@@ -65,6 +64,7 @@ class Core:
         """Until cancelled."""
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.committer.run())
+            tasks.create_task(self._scheduler.run())
             tasks.create_task(self.database.listen(self.feeds.take_notifications))
             tasks.create_task(self._tick(on_readiness))
             for seconds, task in self.periodic_tasks:

@@ -45,9 +45,10 @@ def run_service(settings: Settings) -> None:
 
 async def _serve(settings: Settings) -> None:
     async with contextlib.AsyncExitStack() as after_draining, serve(settings, built_in_objection) as running:
-        # Matches create few reference cycles, so frequent garbage collection would only delay moves.
+        # Every match waits during a garbage collection, so collect young objects in small batches, and old
+        # ones seldom.
         gc.freeze()
-        gc.set_threshold(20_000, 20, 100)
+        gc.set_threshold(2500, 1, 200)
         # A move passes between the event loop and several threads. While one of them computes, each of those
         # hand-overs waits for this long, which by default is 5 ms.
         sys.setswitchinterval(0.0002)

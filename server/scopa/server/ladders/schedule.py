@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator, Mapping
 
 from scopa.server.ladders.state import Fixture, Format, Ladder, Result, Status
 
-MAX_STARTED_AT_ONCE = 16  # fixtures, so that the transaction that creates their matches is short
+MAX_STARTED_AT_ONCE = 8  # fixtures, so that the transaction that creates their matches is short
 _MAX_OPEN_FIXTURES = 1024  # scheduled but not yet counted
 
 

@@ -14,6 +14,7 @@ from scopa.engine import Termination
 from scopa.server.errors import Refusal
 from scopa.server.ladders import faults, permanent, schedule, transaction
 from scopa.server.ladders.state import Fixture, Format, Ladder, Ruling
+from scopa.server.logs import log
 from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.committer import Committer
 from scopa.server.matches.decisions import Moment
@@ -21,7 +22,7 @@ from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.lobby import Lobby
 from scopa.server.matches.state import State
-from scopa.server.pacing import Cost, Pacer
+from scopa.server.pacing import Pacer
 from scopa.server.settings import Settings
 from scopa.server.store import Database, Transaction, matches
 from scopa.server.store import ladders as stored
@@ -29,7 +30,8 @@ from scopa.server.store.entries import Ended, Entry
 from scopa.server.store.specs import Spec
 
 TICK = 1.0  # seconds; a permanent ladder starts its matches only this often
-BATCH = 0.05  # seconds between steps, so that one step handles many ended matches
+_SECONDS_PER_MATCH = 0.01  # so the ladders of one creator start at most 100 matches a second
+_BATCH = 0.05  # seconds between a ladder's steps, so that one step handles many ended matches
 HOUSE_BOT_MATCHES = 8  # that a house bot plays at once, in all the ladders of one creator together
 _ABANDONED_MS = 30 * 86400 * 1000  # a ladder that is paused for this long is stopped
 
@@ -49,6 +51,7 @@ class LadderScheduler:
         self._lobby, self._clock, self._pacer, self._settings = lobby, clock, pacer, settings
         self._creators: dict[str, str | None] = {}  # by active ladder
         self._due: set[str] = set()
+        self._advancing: set[str] = set()
         self._work = asyncio.Event()
         committer.on_ending.append(transaction.record_endings)
         committer.on_committed.append(self._on_committed)
@@ -63,15 +66,15 @@ class LadderScheduler:
         for ladder_id in self._creators:
             self.wake(ladder_id)
 
-    async def step(self) -> None:
-        """Advance the ladders that have been woken. One that fails is woken again by the next tick."""
-        await self._work.wait()
-        self._work.clear()
-        due, self._due = self._due, set()
-        failures = await asyncio.gather(*map(self._advance, due), return_exceptions=True)
-        for failure in failures:
-            if failure and not isinstance(failure, Refusal):  # an outage or unreadable data is logged already
-                raise failure
+    async def run(self) -> None:
+        """Advance each ladder that is woken, in a task of its own, so that none waits for another."""
+        async with asyncio.TaskGroup() as tasks:
+            while True:
+                await self._work.wait()
+                self._work.clear()
+                for ladder_id in self._due - self._advancing:
+                    self._advancing.add(ladder_id)
+                    tasks.create_task(self._advance_while_due(ladder_id))
 
     async def prune(self, retention: float | None) -> None:
         for ladder_id in await self._database.read(stored.abandoned, self._clock.now() - _ABANDONED_MS):
@@ -85,6 +88,19 @@ class LadderScheduler:
         if state.outcome and ladder_id and not permanent.empty_ladder(ladder_id):
             self.wake(ladder_id)
 
+    async def _advance_while_due(self, ladder_id: str) -> None:
+        """After a failure, the next tick wakes the ladder again."""
+        while ladder_id in self._due:
+            self._due.remove(ladder_id)
+            try:
+                await self._advance(ladder_id)
+            except Refusal:
+                pass  # an outage or unreadable data, which is logged where it is found
+            except Exception:
+                log.exception("a ladder could not be advanced", ladder=ladder_id)
+            await asyncio.sleep(_BATCH)
+        self._advancing.remove(ladder_id)
+
     async def _advance(self, ladder_id: str) -> None:
         """A creator's ladders advance one at a time, and their work counts as the creator's."""
         creator = self._creators.get(ladder_id) or ladder_id
@@ -94,9 +110,8 @@ class LadderScheduler:
             )
             self._lobby.announce(started)
             self._creators[ladder_id] = ladder.creator
-            await self._pacer.wait(
-                (creator, "scheduler"), transaction.cost_of(ladder) + Cost.CALL * len(started)
-            )
+            await self._pacer.wait((creator, "scheduler"), transaction.cost_of(ladder))
+            await asyncio.sleep(_SECONDS_PER_MATCH * len(started))
         if more:
             self.wake(ladder_id)
         rulings = {each.match_id: partial(_enforce, each.ruling) for each in ladder.fixtures if each.ruling}

@@ -29,10 +29,11 @@ class ServiceClock:
             return self._service_ms
         return self._service_ms + int(min(time.monotonic() - self._read_at, self._period + TICK) * 1000)
 
-    def extend_pause(self) -> None:
-        """If clocks are paused after an outage, keep them so: its matches are still being loaded."""
-        if self._paused_since and time.monotonic() - self._paused_since < _LONGEST_RECOVERY:
-            self._recovering = True
+    def extend_pause(self, match_created_ms: int) -> None:
+        """A player has just come back to a match. If it is older than a pause, others are still to come."""
+        if self._paused_since:
+            match_age = time.time() - match_created_ms / 1000
+            self._recovering |= time.monotonic() - self._paused_since < min(match_age, _LONGEST_RECOVERY)
 
     async def tick(self, house_bots: Collection[str] = ()) -> None:
         """Advance service time, and tell the other replicas that this one is up and has these bots."""
