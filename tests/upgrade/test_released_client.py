@@ -8,9 +8,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from scopa.client import ScopaError
+from scopa.client import MatchStatus, ScopaError
 from scopa.engine import Rules, Termination, parse_records
-from tests.client.support import Network, play_out, player
+from tests.client.support import Network, play_out, player, turn_of
 from tests.faults.relay import Relay
 from tests.harness import ADMIN_TOKEN, eventually, unique
 
@@ -133,3 +133,80 @@ async def test_a_waiting_bot_leaves_a_replica_that_is_cut_from_its_database(
                 finally:
                     playing.terminate()
     assert updates[-1].match.outcome.termination is Termination.SCORE
+
+
+LATER_RULES = [*map(Rules.of, ("escoba", "chkobba", "cirulla", "six")), Rules.of("classic", cappotto=True)]
+USE_EVERY_PRESET = """
+import asyncio, sys
+from scopa.client import connect
+from scopa.engine import PRESETS
+
+async def main(address, token):
+    async with connect(address, token=token) as client:
+        assert client.info.presets == tuple(PRESETS.values())
+        for rules in client.info.presets:
+            await client.leave_match((await client.find_match(rules=rules)).match.id)
+        print({(match.rules.preset, *match.rules.overrides) async for match in client.list_matches()})
+
+asyncio.run(main(*sys.argv[1:]))
+"""
+
+
+async def test_the_release_is_not_offered_rules_that_it_cannot_show(release, start_server, tmp_path):
+    server = start_server()
+    where = ["--server", server.address]
+    async with player(server.address) as host, player(server.address) as old:
+        basic = (await host.create_match(host.name, rules=SHORT)).match.id
+        for rules in LATER_RULES:
+            await host.create_match(*[old.name] * (rules.seats - 1), rules=rules)
+            for _ in range(12):  # more than a page of them, all newer than the basic match
+                await host.create_match(*[host.name] * (rules.seats - 1), rules=rules)
+        me = [*where, f"--token={old.token}"]
+
+        listed = release.scopa("matches", *where, "--json").splitlines()
+        assert [json.loads(line)["id"] for line in listed] == [basic]
+        assert release.scopa("matches", *me, "--mine", "--json") == ""
+        with subprocess.Popen(
+            release.command("watch", *where), stdout=subprocess.PIPE, text=True
+        ) as watching:
+            watching.stdout.readline()  # it has chosen the newest match in play that it is shown
+            await host.resign(basic)
+            assert "resigned" in watching.communicate(timeout=60)[0]
+        assert watching.returncode == 0
+
+        # With no flags, the released `play` accepts any challenge that it sees before or while it queues.
+        with subprocess.Popen(
+            release.command("play", *me), stdin=subprocess.DEVNULL, stderr=subprocess.PIPE
+        ) as playing:
+            try:
+                assert b"Waiting for another player" in playing.stderr.readline()
+                await host.create_match(old.name, rules=Rules.of("cirulla"))
+                queued = (await host.find_match()).match
+            finally:
+                playing.terminate()
+        assert set(queued.players) == {host.name, old.name}
+
+        with subprocess.Popen(release.command("bot", *me)) as bot:
+            try:
+                match_id = (await host.create_match(old.name, rules=SHORT)).match.id
+                async for update in host.watch(match_id):
+                    if view := turn_of(update):
+                        await host.make_move(match_id, view.turn, view.legal_moves[0])
+            finally:
+                bot.terminate()
+        assert update.match.outcome.termination is Termination.SCORE
+        waiting = [match async for match in old.list_matches(mine=True, statuses=[MatchStatus.WAITING])]
+        assert len(waiting) == len(LATER_RULES) + 1
+
+        assert json.loads(release.scopa("export", match_id, *where))["match_id"] == match_id
+        release.scopa("leaderboard", *where)
+        (tmp_path / "presets.py").write_text(USE_EVERY_PRESET)
+        shown = release.script(tmp_path / "presets.py", server.address, old.token)
+        assert "quindici" in shown and not any(rules.preset in shown for rules in LATER_RULES[:-1])
+
+
+async def test_todays_sdk_does_not_let_the_release_ignore_a_new_option(released):
+    async with player(released.address) as client:
+        assert (await client.create_match(rules=SHORT)).match.rules == SHORT
+        with pytest.raises(ScopaError, match="too old for these rules"):
+            await client.create_match(rules=Rules.of("classic", cappotto=True))
