@@ -21,4 +21,6 @@ def test_each_rpc_of_the_proto_files_is_in_the_table_once():
 
 
 def test_every_call_of_the_admin_service_needs_the_admin_token():
-    assert {rpc.token for rpc in RPCS if rpc.service == "scopa.v1.AdminService"} == {Token.ADMIN}
+    tokens = {rpc.name: rpc.token for rpc in RPCS if rpc.service == "scopa.v1.AdminService"}
+    others = {name: token for name, token in tokens.items() if token is not Token.ADMIN}
+    assert others == {"ListResults": Token.RESULTS, "WatchResults": Token.RESULTS}

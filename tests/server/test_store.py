@@ -12,7 +12,17 @@ from scopa.engine.shuffle import new_seed
 from scopa.server.errors import Refusal
 from scopa.server.matches.ids import AFTER_ALL, new_id
 from scopa.server.matches.loaded import LoadedMatch
-from scopa.server.store import QueryError, clock, codec, matches, open_database, players, requests, schema
+from scopa.server.store import (
+    QueryError,
+    clock,
+    codec,
+    matches,
+    open_database,
+    players,
+    requests,
+    results,
+    schema,
+)
 from scopa.server.store.entries import Ended, Joined
 from scopa.server.store.specs import Spec, Status, TimeControl
 
@@ -148,6 +158,10 @@ async def test_pruning_takes_only_finished_matches_whose_records_are_out(store):
         await add(store, spec)
     for spec in (done, withheld):
         await finish(store, spec)
+    assert (
+        await store.write(matches.prune, round(time.time() * 1000) + 60_000, 10) == 0
+    )  # not in the feed yet
+    await store.write(results.add_pending, 10)
     assert await store.write(matches.prune, round(time.time() * 1000) - 60_000, 10) == 0
     assert await store.write(matches.prune, round(time.time() * 1000) + 60_000, 10) == 1
     for table in ("seats", "commands"):

@@ -61,6 +61,21 @@ class AdminServiceStub:
                 request_serializer=scopa_dot_v1_dot_admin__service__pb2.ListLaddersRequest.SerializeToString,
                 response_deserializer=scopa_dot_v1_dot_admin__service__pb2.ListLaddersResponse.FromString,
                 _registered_method=True)
+        self.StartMatch = channel.unary_unary(
+                '/scopa.v1.AdminService/StartMatch',
+                request_serializer=scopa_dot_v1_dot_admin__service__pb2.StartMatchRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_admin__service__pb2.StartMatchResponse.FromString,
+                _registered_method=True)
+        self.ListResults = channel.unary_unary(
+                '/scopa.v1.AdminService/ListResults',
+                request_serializer=scopa_dot_v1_dot_admin__service__pb2.ListResultsRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_admin__service__pb2.ListResultsResponse.FromString,
+                _registered_method=True)
+        self.WatchResults = channel.unary_stream(
+                '/scopa.v1.AdminService/WatchResults',
+                request_serializer=scopa_dot_v1_dot_admin__service__pb2.WatchResultsRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_admin__service__pb2.WatchResultsResponse.FromString,
+                _registered_method=True)
 
 
 class AdminServiceServicer:
@@ -105,6 +120,28 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def StartMatch(self, request, context):
+        """Seats players and house bots in a new match, without invitations. It starts at once, and so do its clocks.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListResults(self, request, context):
+        """Reads the results feed: every match that has ended, however it ended, once each and in an order that never
+        changes and is the same on every replica. The server's results token may call this too.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchResults(self, request, context):
+        """As ListResults, but it goes on sending results as matches end.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -132,6 +169,21 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.ListLadders,
                     request_deserializer=scopa_dot_v1_dot_admin__service__pb2.ListLaddersRequest.FromString,
                     response_serializer=scopa_dot_v1_dot_admin__service__pb2.ListLaddersResponse.SerializeToString,
+            ),
+            'StartMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.StartMatch,
+                    request_deserializer=scopa_dot_v1_dot_admin__service__pb2.StartMatchRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_admin__service__pb2.StartMatchResponse.SerializeToString,
+            ),
+            'ListResults': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListResults,
+                    request_deserializer=scopa_dot_v1_dot_admin__service__pb2.ListResultsRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_admin__service__pb2.ListResultsResponse.SerializeToString,
+            ),
+            'WatchResults': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchResults,
+                    request_deserializer=scopa_dot_v1_dot_admin__service__pb2.WatchResultsRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_admin__service__pb2.WatchResultsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -271,6 +323,87 @@ class AdminService:
             '/scopa.v1.AdminService/ListLadders',
             scopa_dot_v1_dot_admin__service__pb2.ListLaddersRequest.SerializeToString,
             scopa_dot_v1_dot_admin__service__pb2.ListLaddersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StartMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.AdminService/StartMatch',
+            scopa_dot_v1_dot_admin__service__pb2.StartMatchRequest.SerializeToString,
+            scopa_dot_v1_dot_admin__service__pb2.StartMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListResults(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.AdminService/ListResults',
+            scopa_dot_v1_dot_admin__service__pb2.ListResultsRequest.SerializeToString,
+            scopa_dot_v1_dot_admin__service__pb2.ListResultsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchResults(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/scopa.v1.AdminService/WatchResults',
+            scopa_dot_v1_dot_admin__service__pb2.WatchResultsRequest.SerializeToString,
+            scopa_dot_v1_dot_admin__service__pb2.WatchResultsResponse.FromString,
             options,
             channel_credentials,
             insecure,

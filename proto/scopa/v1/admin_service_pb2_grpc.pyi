@@ -49,6 +49,14 @@ class AdminServiceStub:
     """Lists the ladders that players have created and that are not over, oldest first.
     LadderService.StopLadder with the administrator's token ends one.
     """
+    StartMatch: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.StartMatchRequest, _admin_service_pb2.StartMatchResponse]
+    """Seats players and house bots in a new match, without invitations. It starts at once, and so do its clocks."""
+    ListResults: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.ListResultsRequest, _admin_service_pb2.ListResultsResponse]
+    """Reads the results feed: every match that has ended, however it ended, once each and in an order that never
+    changes and is the same on every replica. The server's results token may call this too.
+    """
+    WatchResults: _grpc.UnaryStreamMultiCallable[_admin_service_pb2.WatchResultsRequest, _admin_service_pb2.WatchResultsResponse]
+    """As ListResults, but it goes on sending results as matches end."""
 
 @_typing.type_check_only
 class AdminServiceAsyncStub(AdminServiceStub):
@@ -71,6 +79,14 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """Lists the ladders that players have created and that are not over, oldest first.
     LadderService.StopLadder with the administrator's token ends one.
     """
+    StartMatch: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.StartMatchRequest, _admin_service_pb2.StartMatchResponse]  # type: ignore[assignment]
+    """Seats players and house bots in a new match, without invitations. It starts at once, and so do its clocks."""
+    ListResults: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.ListResultsRequest, _admin_service_pb2.ListResultsResponse]  # type: ignore[assignment]
+    """Reads the results feed: every match that has ended, however it ended, once each and in an order that never
+    changes and is the same on every replica. The server's results token may call this too.
+    """
+    WatchResults: _aio.UnaryStreamMultiCallable[_admin_service_pb2.WatchResultsRequest, _admin_service_pb2.WatchResultsResponse]  # type: ignore[assignment]
+    """As ListResults, but it goes on sending results as matches end."""
 
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
@@ -120,5 +136,31 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """Lists the ladders that players have created and that are not over, oldest first.
         LadderService.StopLadder with the administrator's token ends one.
         """
+
+    @_abc_1.abstractmethod
+    def StartMatch(
+        self,
+        request: _admin_service_pb2.StartMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_service_pb2.StartMatchResponse, _abc.Awaitable[_admin_service_pb2.StartMatchResponse]]:
+        """Seats players and house bots in a new match, without invitations. It starts at once, and so do its clocks."""
+
+    @_abc_1.abstractmethod
+    def ListResults(
+        self,
+        request: _admin_service_pb2.ListResultsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_service_pb2.ListResultsResponse, _abc.Awaitable[_admin_service_pb2.ListResultsResponse]]:
+        """Reads the results feed: every match that has ended, however it ended, once each and in an order that never
+        changes and is the same on every replica. The server's results token may call this too.
+        """
+
+    @_abc_1.abstractmethod
+    def WatchResults(
+        self,
+        request: _admin_service_pb2.WatchResultsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_admin_service_pb2.WatchResultsResponse], _abc.AsyncIterator[_admin_service_pb2.WatchResultsResponse]]:
+        """As ListResults, but it goes on sending results as matches end."""
 
 def add_AdminServiceServicer_to_server(servicer: AdminServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

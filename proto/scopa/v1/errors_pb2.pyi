@@ -33,7 +33,11 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_REQUEST_ID_REUSED: _ErrorReason.ValueType  # 4
     """INVALID_ARGUMENT. This request_id was used for a different request."""
     ERROR_REASON_CURSOR_AHEAD: _ErrorReason.ValueType  # 5
-    """OUT_OF_RANGE. after_sequence is past the match's last event. Start again from a snapshot."""
+    """OUT_OF_RANGE. after_sequence is past the match's last event. Start again from a snapshot.
+    Or the results feed has no such cursor, as after a backup has been restored.
+    """
+    ERROR_REASON_CURSOR_EXPIRED: _ErrorReason.ValueType  # 6
+    """OUT_OF_RANGE. Retention has deleted results after this cursor. An empty one gives those that are left."""
     ERROR_REASON_TOKEN_MISSING: _ErrorReason.ValueType  # 10
     """UNAUTHENTICATED. The call needs the metadata "authorization: Bearer TOKEN"."""
     ERROR_REASON_TOKEN_INVALID: _ErrorReason.ValueType  # 11
@@ -130,7 +134,11 @@ ERROR_REASON_INVALID_RULES: ErrorReason.ValueType  # 3
 ERROR_REASON_REQUEST_ID_REUSED: ErrorReason.ValueType  # 4
 """INVALID_ARGUMENT. This request_id was used for a different request."""
 ERROR_REASON_CURSOR_AHEAD: ErrorReason.ValueType  # 5
-"""OUT_OF_RANGE. after_sequence is past the match's last event. Start again from a snapshot."""
+"""OUT_OF_RANGE. after_sequence is past the match's last event. Start again from a snapshot.
+Or the results feed has no such cursor, as after a backup has been restored.
+"""
+ERROR_REASON_CURSOR_EXPIRED: ErrorReason.ValueType  # 6
+"""OUT_OF_RANGE. Retention has deleted results after this cursor. An empty one gives those that are left."""
 ERROR_REASON_TOKEN_MISSING: ErrorReason.ValueType  # 10
 """UNAUTHENTICATED. The call needs the metadata "authorization: Bearer TOKEN"."""
 ERROR_REASON_TOKEN_INVALID: ErrorReason.ValueType  # 11

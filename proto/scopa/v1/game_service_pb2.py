@@ -29,7 +29,7 @@ from scopa.v1 import match_pb2 as scopa_dot_v1_dot_match__pb2
 from scopa.v1 import rules_pb2 as scopa_dot_v1_dot_rules__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bscopa/v1/game_service.proto\x12\x08scopa.v1\x1a\x14scopa/v1/cards.proto\x1a\x15scopa/v1/errors.proto\x1a\x15scopa/v1/events.proto\x1a\x14scopa/v1/match.proto\x1a\x14scopa/v1/rules.proto\")\n\x14GetServerInfoRequest\x12\x11\n\tall_rules\x18\x01 \x01(\x08\"\x9b\x01\n\x15GetServerInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12 \n\x07presets\x18\x02 \x03(\x0b\x32\x0f.scopa.v1.Rules\x12 \n\x06limits\x18\x03 \x01(\x0b\x32\x10.scopa.v1.Limits\x12\x19\n\x11open_registration\x18\x04 \x01(\x08\x12\x12\n\nhouse_bots\x18\x05 \x03(\t\"\xae\x02\n\x06Limits\x12\x19\n\x11max_request_bytes\x18\x01 \x01(\r\x12\x17\n\x0fmax_name_length\x18\x02 \x01(\r\x12\x1e\n\x16max_matches_per_player\x18\x03 \x01(\r\x12\x1e\n\x16max_streams_per_player\x18\x04 \x01(\r\x12\x1f\n\x17max_requests_per_second\x18\x05 \x01(\r\x12$\n\x1cmax_registrations_per_minute\x18\x06 \x01(\r\x12\x15\n\rmax_page_size\x18\x07 \x01(\r\x12 \n\x18max_stream_backlog_bytes\x18\x08 \x01(\r\x12\x17\n\x0fwait_timeout_ms\x18\t \x01(\r\x12\x17\n\x0fidle_timeout_ms\x18\n \x01(\r\"3\n\x0fRegisterRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"/\n\x10RegisterResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x12\n\x10GetCallerRequest\"!\n\x11GetCallerResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\"\xac\x01\n\x12\x43reateMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12$\n\x05rules\x18\x02 \x01(\x0b\x32\x15.scopa.v1.RuleOptions\x12+\n\x0ctime_control\x18\x03 \x01(\x0b\x32\x15.scopa.v1.TimeControl\x12\x10\n\x08invitees\x18\x04 \x03(\t\x12\x0f\n\x07private\x18\x05 \x01(\x08\x12\x0c\n\x04seed\x18\x06 \x01(\t\";\n\x13\x43reateMatchResponse\x12$\n\x08snapshot\x18\x01 \x01(\x0b\x32\x12.scopa.v1.Snapshot\"y\n\x10\x46indMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12$\n\x05rules\x18\x02 \x01(\x0b\x32\x15.scopa.v1.RuleOptions\x12+\n\x0ctime_control\x18\x03 \x01(\x0b\x32\x15.scopa.v1.TimeControl\"9\n\x11\x46indMatchResponse\x12$\n\x08snapshot\x18\x01 \x01(\x0b\x32\x12.scopa.v1.Snapshot\"$\n\x10JoinMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"9\n\x11JoinMatchResponse\x12$\n\x08snapshot\x18\x01 \x01(\x0b\x32\x12.scopa.v1.Snapshot\"5\n\x11LeaveMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"\x14\n\x12LeaveMatchResponse\"\x85\x01\n\x12ListMatchesRequest\x12\x0c\n\x04mine\x18\x01 \x01(\x08\x12\'\n\x08statuses\x18\x02 \x03(\x0e\x32\x15.scopa.v1.MatchStatus\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\x11\n\tall_rules\x18\x05 \x01(\x08\"P\n\x13ListMatchesResponse\x12 \n\x07matches\x18\x01 \x03(\x0b\x32\x0f.scopa.v1.Match\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"#\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"8\n\x10GetMatchResponse\x12$\n\x08snapshot\x18\x01 \x01(\x0b\x32\x12.scopa.v1.Snapshot\"O\n\x0fMakeMoveRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04turn\x18\x02 \x01(\r\x12\x1c\n\x04move\x18\x03 \x01(\x0b\x32\x0e.scopa.v1.Move\"$\n\x10MakeMoveResponse\x12\x10\n\x08sequence\x18\x01 \x01(\r\"M\n\rResignRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_seat\"\"\n\x0eResignResponse\x12\x10\n\x08sequence\x18\x01 \x01(\r\"U\n\x11WatchMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x1b\n\x0e\x61\x66ter_sequence\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x11\n\x0f_after_sequence\"_\n\x12WatchMatchResponse\x12!\n\x07updates\x18\x01 \x03(\x0b\x32\x10.scopa.v1.Update\x12&\n\theartbeat\x18\x02 \x01(\x0b\x32\x13.scopa.v1.Heartbeat\"g\n\x0bPlayRequest\x12 \n\x06resume\x18\x01 \x03(\x0b\x32\x10.scopa.v1.Cursor\x12#\n\x08\x63ommands\x18\x02 \x03(\x0b\x32\x11.scopa.v1.Command\x12\x11\n\tall_rules\x18\x03 \x01(\x08\"2\n\x06\x43ursor\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x16\n\x0e\x61\x66ter_sequence\x18\x02 \x01(\r\"\xaa\x01\n\x07\x43ommand\x12\n\n\x02id\x18\x01 \x01(\r\x12.\n\tmake_move\x18\x02 \x01(\x0b\x32\x19.scopa.v1.MakeMoveRequestH\x00\x12)\n\x06resign\x18\x03 \x01(\x0b\x32\x17.scopa.v1.ResignRequestH\x00\x12\x30\n\njoin_match\x18\x04 \x01(\x0b\x32\x1a.scopa.v1.JoinMatchRequestH\x00\x42\x06\n\x04kind\"{\n\x0cPlayResponse\x12!\n\x07updates\x18\x01 \x03(\x0b\x32\x10.scopa.v1.Update\x12&\n\theartbeat\x18\x02 \x01(\x0b\x32\x13.scopa.v1.Heartbeat\x12 \n\x07replies\x18\x03 \x03(\x0b\x32\x0f.scopa.v1.Reply\"s\n\x05Reply\x12\x17\n\ncommand_id\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x1e\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x0f.scopa.v1.Error\x12\x10\n\x08sequence\x18\x04 \x01(\rB\r\n\x0b_command_id\"\'\n\x13\x45xportRecordRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"&\n\x14\x45xportRecordResponse\x12\x0e\n\x06record\x18\x01 \x01(\t2\xed\x07\n\x0bGameService\x12P\n\rGetServerInfo\x12\x1e.scopa.v1.GetServerInfoRequest\x1a\x1f.scopa.v1.GetServerInfoResponse\x12\x41\n\x08Register\x12\x19.scopa.v1.RegisterRequest\x1a\x1a.scopa.v1.RegisterResponse\x12\x44\n\tGetCaller\x12\x1a.scopa.v1.GetCallerRequest\x1a\x1b.scopa.v1.GetCallerResponse\x12J\n\x0b\x43reateMatch\x12\x1c.scopa.v1.CreateMatchRequest\x1a\x1d.scopa.v1.CreateMatchResponse\x12\x44\n\tFindMatch\x12\x1a.scopa.v1.FindMatchRequest\x1a\x1b.scopa.v1.FindMatchResponse\x12\x44\n\tJoinMatch\x12\x1a.scopa.v1.JoinMatchRequest\x1a\x1b.scopa.v1.JoinMatchResponse\x12G\n\nLeaveMatch\x12\x1b.scopa.v1.LeaveMatchRequest\x1a\x1c.scopa.v1.LeaveMatchResponse\x12J\n\x0bListMatches\x12\x1c.scopa.v1.ListMatchesRequest\x1a\x1d.scopa.v1.ListMatchesResponse\x12\x41\n\x08GetMatch\x12\x19.scopa.v1.GetMatchRequest\x1a\x1a.scopa.v1.GetMatchResponse\x12\x41\n\x08MakeMove\x12\x19.scopa.v1.MakeMoveRequest\x1a\x1a.scopa.v1.MakeMoveResponse\x12;\n\x06Resign\x12\x17.scopa.v1.ResignRequest\x1a\x18.scopa.v1.ResignResponse\x12I\n\nWatchMatch\x12\x1b.scopa.v1.WatchMatchRequest\x1a\x1c.scopa.v1.WatchMatchResponse0\x01\x12\x39\n\x04Play\x12\x15.scopa.v1.PlayRequest\x1a\x16.scopa.v1.PlayResponse(\x01\x30\x01\x12M\n\x0c\x45xportRecord\x12\x1d.scopa.v1.ExportRecordRequest\x1a\x1e.scopa.v1.ExportRecordResponseB;\n\x08scopa.v1B\x10GameServiceProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bscopa/v1/game_service.proto\x12\x08scopa.v1\x1a\x14scopa/v1/cards.proto\x1a\x15scopa/v1/errors.proto\x1a\x15scopa/v1/events.proto\x1a\x14scopa/v1/match.proto\x1a\x14scopa/v1/rules.proto\")\n\x14GetServerInfoRequest\x12\x11\n\tall_rules\x18\x01 \x01(\x08\"\x9b\x01\n\x15GetServerInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12 \n\x07presets\x18\x02 \x03(\x0b\x32\x0f.scopa.v1.Rules\x12 \n\x06limits\x18\x03 \x01(\x0b\x32\x10.scopa.v1.Limits\x12\x19\n\x11open_registration\x18\x04 \x01(\x08\x12\x12\n\nhouse_bots\x18\x05 \x03(\t\"\xae\x02\n\x06Limits\x12\x19\n\x11max_request_bytes\x18\x01 \x01(\r\x12\x17\n\x0fmax_name_length\x18\x02 \x01(\r\x12\x1e\n\x16max_matches_per_player\x18\x03 \x01(\r\x12\x1e\n\x16max_streams_per_player\x18\x04 \x01(\r\x12\x1f\n\x17max_requests_per_second\x18\x05 \x01(\r\x12$\n\x1cmax_registrations_per_minute\x18\x06 \x01(\r\x12\x15\n\rmax_page_size\x18\x07 \x01(\r\x12 \n\x18max_stream_backlog_bytes\x18\x08 \x01(\r\x12\x17\n\x0fwait_timeout_ms\x18\t \x01(\r\x12\x17\n\x0fidle_timeout_ms\x18\n \x01(\r\"3\n\x0fRegisterRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"/\n\x10RegisterResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x12\n\x10GetCallerRequest\"!\n\x11GetCallerResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\"\xac\x01\n\x12\x43reateMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12$\n\x05rules\x18\x02 \x01(\x0b\x32\x15.scopa.v1.RuleOptions\x12+\n\x0ctime_control\x18\x03 \x01(\x0b\x32\x15.scopa.v1.TimeControl\x12\x10\n\x08invitees\x18\x04 \x03(\t\x12\x0f\n\x07private\x18\x05 \x01(\x08\x12\x0c\n\x04seed\x18\x06 \x01(\t\";\n\x13\x43reateMatchResponse\x12$\n\x08snapshot\x18\x01 \x01(\x0b\x32\x12.scopa.v1.Snapshot\"y\n\x10\x46indMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12$\n\x05rules\x18\x02 \x01(\x0b\x32\x15.scopa.v1.RuleOptions\x12+\n\x0ctime_control\x18\x03 \x01(\x0b\x32\x15.scopa.v1.TimeControl\"9\n\x11\x46indMatchResponse\x12$\n\x08snapshot\x18\x01 \x01(\x0b\x32\x12.scopa.v1.Snapshot\"$\n\x10JoinMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"9\n\x11JoinMatchResponse\x12$\n\x08snapshot\x18\x01 \x01(\x0b\x32\x12.scopa.v1.Snapshot\"5\n\x11LeaveMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"\x14\n\x12LeaveMatchResponse\"\xfe\x01\n\x12ListMatchesRequest\x12\x0c\n\x04mine\x18\x01 \x01(\x08\x12\'\n\x08statuses\x18\x02 \x03(\x0e\x32\x15.scopa.v1.MatchStatus\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\x11\n\tall_rules\x18\x05 \x01(\x08\x12\x0e\n\x06player\x18\x06 \x01(\t\x12\x38\n\x06labels\x18\x07 \x03(\x0b\x32(.scopa.v1.ListMatchesRequest.LabelsEntry\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"P\n\x13ListMatchesResponse\x12 \n\x07matches\x18\x01 \x03(\x0b\x32\x0f.scopa.v1.Match\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"#\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"8\n\x10GetMatchResponse\x12$\n\x08snapshot\x18\x01 \x01(\x0b\x32\x12.scopa.v1.Snapshot\"O\n\x0fMakeMoveRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04turn\x18\x02 \x01(\r\x12\x1c\n\x04move\x18\x03 \x01(\x0b\x32\x0e.scopa.v1.Move\"$\n\x10MakeMoveResponse\x12\x10\n\x08sequence\x18\x01 \x01(\r\"M\n\rResignRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_seat\"\"\n\x0eResignResponse\x12\x10\n\x08sequence\x18\x01 \x01(\r\"U\n\x11WatchMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x1b\n\x0e\x61\x66ter_sequence\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x11\n\x0f_after_sequence\"_\n\x12WatchMatchResponse\x12!\n\x07updates\x18\x01 \x03(\x0b\x32\x10.scopa.v1.Update\x12&\n\theartbeat\x18\x02 \x01(\x0b\x32\x13.scopa.v1.Heartbeat\"g\n\x0bPlayRequest\x12 \n\x06resume\x18\x01 \x03(\x0b\x32\x10.scopa.v1.Cursor\x12#\n\x08\x63ommands\x18\x02 \x03(\x0b\x32\x11.scopa.v1.Command\x12\x11\n\tall_rules\x18\x03 \x01(\x08\"2\n\x06\x43ursor\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x16\n\x0e\x61\x66ter_sequence\x18\x02 \x01(\r\"\xaa\x01\n\x07\x43ommand\x12\n\n\x02id\x18\x01 \x01(\r\x12.\n\tmake_move\x18\x02 \x01(\x0b\x32\x19.scopa.v1.MakeMoveRequestH\x00\x12)\n\x06resign\x18\x03 \x01(\x0b\x32\x17.scopa.v1.ResignRequestH\x00\x12\x30\n\njoin_match\x18\x04 \x01(\x0b\x32\x1a.scopa.v1.JoinMatchRequestH\x00\x42\x06\n\x04kind\"{\n\x0cPlayResponse\x12!\n\x07updates\x18\x01 \x03(\x0b\x32\x10.scopa.v1.Update\x12&\n\theartbeat\x18\x02 \x01(\x0b\x32\x13.scopa.v1.Heartbeat\x12 \n\x07replies\x18\x03 \x03(\x0b\x32\x0f.scopa.v1.Reply\"s\n\x05Reply\x12\x17\n\ncommand_id\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x1e\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x0f.scopa.v1.Error\x12\x10\n\x08sequence\x18\x04 \x01(\rB\r\n\x0b_command_id\"\'\n\x13\x45xportRecordRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"&\n\x14\x45xportRecordResponse\x12\x0e\n\x06record\x18\x01 \x01(\t2\xed\x07\n\x0bGameService\x12P\n\rGetServerInfo\x12\x1e.scopa.v1.GetServerInfoRequest\x1a\x1f.scopa.v1.GetServerInfoResponse\x12\x41\n\x08Register\x12\x19.scopa.v1.RegisterRequest\x1a\x1a.scopa.v1.RegisterResponse\x12\x44\n\tGetCaller\x12\x1a.scopa.v1.GetCallerRequest\x1a\x1b.scopa.v1.GetCallerResponse\x12J\n\x0b\x43reateMatch\x12\x1c.scopa.v1.CreateMatchRequest\x1a\x1d.scopa.v1.CreateMatchResponse\x12\x44\n\tFindMatch\x12\x1a.scopa.v1.FindMatchRequest\x1a\x1b.scopa.v1.FindMatchResponse\x12\x44\n\tJoinMatch\x12\x1a.scopa.v1.JoinMatchRequest\x1a\x1b.scopa.v1.JoinMatchResponse\x12G\n\nLeaveMatch\x12\x1b.scopa.v1.LeaveMatchRequest\x1a\x1c.scopa.v1.LeaveMatchResponse\x12J\n\x0bListMatches\x12\x1c.scopa.v1.ListMatchesRequest\x1a\x1d.scopa.v1.ListMatchesResponse\x12\x41\n\x08GetMatch\x12\x19.scopa.v1.GetMatchRequest\x1a\x1a.scopa.v1.GetMatchResponse\x12\x41\n\x08MakeMove\x12\x19.scopa.v1.MakeMoveRequest\x1a\x1a.scopa.v1.MakeMoveResponse\x12;\n\x06Resign\x12\x17.scopa.v1.ResignRequest\x1a\x18.scopa.v1.ResignResponse\x12I\n\nWatchMatch\x12\x1b.scopa.v1.WatchMatchRequest\x1a\x1c.scopa.v1.WatchMatchResponse0\x01\x12\x39\n\x04Play\x12\x15.scopa.v1.PlayRequest\x1a\x16.scopa.v1.PlayResponse(\x01\x30\x01\x12M\n\x0c\x45xportRecord\x12\x1d.scopa.v1.ExportRecordRequest\x1a\x1e.scopa.v1.ExportRecordResponseB;\n\x08scopa.v1B\x10GameServiceProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,6 +37,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'scopa.v1.game_service_pb2',
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\010scopa.v1B\020GameServiceProtoP\001Z\020scopa/v1;scopav1\252\002\010Scopa.V1'
+  _globals['_LISTMATCHESREQUEST_LABELSENTRY']._loaded_options = None
+  _globals['_LISTMATCHESREQUEST_LABELSENTRY']._serialized_options = b'8\001'
   _globals['_GETSERVERINFOREQUEST']._serialized_start=153
   _globals['_GETSERVERINFOREQUEST']._serialized_end=194
   _globals['_GETSERVERINFORESPONSE']._serialized_start=197
@@ -68,39 +70,41 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LEAVEMATCHRESPONSE']._serialized_start=1386
   _globals['_LEAVEMATCHRESPONSE']._serialized_end=1406
   _globals['_LISTMATCHESREQUEST']._serialized_start=1409
-  _globals['_LISTMATCHESREQUEST']._serialized_end=1542
-  _globals['_LISTMATCHESRESPONSE']._serialized_start=1544
-  _globals['_LISTMATCHESRESPONSE']._serialized_end=1624
-  _globals['_GETMATCHREQUEST']._serialized_start=1626
-  _globals['_GETMATCHREQUEST']._serialized_end=1661
-  _globals['_GETMATCHRESPONSE']._serialized_start=1663
-  _globals['_GETMATCHRESPONSE']._serialized_end=1719
-  _globals['_MAKEMOVEREQUEST']._serialized_start=1721
-  _globals['_MAKEMOVEREQUEST']._serialized_end=1800
-  _globals['_MAKEMOVERESPONSE']._serialized_start=1802
-  _globals['_MAKEMOVERESPONSE']._serialized_end=1838
-  _globals['_RESIGNREQUEST']._serialized_start=1840
-  _globals['_RESIGNREQUEST']._serialized_end=1917
-  _globals['_RESIGNRESPONSE']._serialized_start=1919
-  _globals['_RESIGNRESPONSE']._serialized_end=1953
-  _globals['_WATCHMATCHREQUEST']._serialized_start=1955
-  _globals['_WATCHMATCHREQUEST']._serialized_end=2040
-  _globals['_WATCHMATCHRESPONSE']._serialized_start=2042
-  _globals['_WATCHMATCHRESPONSE']._serialized_end=2137
-  _globals['_PLAYREQUEST']._serialized_start=2139
-  _globals['_PLAYREQUEST']._serialized_end=2242
-  _globals['_CURSOR']._serialized_start=2244
-  _globals['_CURSOR']._serialized_end=2294
-  _globals['_COMMAND']._serialized_start=2297
-  _globals['_COMMAND']._serialized_end=2467
-  _globals['_PLAYRESPONSE']._serialized_start=2469
-  _globals['_PLAYRESPONSE']._serialized_end=2592
-  _globals['_REPLY']._serialized_start=2594
-  _globals['_REPLY']._serialized_end=2709
-  _globals['_EXPORTRECORDREQUEST']._serialized_start=2711
-  _globals['_EXPORTRECORDREQUEST']._serialized_end=2750
-  _globals['_EXPORTRECORDRESPONSE']._serialized_start=2752
-  _globals['_EXPORTRECORDRESPONSE']._serialized_end=2790
-  _globals['_GAMESERVICE']._serialized_start=2793
-  _globals['_GAMESERVICE']._serialized_end=3798
+  _globals['_LISTMATCHESREQUEST']._serialized_end=1663
+  _globals['_LISTMATCHESREQUEST_LABELSENTRY']._serialized_start=1618
+  _globals['_LISTMATCHESREQUEST_LABELSENTRY']._serialized_end=1663
+  _globals['_LISTMATCHESRESPONSE']._serialized_start=1665
+  _globals['_LISTMATCHESRESPONSE']._serialized_end=1745
+  _globals['_GETMATCHREQUEST']._serialized_start=1747
+  _globals['_GETMATCHREQUEST']._serialized_end=1782
+  _globals['_GETMATCHRESPONSE']._serialized_start=1784
+  _globals['_GETMATCHRESPONSE']._serialized_end=1840
+  _globals['_MAKEMOVEREQUEST']._serialized_start=1842
+  _globals['_MAKEMOVEREQUEST']._serialized_end=1921
+  _globals['_MAKEMOVERESPONSE']._serialized_start=1923
+  _globals['_MAKEMOVERESPONSE']._serialized_end=1959
+  _globals['_RESIGNREQUEST']._serialized_start=1961
+  _globals['_RESIGNREQUEST']._serialized_end=2038
+  _globals['_RESIGNRESPONSE']._serialized_start=2040
+  _globals['_RESIGNRESPONSE']._serialized_end=2074
+  _globals['_WATCHMATCHREQUEST']._serialized_start=2076
+  _globals['_WATCHMATCHREQUEST']._serialized_end=2161
+  _globals['_WATCHMATCHRESPONSE']._serialized_start=2163
+  _globals['_WATCHMATCHRESPONSE']._serialized_end=2258
+  _globals['_PLAYREQUEST']._serialized_start=2260
+  _globals['_PLAYREQUEST']._serialized_end=2363
+  _globals['_CURSOR']._serialized_start=2365
+  _globals['_CURSOR']._serialized_end=2415
+  _globals['_COMMAND']._serialized_start=2418
+  _globals['_COMMAND']._serialized_end=2588
+  _globals['_PLAYRESPONSE']._serialized_start=2590
+  _globals['_PLAYRESPONSE']._serialized_end=2713
+  _globals['_REPLY']._serialized_start=2715
+  _globals['_REPLY']._serialized_end=2830
+  _globals['_EXPORTRECORDREQUEST']._serialized_start=2832
+  _globals['_EXPORTRECORDREQUEST']._serialized_end=2871
+  _globals['_EXPORTRECORDRESPONSE']._serialized_start=2873
+  _globals['_EXPORTRECORDRESPONSE']._serialized_end=2911
+  _globals['_GAMESERVICE']._serialized_start=2914
+  _globals['_GAMESERVICE']._serialized_end=3919
 # @@protoc_insertion_point(module_scope)

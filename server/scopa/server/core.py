@@ -16,6 +16,7 @@ from scopa.server.matches.committer import Committer
 from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.lobby import Lobby
 from scopa.server.matches.periodic import PeriodicTasks
+from scopa.server.matches.results import Results
 from scopa.server.matches.state import State
 from scopa.server.pacing import Pacer
 from scopa.server.players.registry import Players
@@ -40,6 +41,7 @@ class Core:
         self.committer = Committer(database, self.clock, self.pacer)
         self.feeds = Feeds(database, self.committer, self.clock, self.pacer, settings)
         self.lobby = Lobby(database, self.committer, self.feeds, self.clock, self.pacer, settings)
+        self.results = Results(database, self.pacer)
         self.committer.on_committed.append(self._on_committed)
         periodic = PeriodicTasks(database, self.committer, self.feeds, self.clock)
         ladders = self._scheduler = scheduler.LadderScheduler(
@@ -50,6 +52,7 @@ class Core:
         self.periodic_tasks: list[tuple[float, PeriodicTask]] = [
             (TICK, periodic.expire),
             (TICK, lambda: self.feeds.share_house_bots(self.clock.house_bots_by_replica)),
+            (TICK, self.results.update),
             (2, periodic.poll),
             (min(settings.retention or 10, 10), partial(periodic.prune, settings.retention)),
             (scheduler.TICK, ladders.tick),

@@ -21,7 +21,7 @@ from scopa.server.setting_types import (
     check_fields,
 )
 
-_SHORTEST_ADMIN_TOKEN = 16
+_SHORTEST_TOKEN = 16
 
 
 class Registration(StrEnum):
@@ -81,6 +81,9 @@ class Settings:
     admin_token: Annotated[
         str | None, Text("The administrator's token: 16 characters or more.", metavar="TOKEN")
     ] = None
+    results_token: Annotated[
+        str | None, Text("A token that can only read the results feed.", metavar="TOKEN")
+    ] = None
     registration: Annotated[Registration, Setting("Who may create players.")] = Registration.OPEN
     trust_proxy: Annotated[bool, Setting("Take a client's address from x-real-ip.")] = False
     close_when_unready: Annotated[
@@ -106,8 +109,11 @@ class Settings:
 
     def __post_init__(self) -> None:
         check_fields(self)
-        if (token := self.admin_token) and (len(token) < _SHORTEST_ADMIN_TOKEN or not token.isascii()):
-            raise SettingsError(f"the admin token must have {_SHORTEST_ADMIN_TOKEN} or more ASCII characters")
+        for kind, token in (("admin", self.admin_token), ("results", self.results_token)):
+            if token and (len(token) < _SHORTEST_TOKEN or not token.isascii()):
+                raise SettingsError(f"the {kind} token must have {_SHORTEST_TOKEN} or more ASCII characters")
+        if self.results_token and self.results_token == self.admin_token:
+            raise SettingsError("the results token must differ from the admin token")
         if not self.open_registration and not self.admin_token:
             raise SettingsError("--registration admin needs --admin-token, or nobody could create a player")
 

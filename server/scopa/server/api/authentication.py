@@ -23,6 +23,7 @@ class Caller(NamedTuple):
     player: str | None = None
     token_hash: str | None = None
     admin: bool = False
+    results_only: bool = False  # the caller has the token that can only read the results feed
 
     def require_player(self) -> str:
         if self.player is None:
@@ -45,6 +46,7 @@ class Authenticator:
         self._pacer = pacer
         self._players, self._requests, self._trust_proxy = players, requests, settings.trust_proxy
         self._admin_hash = hash_token(settings.admin_token) if settings.admin_token else ""
+        self._results_hash = hash_token(settings.results_token) if settings.results_token else ""
 
     async def identify(self, origin: Origin) -> Caller:
         header = origin.headers.get("authorization")
@@ -58,6 +60,8 @@ class Authenticator:
             return Caller(player, player, token_hash)
         if hmac.compare_digest(token_hash, self._admin_hash):
             return Caller("(admin)", None, token_hash, admin=True)
+        if hmac.compare_digest(token_hash, self._results_hash):
+            return Caller("(results)", None, token_hash, results_only=True)
         return await self._look_up(token_hash, self.anonymous(origin).key)
 
     def anonymous(self, origin: Origin) -> Caller:

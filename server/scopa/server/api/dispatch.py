@@ -82,7 +82,10 @@ class Dispatcher:
         else:
             caller = await self._authenticator.identify(origin)
         self._rates.requests.take(caller.key)
-        if rpc.token is Token.ADMIN:
+        if caller.results_only:
+            if rpc.token is not Token.RESULTS:
+                raise Refusal(Reason.ADMIN_ONLY, "the results token can only read the results feed")
+        elif rpc.token in (Token.ADMIN, Token.RESULTS):
             caller.require_admin()
         return caller
 

@@ -5,6 +5,7 @@ from functools import partial
 from scopa.engine import PRESETS, Record, format_record
 from scopa.server.api import requests
 from scopa.server.api.call import Call, uninterrupted
+from scopa.server.api.labels import labels_of
 from scopa.server.api.moves import observe_move
 from scopa.server.api.watch import may_see, visible_match
 from scopa.server.core import VERSION
@@ -14,7 +15,7 @@ from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.messages import encode_match
 from scopa.server.matches.proposals import MOVE_WEIGHT
 from scopa.server.pacing import Cost
-from scopa.server.store import codec
+from scopa.server.store import codec, search
 from scopa.server.store import matches as stored
 from scopa.server.store.specs import Status
 from scopa.server.text import one_line
@@ -103,13 +104,23 @@ async def list_matches(call: Call, request: pb.ListMatchesRequest) -> pb.ListMat
         raise requests.invalid("statuses may hold only waiting, playing and finished")
     statuses = set(map(Status, request.statuses)) or set(Status)
     before = requests.page_token_of(request) or ids.AFTER_ALL
-    found = await call.core.database.read(stored.page, player, statuses, before, size + 1, call.caller.admin)
-    response = pb.ListMatchesResponse(next_page_token=found[size - 1].id if len(found) > size else "")
+    database, admin = call.core.database, call.caller.admin
+    if request.player or request.labels:
+        call.caller.require_admin()
+    if request.player:
+        [player] = await call.core.players.resolve([request.player])
+    if labels := labels_of(request.labels):
+        found, token = await database.read(search.labelled, labels, player, statuses, before, size)
+    else:
+        found = await database.read(stored.page, player, statuses, before, size + 1, admin)
+        token = found[size - 1].id if len(found) > size else ""
+    response = pb.ListMatchesResponse(next_page_token=token)
     async for match in call.core.pacer.each(call.caller.key, Cost.ROW, found[:size]):
         try:
-            spec = codec.decode_spec(match.id, match.spec, match.withheld, skip_unknown=True)
+            spec = codec.decode_spec(match.id, match.spec, match.withheld, match.labels, skip_unknown=True)
             if request.all_rules or is_basic(spec.rules):
-                response.matches.append(encode_match(spec, codec.decode_summary(match.summary)))
+                summary = codec.decode_summary(match.summary)
+                response.matches.append(encode_match(spec, summary, match.ended_ms))
         except Exception as error:  # one damaged match must not hide the others
             call.core.committer.unreadable.add(match.id, error)
     return response

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from google.protobuf.message import Message
 
-from scopa.server.api import admin, game, ladders, play, watch
+from scopa.server.api import admin, game, ladders, matchmaking, play, results, watch
 from scopa.server.api.call import Call
 from scopa.server.api.channel import Channel
 from scopa.v1 import admin_service_pb2 as admin_pb
@@ -23,6 +23,7 @@ class Token(Enum):
     OPTIONAL = auto()  # checked if there is one; a handler that needs a player calls `require_player`
     IGNORED = auto()  # so that a client with an outdated token can still ask about the server and register
     ADMIN = auto()
+    RESULTS = auto()  # the administrator's token or the results token
 
 
 @dataclass
@@ -94,4 +95,9 @@ RPCS = (
     Unary(admin_pb.RevokeTokensRequest, admin_pb.RevokeTokensResponse, admin.revoke_tokens, Token.ADMIN),
     Unary(admin_pb.AbortMatchRequest, admin_pb.AbortMatchResponse, admin.abort_match, Token.ADMIN),
     Unary(admin_pb.ListLaddersRequest, admin_pb.ListLaddersResponse, admin.list_ladders, Token.ADMIN),
+    Unary(admin_pb.StartMatchRequest, admin_pb.StartMatchResponse, matchmaking.start_match, Token.ADMIN),
+    Unary(admin_pb.ListResultsRequest, admin_pb.ListResultsResponse, results.list_results, Token.RESULTS),
+    ServerStream(
+        admin_pb.WatchResultsRequest, admin_pb.WatchResultsResponse, results.watch_results, Token.RESULTS
+    ),
 )

@@ -29,7 +29,7 @@ class Follower:
 class LoadedMatch:
     __slots__ = (
         *("__weakref__", "_checkpoint", "_encoder", "followers", "id", "last_used", "log", "lost"),
-        *("shown_at", "state", "up_to_date_at"),
+        *("ended_ms", "shown_at", "state", "up_to_date_at"),
     )
 
     def __init__(self, spec: Spec, log: Iterable[Entry] = ()) -> None:
@@ -38,6 +38,7 @@ class LoadedMatch:
         self.state = State.initial(spec)
         self.followers: set[Follower] = set()
         self.lost: Refusal | None = None  # why this server can no longer follow the match
+        self.ended_ms: int | None = None  # by this server's clock, unless it was loaded after its end
         # These three are readings of time.monotonic().
         self.last_used = time.monotonic()
         self.shown_at = self.last_used  # when this server could first show the current turn
@@ -64,7 +65,7 @@ class LoadedMatch:
         return _new(Moment, (at, 0 if waited < 0 else waited if waited < at - since else at - since))
 
     def snapshot(self, player: str | None, now: int) -> Snapshot:
-        return encode_snapshot(self.state, player, self.moment(now, time.monotonic()).turn_ms)
+        return encode_snapshot(self.state, player, self.moment(now, time.monotonic()).turn_ms, self.ended_ms)
 
     def extend(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
@@ -81,6 +82,8 @@ class LoadedMatch:
         self.state = state
         if self.followers:
             _send(self._encoder, self.followers, state, events)
+        if state.outcome:
+            self.ended_ms = time.time_ns() // 1_000_000
         if state.outcome or isinstance(entry, Left):
             self._tell_followers()
 

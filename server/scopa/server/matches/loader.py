@@ -117,9 +117,10 @@ class Loader:
         self._work.set()
 
     async def _replay(self, caller: str, match: StoredMatch) -> LoadedMatch:
-        loaded = LoadedMatch(codec.decode_spec(match.id, match.spec, match.withheld))
+        loaded = LoadedMatch(codec.decode_spec(match.id, match.spec, match.withheld, match.labels))
         async for columns in self._pacer.each(caller, Cost.ENTRY, match.log):
             loaded.extend([codec.decode_entry(*columns)])
+        loaded.ended_ms = match.ended_ms or loaded.ended_ms
         return loaded
 
     def _fail(self, load: Load, error: Exception) -> None:

@@ -96,6 +96,22 @@ class Lobby:
         async with self._lock(player):
             return await self._create(player, request, spec)
 
+    async def start(self, caller: str, request: Request | None, spec: Spec) -> LoadedMatch:
+        """Create a match in which every seat is taken at once."""
+        players = list(dict.fromkeys(spec.reserved))
+
+        def add(tx: Transaction) -> tuple[str, list[LoadedMatch]]:
+            if not requests.remember(tx, request, spec.id):
+                return requests.recall(tx, request) or spec.id, []
+            limited = [player for player in players if player not in self._house_bots]
+            for player, joined in stored.count_joined(tx, limited).items():
+                self._require_below_limit(joined, f"{player} is")
+            return spec.id, self.insert(tx, [spec], players)
+
+        match_id, matches = await self._database.write(add)
+        self.announce(matches)
+        return matches[0] if matches else await self._open(caller, match_id)
+
     async def find(
         self, player: str, request: Request | None, rules: Rules, clock: TimeControl | None
     ) -> LoadedMatch:
@@ -167,10 +183,10 @@ class Lobby:
             admitted.add(state.spec.id)
         return result
 
-    def _require_below_limit(self, joined: int) -> None:
+    def _require_below_limit(self, joined: int, who_is: str = "you are") -> None:
         if joined >= (limit := self._limits.max_matches_per_player):
             raise Refusal(
-                Reason.TOO_MANY_MATCHES, f"you are in {limit} unfinished matches, which is the limit"
+                Reason.TOO_MANY_MATCHES, f"{who_is} in {limit} unfinished matches, which is the limit"
             )
 
     async def _open(self, player: str, match_id: str) -> LoadedMatch:

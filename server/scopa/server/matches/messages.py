@@ -3,6 +3,8 @@
 from scopa.engine import DealEnded, Event, MatchEnded
 from scopa.engine.shuffle import hash_seed
 from scopa.server.matches.state import PlayerJoined, PlayerLeft, State
+from scopa.server.store import codec
+from scopa.server.store.matches import ListedMatch
 from scopa.server.store.specs import Spec, Summary
 from scopa.v1 import events_pb2, match_pb2, rules_pb2
 from scopa.wire.events import encode_deal_ended, encode_event, encode_outcome
@@ -10,7 +12,7 @@ from scopa.wire.rules import encode_rules
 from scopa.wire.view import encode_view
 
 
-def encode_match(spec: Spec, summary: Summary) -> match_pb2.Match:
+def encode_match(spec: Spec, summary: Summary, ended_ms: int | None = None) -> match_pb2.Match:
     message = match_pb2.Match(
         id=spec.id,
         status=match_pb2.MatchStatus.ValueType(summary.status),
@@ -26,16 +28,27 @@ def encode_match(spec: Spec, summary: Summary) -> match_pb2.Match:
         seed_chosen=spec.seed_chosen,
         illegal_move_forfeits=spec.illegal_move_forfeits,
         ladder_id=spec.ladder_id or "",
+        labels=dict(spec.labels),
     )
     message.create_time.FromMilliseconds(spec.created_ms)
+    if ended_ms is not None:
+        message.end_time.FromMilliseconds(ended_ms)
     return message
 
 
-def encode_snapshot(state: State, player: str | None, turn_ms: int) -> events_pb2.Snapshot:
+def encode_listed_match(match: ListedMatch) -> match_pb2.Match:
+    """Raises an exception of any kind for a damaged match."""
+    spec = codec.decode_spec(match.id, match.spec, match.withheld, match.labels, skip_unknown=True)
+    return encode_match(spec, codec.decode_summary(match.summary), match.ended_ms)
+
+
+def encode_snapshot(
+    state: State, player: str | None, turn_ms: int, ended_ms: int | None = None
+) -> events_pb2.Snapshot:
     seat = state.seat_of(player)
     view = state.view(seat)
     message = events_pb2.Snapshot(
-        match=encode_match(state.spec, state.summary),
+        match=encode_match(state.spec, state.summary, ended_ms),
         sequence=state.sequence,
         view=view and encode_view(view),
         invited=seat is not None and not state.joined[seat] and not state.outcome,

@@ -12,7 +12,7 @@ from typing import Any, assert_never
 
 from scopa.engine import Move, Outcome, Rules, Termination
 from scopa.server.store.entries import Ended, Entry, Joined, Left, Opened, Played
-from scopa.server.store.specs import Spec, Summary, TimeControl
+from scopa.server.store.specs import Labels, Spec, Summary, TimeControl
 
 to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
@@ -57,7 +57,7 @@ def decode_entry(at: int, kind: str, seat: int | None, data: str, waived: int | 
 
 
 def encode_spec(spec: Spec) -> str:
-    """`id` and `withheld` are left out: they have columns of their own."""
+    """`id`, `labels` and `withheld` are left out: they have columns of their own."""
     return to_json(
         {
             "created_ms": spec.created_ms,
@@ -77,7 +77,9 @@ def encode_spec(spec: Spec) -> str:
     )
 
 
-def decode_spec(match_id: str, text: str, withheld: int, *, skip_unknown: bool = False) -> Spec:
+def decode_spec(
+    match_id: str, text: str, withheld: int, labels: str | None = None, *, skip_unknown: bool = False
+) -> Spec:
     """Raises ValueError for an unknown rule or field. Lists skip those, but a match is never played so."""
     fields = json.loads(text)
     rules = {
@@ -100,11 +102,20 @@ def decode_spec(match_id: str, text: str, withheld: int, *, skip_unknown: bool =
         queue=fields.pop("queue"),
         ladder_id=fields.pop("ladder_id"),
         ladder_slot=fields.pop("ladder_slot"),
+        labels=decode_labels(labels),
         withheld=bool(withheld),
     )
     if fields and not skip_unknown:
         raise ValueError(f"the spec has the unknown field {min(fields)!r}")
     return spec
+
+
+def encode_labels(labels: Labels) -> str | None:
+    return to_json(dict(labels)) if labels else None
+
+
+def decode_labels(text: str | None) -> Labels:
+    return tuple(json.loads(text).items()) if text else ()
 
 
 def encode_summary(summary: Summary) -> str:

@@ -14,6 +14,7 @@ from scopa.server.store.entries import Entry
 from scopa.server.store.specs import MatchRow, Spec, Status, Summary
 
 _UNFINISHED = f"({Status.WAITING:d}, {Status.PLAYING:d})"
+LISTED_COLUMNS = "id, spec, sealed, summary, labels, ended_ms"  # those of a ListedMatch
 _LOG_COLUMNS = (
     *("match_id TEXT", "position INTEGER", "at BIGINT", "kind TEXT", "seat INTEGER", "data TEXT"),
     "waived BIGINT",
@@ -35,6 +36,8 @@ class StoredMatch(NamedTuple):
     spec: str
     withheld: int
     log: list[EntryColumns]
+    labels: str | None
+    ended_ms: int | None
 
 
 class ListedMatch(NamedTuple):
@@ -44,6 +47,8 @@ class ListedMatch(NamedTuple):
     spec: str
     withheld: int
     summary: str
+    labels: str | None
+    ended_ms: int | None
 
 
 def insert(tx: Transaction, matches: Sequence[tuple[Spec, MatchRow, Sequence[Entry]]]) -> set[str]:
@@ -51,18 +56,23 @@ def insert(tx: Transaction, matches: Sequence[tuple[Spec, MatchRow, Sequence[Ent
     given = tx.rows(
         *("id TEXT", "spec TEXT", "private INTEGER", "sealed INTEGER", "queue TEXT", "ladder_id TEXT"),
         *("ladder_slot BIGINT", "status INTEGER", "summary TEXT", "check_at BIGINT"),
+        *("ended_ms BIGINT", "labels TEXT"),
     )
     rows = [
         (
             *(spec.id, codec.encode_spec(spec), int(spec.private), int(spec.withheld), spec.queue),
             *(spec.ladder_id, spec.ladder_slot, summary.status, codec.encode_summary(summary), check_at),
+            *(None, codec.encode_labels(spec.labels)),
         )
         for spec, (_, summary, check_at), _ in matches
     ]
-    sql = f"INSERT INTO matches SELECT *, NULL FROM {given} WHERE true ON CONFLICT DO NOTHING RETURNING id"
+    sql = f"INSERT INTO matches SELECT * FROM {given} WHERE true ON CONFLICT DO NOTHING RETURNING id"
     added = {match_id for (match_id,) in tx.execute(sql, to_json(rows))}
     kept = [(row, log) for _, row, log in matches if row.id in added]
     _insert_seats(tx, [row for row, _ in kept])
+    if labels := [(*label, spec.id) for spec, _, _ in matches if spec.id in added for label in spec.labels]:
+        given = tx.rows("name TEXT", "value TEXT", "match_id TEXT")
+        tx.execute(f"INSERT INTO match_labels SELECT * FROM {given}", to_json(labels))
     append(tx, [(row.id, position, entry) for row, log in kept for position, entry in enumerate(log)])
     return added
 
@@ -125,7 +135,8 @@ def read_logs(tx: Transaction, known: Mapping[str, int]) -> dict[str, list[Entry
 def read_matches(tx: Transaction, match_ids: Sequence[str], enough_entries: int) -> list[StoredMatch | None]:
     """The first of these matches, until their logs add up to `enough_entries`. None means no such match."""
     length = "SELECT max(position) + 1 FROM commands WHERE match_id = matches.id"
-    sql = f"SELECT id, spec, sealed, coalesce(({length}), 0) FROM matches WHERE id IN {_ids(tx)}"
+    columns = f"id, spec, sealed, coalesce(({length}), 0), labels, ended_ms"
+    sql = f"SELECT {columns} FROM matches WHERE id IN {_ids(tx)}"
     rows = {row[0]: row for row in tx.execute(sql, _column(match_ids))}
     count = entries = 0
     while count < len(match_ids) and entries < enough_entries:
@@ -133,7 +144,7 @@ def read_matches(tx: Transaction, match_ids: Sequence[str], enough_entries: int)
         count += 1
     logs = read_logs(tx, {each: 0 for each in match_ids[:count] if each in rows}) if entries else {}
     return [
-        StoredMatch(each, rows[each][1], rows[each][2], logs[each]) if each in logs else None
+        StoredMatch(each, rows[each][1], rows[each][2], logs[each], *rows[each][4:]) if each in logs else None
         for each in match_ids[:count]
     ]
 
@@ -160,7 +171,7 @@ def page(
 
     With a `player`, only theirs. Without one, all public matches, and the `private` ones too if asked.
     """
-    columns = "SELECT id, spec, sealed, summary"
+    columns = f"SELECT {LISTED_COLUMNS}"
     owners: Sequence[object]
     if player is None:
         sql = f"{columns} FROM matches WHERE private = ? AND status = ? AND id < ? ORDER BY id DESC LIMIT ?"
@@ -216,9 +227,14 @@ def stop_withholding(tx: Transaction, match_ids: Iterable[str]) -> None:
 
 
 def prune(tx: Transaction, ended_before_ms: int, limit: int) -> int:
-    """Delete the oldest finished matches, but none whose record is still withheld. Returns how many."""
+    """Delete the oldest finished matches, and return how many.
+
+    A match stays while its record is withheld, and until the results feed has counted it.
+    """
     old = "SELECT id FROM matches WHERE ended_ms < ? AND sealed = 0 ORDER BY ended_ms LIMIT ?"
-    rows = tx.execute(f"DELETE FROM matches WHERE id IN ({old}) RETURNING id", ended_before_ms, limit)
+    counted = "(SELECT position FROM results WHERE match_id = matches.id) IS NOT NULL"
+    sql = f"DELETE FROM matches WHERE id IN ({old}) AND {counted} RETURNING id"
+    rows = tx.execute(sql, ended_before_ms, limit)
     for table in ("seats", "commands"):
         tx.execute(f"DELETE FROM {table} WHERE match_id IN {_ids(tx)}", to_json(rows))
     return len(rows)

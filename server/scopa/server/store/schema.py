@@ -8,6 +8,22 @@ from collections.abc import Mapping
 from scopa.server.errors import StartupError
 from scopa.server.store.database import Transaction
 
+
+def _trigger(name: str, when: str, *statements: str) -> str:
+    """SQL that creates a trigger. Only PostgreSQL keeps a trigger's statements in a function."""
+    body = "".join(f"{statement}; " for statement in statements)
+    function = (
+        f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN {body}RETURN NULL; END$$"
+    )
+    return f"""
+    {{only_postgresql}} {function};
+    {{only_postgresql}} CREATE TRIGGER {name} {when} EXECUTE FUNCTION {name}();
+    {{only_sqlite}} CREATE TRIGGER {name} {when} BEGIN {body}END;
+    """
+
+
+# A statement ends with a semicolon at the end of a line. `{only_sqlite}` and `{only_postgresql}` make the
+# rest of their line a comment in the other dialect.
 MIGRATIONS = [
     """
     CREATE TABLE scopa_schema (version INTEGER NOT NULL);
@@ -108,6 +124,40 @@ MIGRATIONS = [
     ALTER TABLE commands ADD COLUMN waived BIGINT;
     CREATE TABLE replicas (id {key} PRIMARY KEY, due_ms BIGINT NOT NULL, house_bots TEXT NOT NULL);
     """,
+    # Labels, and the results feed: see results.py. It reads no match, so it is quick at any size.
+    """
+    ALTER TABLE matches ADD COLUMN labels TEXT;
+    CREATE TABLE match_labels (
+        name {key} NOT NULL,
+        value {key} NOT NULL,
+        match_id {key} NOT NULL,
+        PRIMARY KEY (name, value, match_id)
+    ) {clustered};
+    CREATE INDEX match_labels_by_match ON match_labels (match_id);
+
+    CREATE TABLE result_feed (newest BIGINT NOT NULL, pruned BIGINT NOT NULL, backfill_ms BIGINT);
+    INSERT INTO result_feed VALUES (0, 0, 0);
+    CREATE TABLE results (position BIGINT PRIMARY KEY, match_id {key} NOT NULL UNIQUE) {clustered};
+    CREATE TABLE pending_results (
+        ended_ms BIGINT NOT NULL,
+        match_id {key} NOT NULL,
+        PRIMARY KEY (ended_ms, match_id)
+    ) {clustered};
+    """
+    + _trigger(
+        "match_ended",
+        "AFTER UPDATE OF ended_ms ON matches FOR EACH ROW"
+        " WHEN (OLD.ended_ms IS NULL AND NEW.ended_ms IS NOT NULL)",
+        "INSERT INTO pending_results VALUES (NEW.ended_ms, NEW.id) ON CONFLICT DO NOTHING",
+    )
+    + _trigger(
+        "match_deleted",
+        "AFTER DELETE ON matches FOR EACH ROW",
+        "UPDATE result_feed SET pruned = (SELECT position FROM results WHERE match_id = OLD.id)"
+        " WHERE pruned < (SELECT position FROM results WHERE match_id = OLD.id)",
+        "DELETE FROM results WHERE match_id = OLD.id",
+        "DELETE FROM match_labels WHERE match_id = OLD.id",
+    ),
 ]
 
 # A server refuses a database whose `version` is above the one that it would write itself. On PostgreSQL that
@@ -136,7 +186,7 @@ def migrate(tx: Transaction, tables_query: str, dialect: Mapping[str, str], shar
     """Apply the missing migrations, all in the caller's one transaction."""
     missing = MIGRATIONS[applied(tx, tables_query, shared) :]
     for migration in missing:
-        for statement in filter(str.strip, migration.format_map(dialect).split(";")):
+        for statement in filter(str.strip, migration.format_map(dialect).split(";\n")):
             tx.execute(statement)
     if missing:
         tx.execute("UPDATE scopa_schema SET version = ?, migrations = ?", _version(shared), len(MIGRATIONS))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from scopa.engine import Outcome, Rules
 
+Labels = tuple[tuple[str, str], ...]  # keys and values, sorted
+
 
 class TimeControl(NamedTuple):
     reserve_ms: int
@@ -30,6 +32,7 @@ class Spec:
     queue: str | None = None  # the database allows one waiting match in each queue
     ladder_id: str | None = None
     ladder_slot: int | None = None  # numbers the matches of a ladder; the database refuses a duplicate
+    labels: Labels = ()
     # The seed and the record stay secret after the end, because another match uses the same decks.
     # This is the only field that changes later.
     withheld: bool = False

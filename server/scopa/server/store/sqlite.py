@@ -15,7 +15,7 @@ from scopa.server.store.database import Database, QueryError, Row, StoreError, T
 _T = TypeVar("_T")
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
 _ROWS_AT_ONCE = 40  # a statement is prepared and cached for each count up to this
-_DIALECT = {"key": "TEXT", "clustered": "WITHOUT ROWID"}
+_DIALECT = {"key": "TEXT", "clustered": "WITHOUT ROWID", "only_sqlite": "", "only_postgresql": "--"}
 # The primary result codes that mean an outage. See "Result and Error Codes" in SQLite's documentation.
 _OUTAGES = {
     sqlite3.SQLITE_BUSY,

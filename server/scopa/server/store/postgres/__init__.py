@@ -15,7 +15,7 @@ from scopa.server.store.postgres.connection import Connection, Link
 from scopa.server.store.postgres.listener import Listener
 
 _TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
-_DIALECT = {"key": 'TEXT COLLATE "C"', "clustered": ""}
+_DIALECT = {"key": 'TEXT COLLATE "C"', "clustered": "", "only_sqlite": "--", "only_postgresql": ""}
 _MIGRATION_LOCK = int.from_bytes(b"scopa")
 _WRITERS, _READERS = 3, 2
 _URL_DEFAULTS: dict[str, Any] = {
