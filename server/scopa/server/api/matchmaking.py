@@ -22,6 +22,7 @@ async def start_match(call: Call, request: pb.StartMatchRequest) -> pb.StartMatc
         loaded = (await core.committer.submit(caller, earlier)).loaded
     else:
         players = await core.players.resolve(list(request.players))
+        core.house_bots.require_able(players, rules)
         spec = core.lobby.new_spec(rules, players, clock, private=request.private, labels=labels)
         loaded = await core.lobby.start(caller, identity, spec)
     return pb.StartMatchResponse(match=encode_match(loaded.state.spec, loaded.state.summary, loaded.ended_ms))
