@@ -67,7 +67,7 @@ def start_fixtures(ladder: Ladder, now: float, chance: Random) -> list[Fixture]:
     chance.shuffle(idle)
     fixtures = []
     for player in [each for each in idle if not ladder.entrants[each].house]:
-        if player in idle and len(idle) > 1:
+        if player in idle and len(idle) > 1 and len(fixtures) < schedule.MAX_STARTED_AT_ONCE:
             idle.remove(player)
             opponent = idle.pop(chance.randrange(len(idle)))
             ladder.scheduled += 1

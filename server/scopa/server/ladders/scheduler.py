@@ -29,7 +29,7 @@ from scopa.server.store import ladders as stored
 from scopa.server.store.entries import Ended, Entry
 from scopa.server.store.specs import Spec
 
-TICK = 1.0  # seconds; a permanent ladder starts its matches only this often
+TICK = 1.0  # seconds; a permanent ladder looks for idle players only this often
 _SECONDS_PER_MATCH = 0.01  # so the ladders of one creator start at most 100 matches a second
 _BATCH = 0.05  # seconds between a ladder's steps, so that one step handles many ended matches
 HOUSE_BOT_MATCHES = 8  # that a house bot plays at once, in all the ladders of one creator together

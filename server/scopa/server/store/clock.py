@@ -24,33 +24,34 @@ class Tick(NamedTuple):
 def tick(
     tx: Transaction, replica: str, next_within_ms: int, house_bots: Collection[str], pause: bool
 ) -> Tick:
+    replicas = tx.execute(f"SELECT id, {tx.now_ms} - due_ms, house_bots FROM replicas")
+    for each, late_ms, _ in replicas:
+        if late_ms > _GIVE_UP_MS:
+            _remove(tx, each)
+    tx.execute(
+        f"""INSERT INTO replicas VALUES (?, {tx.now_ms} + ?, ?)
+        ON CONFLICT (id) DO UPDATE SET due_ms = excluded.due_ms, house_bots = excluded.house_bots""",
+        *(replica, next_within_ms, " ".join(house_bots)),
+    )
+    pause = pause or any(late_ms > 0 for _, late_ms, _ in replicas)
+
+    # This locks the row that every replica needs, so it comes last.
     [(service, last, now)] = tx.execute(
         f"UPDATE clock SET service_at = service_at RETURNING service_at, wall_ms, {tx.now_ms}"
     )
-    replicas = tx.execute("SELECT id, due_ms, house_bots FROM replicas")
-    overdue = [(each, now - due) for each, due, _ in replicas if due < now]
-    if pause or overdue or not -_RECONNECT_MS <= now - last <= max(_OUTAGE_MS, next_within_ms):
+    if pause or not -_RECONNECT_MS <= now - last <= max(_OUTAGE_MS, next_within_ms):
         last = now + _RECONNECT_MS if _any_unfinished(tx) else now
     elif now > last:
         service, last = service + now - last, now
     tx.execute("UPDATE clock SET service_at = ?, wall_ms = ?", service, last)
-
-    for each, late in overdue:
-        if late > _GIVE_UP_MS:
-            _remove(tx, each)
-    tx.execute(
-        """INSERT INTO replicas VALUES (?, ?, ?)
-        ON CONFLICT (id) DO UPDATE SET due_ms = excluded.due_ms, house_bots = excluded.house_bots""",
-        *(replica, now + next_within_ms, " ".join(house_bots)),
-    )
     return Tick(service, last <= now, {each: bots.split() for each, _, bots in replicas})
 
 
 def leave(tx: Transaction, replica: str) -> None:
     """Remove a replica that is stopping, and pause the clocks while its players reconnect."""
+    _remove(tx, replica)
     if _any_unfinished(tx):
         tx.execute(f"UPDATE clock SET wall_ms = {tx.now_ms} + {_RECONNECT_MS}")
-    _remove(tx, replica)
 
 
 def _any_unfinished(tx: Transaction) -> bool:
