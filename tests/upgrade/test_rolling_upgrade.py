@@ -10,9 +10,10 @@ import pytest
 
 from scopa.client import Snapshot
 from scopa.client.ladders import LadderStatus
-from scopa.engine import MovePlayed, Termination
+from scopa.engine import MovePlayed, Termination, TurnStarted
 from tests.client.support import player
 from tests.deploy.programs import Nginx
+from tests.faults.checker import sql
 from tests.harness import eventually
 from tests.upgrade.traffic import LADDER_MATCHES, Traffic
 
@@ -42,7 +43,7 @@ async def test_a_rolling_upgrade_loses_nothing(release, start_replica, tmp_path)
             session.cancel()
 
         for each in traffic.players:
-            await check_matches(each)
+            await check_matches(each, first.database)
         for ladder_id in traffic.ladder_ids:
             await check_ladder(ada, ladder_id)
         entrants = (await ada.ladders.leaderboard()).entrants
@@ -72,14 +73,18 @@ async def one_more_permanent_result(client):
     await eventually(has_grown, timeout=60)
 
 
-async def check_matches(paced):
+async def check_matches(paced, database):
     """All that the player was told, by either version, is what the upgraded service has."""
     stored_moves = {}
+    waived_ms = dict(sql(database, "SELECT match_id, COALESCE(SUM(waived), 0) FROM commands GROUP BY 1"))
     for match_id, told in paced.updates.items():
         history = [update async for update in paced.client.watch(match_id, after_sequence=0)]
         snapshot, *events = told
         assert isinstance(snapshot.event, Snapshot)
         assert list(map(essentials, events)) == list(map(essentials, history[snapshot.sequence :]))
+        # The release does not know of time that a later server has waived, so it shows that much less.
+        for shown, stored in zip(clocks(events), clocks(history[snapshot.sequence :]), strict=True):
+            assert 0 <= round((stored - shown) * 1000) <= waived_ms[match_id]
         outcome = (await paced.client.export_record(match_id)).referee().outcome
         assert outcome == told[-1].match.outcome and outcome.termination is Termination.SCORE
         for _, sequence, event in history:
@@ -92,10 +97,12 @@ async def check_matches(paced):
 def essentials(update):
     """Without the fields that only a later server fills in."""
     view = getattr(update.event, "view", None)
-    details = (
-        (view.hand, view.table, view.totals, view.clocks) if view else getattr(update.event, "move", None)
-    )
+    details = (view.hand, view.table, view.totals) if view else getattr(update.event, "move", None)
     return update.sequence, type(update.event), details
+
+
+def clocks(updates):
+    return [left for _, _, event in updates if isinstance(event, TurnStarted) for left in event.view.clocks]
 
 
 async def check_ladder(client, ladder_id):
