@@ -121,7 +121,7 @@ async def test_postgresql_reads_only_the_commands_that_are_asked_for(postgres):
 
 async def test_a_failed_transaction_leaves_nothing(store):
     def half_done(tx):
-        players.add(tx, "anna", players.Player("anna", "salt", house=False))
+        players.add(tx, players.Player("anna", "anna", "salt"))
         tx.execute("SELECT * FROM nowhere")
 
     with pytest.raises(QueryError):

@@ -28,6 +28,9 @@ if _version_not_supported:
 class AdminServiceStub:
     """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
     also list, fetch, watch and export private matches, as a spectator.
+
+    Where a request has the `name` of an existing player, it takes their name or their external id. Write
+    "name:anna" or "id:anna" to say which; that is needed if the text is one player's name and another's id.
     """
 
     def __init__(self, channel):
@@ -81,6 +84,9 @@ class AdminServiceStub:
 class AdminServiceServicer:
     """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
     also list, fetch, watch and export private matches, as a spectator.
+
+    Where a request has the `name` of an existing player, it takes their name or their external id. Write
+    "name:anna" or "id:anna" to say which; that is needed if the text is one player's name and another's id.
     """
 
     def CreatePlayer(self, request, context):
@@ -99,7 +105,7 @@ class AdminServiceServicer:
 
     def RevokeTokens(self, request, context):
         """Revokes every token of a player and ends their streams, on every replica within seconds.
-        Their matches go on.
+        The JWTs that were issued to them so far are refused too. Their matches go on.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -196,6 +202,9 @@ def add_AdminServiceServicer_to_server(servicer, server):
 class AdminService:
     """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
     also list, fetch, watch and export private matches, as a spectator.
+
+    Where a request has the `name` of an existing player, it takes their name or their external id. Write
+    "name:anna" or "id:anna" to say which; that is needed if the text is one player's name and another's id.
     """
 
     @staticmethod

@@ -29,6 +29,9 @@ GRPC_VERSION: str
 class AdminServiceStub:
     """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
     also list, fetch, watch and export private matches, as a spectator.
+
+    Where a request has the `name` of an existing player, it takes their name or their external id. Write
+    "name:anna" or "id:anna" to say which; that is needed if the text is one player's name and another's id.
     """
 
     @_typing.overload
@@ -41,7 +44,7 @@ class AdminServiceStub:
     """Makes a further token for a player, such as one whose token is lost or revoked."""
     RevokeTokens: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.RevokeTokensRequest, _admin_service_pb2.RevokeTokensResponse]
     """Revokes every token of a player and ends their streams, on every replica within seconds.
-    Their matches go on.
+    The JWTs that were issued to them so far are refused too. Their matches go on.
     """
     AbortMatch: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.AbortMatchRequest, _admin_service_pb2.AbortMatchResponse]
     """Ends a match with no winner. For a match that is aborted already, it changes nothing."""
@@ -62,6 +65,9 @@ class AdminServiceStub:
 class AdminServiceAsyncStub(AdminServiceStub):
     """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
     also list, fetch, watch and export private matches, as a spectator.
+
+    Where a request has the `name` of an existing player, it takes their name or their external id. Write
+    "name:anna" or "id:anna" to say which; that is needed if the text is one player's name and another's id.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -71,7 +77,7 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """Makes a further token for a player, such as one whose token is lost or revoked."""
     RevokeTokens: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.RevokeTokensRequest, _admin_service_pb2.RevokeTokensResponse]  # type: ignore[assignment]
     """Revokes every token of a player and ends their streams, on every replica within seconds.
-    Their matches go on.
+    The JWTs that were issued to them so far are refused too. Their matches go on.
     """
     AbortMatch: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.AbortMatchRequest, _admin_service_pb2.AbortMatchResponse]  # type: ignore[assignment]
     """Ends a match with no winner. For a match that is aborted already, it changes nothing."""
@@ -91,6 +97,9 @@ class AdminServiceAsyncStub(AdminServiceStub):
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
     also list, fetch, watch and export private matches, as a spectator.
+
+    Where a request has the `name` of an existing player, it takes their name or their external id. Write
+    "name:anna" or "id:anna" to say which; that is needed if the text is one player's name and another's id.
     """
 
     @_abc_1.abstractmethod
@@ -116,7 +125,7 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_admin_service_pb2.RevokeTokensResponse, _abc.Awaitable[_admin_service_pb2.RevokeTokensResponse]]:
         """Revokes every token of a player and ends their streams, on every replica within seconds.
-        Their matches go on.
+        The JWTs that were issued to them so far are refused too. Their matches go on.
         """
 
     @_abc_1.abstractmethod

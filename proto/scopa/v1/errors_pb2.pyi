@@ -41,7 +41,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_TOKEN_MISSING: _ErrorReason.ValueType  # 10
     """UNAUTHENTICATED. The call needs the metadata "authorization: Bearer TOKEN"."""
     ERROR_REASON_TOKEN_INVALID: _ErrorReason.ValueType  # 11
-    """UNAUTHENTICATED. The token is unknown or revoked."""
+    """UNAUTHENTICATED. The token is unknown or revoked, or is a JWT that fails a check. The message says which."""
     ERROR_REASON_ADMIN_ONLY: _ErrorReason.ValueType  # 12
     """PERMISSION_DENIED. The call needs the administrator's token."""
     ERROR_REASON_REGISTRATION_CLOSED: _ErrorReason.ValueType  # 13
@@ -52,6 +52,12 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """ALREADY_EXISTS. The name is taken. Names that differ only in case are the same."""
     ERROR_REASON_PLAYER_NOT_FOUND: _ErrorReason.ValueType  # 16
     """NOT_FOUND. No player has this name."""
+    ERROR_REASON_TOKEN_EXPIRED: _ErrorReason.ValueType  # 17
+    """UNAUTHENTICATED. The token's lifetime is over. Fetch another, then reconnect and resume."""
+    ERROR_REASON_PLAYER_SUSPENDED: _ErrorReason.ValueType  # 18
+    """PERMISSION_DENIED. The administrator has suspended the caller, or a player whom the request names."""
+    ERROR_REASON_EXTERNAL_ID_TAKEN: _ErrorReason.ValueType  # 19
+    """ALREADY_EXISTS. Another player has this external id."""
     ERROR_REASON_MATCH_NOT_FOUND: _ErrorReason.ValueType  # 20
     """NOT_FOUND. There is no such match, it has been pruned, or it is private."""
     ERROR_REASON_MATCH_FULL: _ErrorReason.ValueType  # 21
@@ -98,6 +104,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """
     ERROR_REASON_SLOW_READER: _ErrorReason.ValueType  # 52
     """UNAVAILABLE. The client fell too far behind its stream. Reconnect and resume."""
+    ERROR_REASON_KEYS_UNAVAILABLE: _ErrorReason.ValueType  # 53
+    """UNAVAILABLE. No known key has signed the JWT, and the identity provider's keys cannot be read just now."""
     ERROR_REASON_LADDER_NOT_FOUND: _ErrorReason.ValueType  # 60
     """NOT_FOUND. There is no such ladder."""
     ERROR_REASON_NOT_ENTERED: _ErrorReason.ValueType  # 61
@@ -142,7 +150,7 @@ ERROR_REASON_CURSOR_EXPIRED: ErrorReason.ValueType  # 6
 ERROR_REASON_TOKEN_MISSING: ErrorReason.ValueType  # 10
 """UNAUTHENTICATED. The call needs the metadata "authorization: Bearer TOKEN"."""
 ERROR_REASON_TOKEN_INVALID: ErrorReason.ValueType  # 11
-"""UNAUTHENTICATED. The token is unknown or revoked."""
+"""UNAUTHENTICATED. The token is unknown or revoked, or is a JWT that fails a check. The message says which."""
 ERROR_REASON_ADMIN_ONLY: ErrorReason.ValueType  # 12
 """PERMISSION_DENIED. The call needs the administrator's token."""
 ERROR_REASON_REGISTRATION_CLOSED: ErrorReason.ValueType  # 13
@@ -153,6 +161,12 @@ ERROR_REASON_NAME_TAKEN: ErrorReason.ValueType  # 15
 """ALREADY_EXISTS. The name is taken. Names that differ only in case are the same."""
 ERROR_REASON_PLAYER_NOT_FOUND: ErrorReason.ValueType  # 16
 """NOT_FOUND. No player has this name."""
+ERROR_REASON_TOKEN_EXPIRED: ErrorReason.ValueType  # 17
+"""UNAUTHENTICATED. The token's lifetime is over. Fetch another, then reconnect and resume."""
+ERROR_REASON_PLAYER_SUSPENDED: ErrorReason.ValueType  # 18
+"""PERMISSION_DENIED. The administrator has suspended the caller, or a player whom the request names."""
+ERROR_REASON_EXTERNAL_ID_TAKEN: ErrorReason.ValueType  # 19
+"""ALREADY_EXISTS. Another player has this external id."""
 ERROR_REASON_MATCH_NOT_FOUND: ErrorReason.ValueType  # 20
 """NOT_FOUND. There is no such match, it has been pruned, or it is private."""
 ERROR_REASON_MATCH_FULL: ErrorReason.ValueType  # 21
@@ -199,6 +213,8 @@ send the same one again.
 """
 ERROR_REASON_SLOW_READER: ErrorReason.ValueType  # 52
 """UNAVAILABLE. The client fell too far behind its stream. Reconnect and resume."""
+ERROR_REASON_KEYS_UNAVAILABLE: ErrorReason.ValueType  # 53
+"""UNAVAILABLE. No known key has signed the JWT, and the identity provider's keys cannot be read just now."""
 ERROR_REASON_LADDER_NOT_FOUND: ErrorReason.ValueType  # 60
 """NOT_FOUND. There is no such ladder."""
 ERROR_REASON_NOT_ENTERED: ErrorReason.ValueType  # 61

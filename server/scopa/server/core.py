@@ -54,6 +54,7 @@ class Core:
             (TICK, lambda: self.feeds.share_house_bots(self.clock.house_bots_by_replica)),
             (TICK, self.results.update),
             (2, periodic.poll),
+            (60, self.players.prune),
             (min(settings.retention or 10, 10), partial(periodic.prune, settings.retention)),
             (scheduler.TICK, ladders.tick),
             (min(settings.retention or 60, 60), partial(ladders.prune, settings.retention)),

@@ -85,6 +85,11 @@ class Settings:
         str | None, Text("A token that can only read the results feed.", metavar="TOKEN")
     ] = None
     registration: Annotated[Registration, Setting("Who may create players.")] = Registration.OPEN
+    jwt_keys: Annotated[
+        str | None, Text("Accept players' JWTs that a key of this JWKS has signed.", metavar="FILE-or-URL")
+    ] = None
+    jwt_issuer: Annotated[str | None, Text("The iss that a JWT must have.", metavar="ISSUER")] = None
+    jwt_audience: Annotated[str | None, Text("The aud that a JWT must have.", metavar="AUDIENCE")] = None
     trust_proxy: Annotated[bool, Setting("Take a client's address from x-real-ip.")] = False
     close_when_unready: Annotated[
         bool,
@@ -114,6 +119,8 @@ class Settings:
                 raise SettingsError(f"the {kind} token must have {_SHORTEST_TOKEN} or more ASCII characters")
         if self.results_token and self.results_token == self.admin_token:
             raise SettingsError("the results token must differ from the admin token")
+        if any(jwt := (self.jwt_keys, self.jwt_issuer, self.jwt_audience)) and not all(jwt):
+            raise SettingsError("--jwt-keys, --jwt-issuer and --jwt-audience go together: give all three")
         if not self.open_registration and not self.admin_token:
             raise SettingsError("--registration admin needs --admin-token, or nobody could create a player")
 

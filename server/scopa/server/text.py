@@ -1,11 +1,14 @@
 """Users' text, checked before it is kept or shown to others."""
 
+import unicodedata
+
 from scopa.engine import names
 from scopa.engine.errors import quote
 from scopa.engine.text import printable
 from scopa.server.errors import Reason, Refusal
 
-_MAX_DETAIL = 500
+MAX_EXTERNAL_ID = 255  # OpenID Connect's limit on `sub`
+_MAX_DETAIL, _MAX_DISPLAY_NAME = 500, 64
 
 
 def name_key(name: str) -> str:
@@ -23,6 +26,29 @@ def valid_name(name: str, max_length: int) -> str:
             "starting with a letter or digit",
         )
     return tidy
+
+
+def is_external_id(text: str) -> bool:
+    """Any text that a database can store. It is compared exactly."""
+    return 0 < len(text) <= MAX_EXTERNAL_ID and not any(c == "\0" or "\ud800" <= c <= "\udfff" for c in text)
+
+
+def valid_external_id(text: str) -> str:
+    if not is_external_id(text) or text.isspace():
+        message = f"{quote(text)} cannot be an external id: use text of 1 to {MAX_EXTERNAL_ID} characters"
+        raise Refusal(Reason.INVALID_REQUEST, message)
+    return text
+
+
+def valid_display_name(text: str) -> str:
+    if len(unicodedata.normalize("NFC", one_line(text))) > _MAX_DISPLAY_NAME:
+        raise Refusal(Reason.INVALID_NAME, f"a display name has at most {_MAX_DISPLAY_NAME} characters")
+    return tidy_display_name(text)
+
+
+def tidy_display_name(text: str) -> str:
+    """One line of printable text, cut short if need be."""
+    return unicodedata.normalize("NFC", one_line(text))[:_MAX_DISPLAY_NAME].rstrip()
 
 
 def one_line(text: str) -> str:

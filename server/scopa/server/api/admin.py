@@ -5,11 +5,13 @@ from functools import partial
 from scopa.server.api import requests
 from scopa.server.api.call import Call
 from scopa.server.api.ladder_messages import encode_ladder
+from scopa.server.api.player_messages import encode_time
 from scopa.server.api.streams import Streams
 from scopa.server.core import Core
 from scopa.server.errors import Reason, Refusal
 from scopa.server.ladders import transaction
 from scopa.server.matches import decisions, unreadable
+from scopa.server.players.registry import wait_out_second
 from scopa.server.store import Transaction
 from scopa.server.text import one_line
 from scopa.v1 import admin_service_pb2 as pb
@@ -17,18 +19,27 @@ from scopa.v1.ladder_pb2 import Ladder
 
 
 async def create_player(call: Call, request: pb.CreatePlayerRequest) -> pb.CreatePlayerResponse:
-    name, token = await call.core.players.register(request.name, request.request_id)
-    return pb.CreatePlayerResponse(name=name, token=token)
+    name, token, expires_ms = await call.core.players.register(
+        request.name,
+        request.request_id,
+        request.external_id,
+        request.display_name,
+        request.token_lifetime_seconds,
+    )
+    return pb.CreatePlayerResponse(name=name, token=token, expire_time=encode_time(expires_ms))
 
 
 async def create_token(call: Call, request: pb.CreateTokenRequest) -> pb.CreateTokenResponse:
-    name, token = await call.core.players.create_token(request.name, request.request_id)
-    return pb.CreateTokenResponse(name=name, token=token)
+    name, token, expires_ms = await call.core.players.create_token(
+        request.name, request.request_id, request.token_lifetime_seconds
+    )
+    return pb.CreateTokenResponse(name=name, token=token, expire_time=encode_time(expires_ms))
 
 
 async def revoke_tokens(call: Call, request: pb.RevokeTokensRequest) -> pb.RevokeTokensResponse:
-    await call.core.players.revoke_tokens(request.name)
+    player = await call.core.players.revoke_tokens(request.name)
     await enforce_revocations(call.core, call.streams)
+    await wait_out_second(player)
     return pb.RevokeTokensResponse()
 
 

@@ -38,6 +38,7 @@ class Dispatcher:
         self._usages = Usages(core.settings.limits)
         self._authenticator = Authenticator(core.settings, core.players, self._rates.requests, core.pacer)
         core.periodic_tasks.append((1, lambda: enforce_revocations(core, self._streams)))
+        core.periodic_tasks.append((1, self._authenticator.refresh_keys))
         rpc: Rpc
         for rpc in RPCS:  # start these series at 0, or an alert on their increase would miss the first one
             _counter(rpc.name, Code.OK)

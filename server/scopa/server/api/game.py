@@ -15,6 +15,7 @@ from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.messages import encode_match
 from scopa.server.matches.proposals import MOVE_WEIGHT
 from scopa.server.pacing import Cost
+from scopa.server.players import lookup
 from scopa.server.store import codec, search
 from scopa.server.store import matches as stored
 from scopa.server.store.specs import Status
@@ -54,12 +55,15 @@ async def register(call: Call, request: pb.RegisterRequest) -> pb.RegisterRespon
             Reason.REGISTRATION_CLOSED, "registration is closed here: ask the administrator for a token"
         )
     call.rates.registrations.take(call.caller.key)
-    name, token = await call.core.players.register(request.name, request.request_id)
+    name, token, _ = await call.core.players.register(request.name, request.request_id)
     return pb.RegisterResponse(name=name, token=token)
 
 
 async def get_caller(call: Call, request: pb.GetCallerRequest) -> pb.GetCallerResponse:
-    return pb.GetCallerResponse(name=call.caller.require_player())
+    player = await call.core.database.read(lookup.by_name, call.caller.require_player())
+    return pb.GetCallerResponse(
+        name=player.name, display_name=player.display_name or "", external_id=player.external_id or ""
+    )
 
 
 @uninterrupted
@@ -108,7 +112,7 @@ async def list_matches(call: Call, request: pb.ListMatchesRequest) -> pb.ListMat
     if request.player or request.labels:
         call.caller.require_admin()
     if request.player:
-        [player] = await call.core.players.resolve([request.player])
+        player = (await database.read(lookup.by_name_or_id, request.player)).name
     if labels := labels_of(request.labels):
         found, token = await database.read(search.labelled, labels, player, statuses, before, size)
     else:

@@ -21,7 +21,7 @@ async def start_match(call: Call, request: pb.StartMatchRequest) -> pb.StartMatc
     if earlier := await core.database.read(recall, identity):
         loaded = (await core.committer.submit(caller, earlier)).loaded
     else:
-        players = await core.players.resolve(list(request.players))
+        players = await core.players.names_of(request.players, create=bool(core.settings.jwt_keys))
         core.house_bots.require_able(players, rules)
         spec = core.lobby.new_spec(rules, players, clock, private=request.private, labels=labels)
         loaded = await core.lobby.start(caller, identity, spec)

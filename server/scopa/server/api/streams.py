@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import Collection, Iterator
+import time
+from collections.abc import Iterator
 
 from scopa.server import metrics
 from scopa.server.api.authentication import Caller
@@ -11,6 +12,7 @@ from scopa.server.api.usage import Usage
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches.frames import error_frame, heartbeat_frame
 from scopa.server.pacing import Cost, Pacer
+from scopa.server.players.grants import Revocations, expired
 from scopa.server.settings import Settings
 from scopa.v1.errors_pb2 import Error
 
@@ -159,19 +161,25 @@ class Streams:
         stream = Stream(caller, usage, self._pacer, self._limits.max_stream_backlog_bytes)
         self._open.add(stream)
         usage.streams += 1
+        expiry = None
+        if caller.grant and caller.grant.expires:
+            loop = asyncio.get_running_loop()
+            expiry = loop.call_later(caller.grant.expires - time.time(), lambda: stream.close(expired()))
         try:
             with metrics.OPEN_STREAMS.labels(method).track_inprogress():
                 yield stream
         finally:
+            if expiry:
+                expiry.cancel()
             stream.discard()
             self._open.remove(stream)
             usage.streams -= 1
 
-    def end_revoked(self, token_hashes: Collection[str]) -> None:
-        if token_hashes:
+    def end_revoked(self, revocations: Revocations) -> None:
+        if revocations.token_hashes or revocations.sessions:
             for stream in self._open:
-                if stream.caller.token_hash in token_hashes:
-                    stream.close(Refusal(Reason.TOKEN_INVALID, "the token has been revoked"))
+                if refusal := revocations.refusal(stream.caller.token_hash, stream.caller.grant):
+                    stream.close(refusal)
 
     def drain(self) -> None:
         self._draining = True

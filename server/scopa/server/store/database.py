@@ -47,6 +47,7 @@ class Transaction(ABC):
     """One connection, used by one thread. A query sees it only inside a transaction."""
 
     now_ms: str  # SQL for the database's own wall clock
+    for_key_share = ""  # SQL that ends a SELECT, so that its rows cannot be deleted until the commit
 
     @abstractmethod
     def execute(self, sql: str, *params: object) -> list[Any]:

@@ -158,6 +158,45 @@ MIGRATIONS = [
         "DELETE FROM results WHERE match_id = OLD.id",
         "DELETE FROM match_labels WHERE match_id = OLD.id",
     ),
+    # External ids, display names, token lifetimes, suspension, deletion and totals: see players.py.
+    """
+    ALTER TABLE players ADD COLUMN external_id {key};
+    ALTER TABLE players ADD COLUMN display_name TEXT;
+    ALTER TABLE players ADD COLUMN display_name_ms BIGINT;
+    ALTER TABLE players ADD COLUMN created_ms BIGINT;
+    ALTER TABLE players ADD COLUMN revoked_ms BIGINT;
+    ALTER TABLE players ADD COLUMN suspended_ms BIGINT;
+    ALTER TABLE players ADD COLUMN sign_outs INTEGER;
+    ALTER TABLE players ADD COLUMN placeholder TEXT;
+    CREATE UNIQUE INDEX players_by_external_id ON players (external_id) WHERE external_id IS NOT NULL;
+    CREATE INDEX players_being_deleted ON players (placeholder) WHERE placeholder IS NOT NULL;
+
+    ALTER TABLE tokens ADD COLUMN expires_ms BIGINT;
+    CREATE INDEX tokens_expiring ON tokens (expires_ms) WHERE expires_ms IS NOT NULL;
+
+    CREATE TABLE sign_outs (session {key} PRIMARY KEY, cause TEXT NOT NULL, ended_at BIGINT NOT NULL);
+    CREATE INDEX sign_outs_by_age ON sign_outs (ended_at);
+
+    CREATE TABLE deleted_ids (hash {key} PRIMARY KEY, deleted_ms BIGINT NOT NULL) {clustered};
+
+    CREATE TABLE former_seats (
+        match_id {key} NOT NULL,
+        player {key} NOT NULL,
+        PRIMARY KEY (match_id, player)
+    ) {clustered};
+    CREATE INDEX former_seats_by_player ON former_seats (player, match_id);
+
+    CREATE TABLE player_totals (
+        player {key} NOT NULL,
+        preset {key} NOT NULL,
+        matches BIGINT NOT NULL,
+        wins BIGINT NOT NULL,
+        losses BIGINT NOT NULL,
+        forfeits BIGINT NOT NULL,
+        points BIGINT NOT NULL,
+        PRIMARY KEY (player, preset)
+    ) {clustered};
+    """,
 ]
 
 # A server refuses a database whose `version` is above the one that it would write itself. On PostgreSQL that

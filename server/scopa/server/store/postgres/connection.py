@@ -61,6 +61,7 @@ class Link:
 
 class Connection(Transaction):
     now_ms = "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)"
+    for_key_share = "FOR KEY SHARE"
 
     def __init__(self, link: Link) -> None:
         self._link, self._generation = link, link.generation
