@@ -1,7 +1,9 @@
 import asyncio
 from collections import Counter
 
+from scopa.server.api import call_queue
 from scopa.server.pacing import Pacer
+from tests.harness import eventually
 
 PIECE = 0.0005
 
@@ -49,3 +51,19 @@ async def test_work_that_is_cancelled_while_it_waits_holds_up_nothing():
     cancelled.cancel()
     await asyncio.wait_for(kept, 30)
     assert cancelled.cancelled()
+
+
+async def test_a_callers_calls_run_a_few_at_a_time_and_only_so_many_may_wait(monkeypatch):
+    monkeypatch.setattr(call_queue, "MAX_WAITING", 20)
+    queue, running, finish = call_queue.CallQueue(Pacer()), [], asyncio.Event()
+
+    async def call(caller):
+        async with queue.turn(caller, "List", 4, 0):
+            running.append(caller)
+            await finish.wait()
+
+    calls = asyncio.gather(*map(call, ["flood"] * 30 + ["bystander"]), return_exceptions=True)
+    await eventually(lambda: "bystander" in running)
+    assert running == ["flood"] * 4 + ["bystander"]
+    finish.set()
+    assert [error.reason.name for error in await calls if error] == ["RATE_LIMITED"] * 6

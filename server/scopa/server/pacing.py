@@ -22,6 +22,7 @@ _TIMER_STEP = 0.001  # seconds; the event loop cannot sleep for less
 _OWN_SHARE = 0.1  # of the time, which a caller can use without waiting
 _OWN_BURST = 0.003  # seconds of work that a caller who has been idle can start at once
 _BACKGROUND_SHARE = 0.5
+_LONGEST_POSTPONEMENT = 0.01  # seconds
 _LONGEST_CATCH_UP = 0.01  # seconds of its share that the background may make up for after a slow iteration
 
 
@@ -46,7 +47,7 @@ class Pacer:
         self._paid_at: dict[Hashable, float] = {}  # when each caller's own share covers their work so far
         self._prune_at_size = 1024
         self._waiting: dict[Hashable, deque[tuple[float, asyncio.Future[None]]]] = {}  # in order of turn
-        self._background_paid_at = 0.0
+        self._background_paid_at = self._background_ran_at = 0.0
         self._semaphores: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
     async def wait(self, caller: Hashable, cost: float) -> None:
@@ -84,6 +85,12 @@ class Pacer:
             future.get_loop().call_soon(self._release)
         self._waiting.setdefault(caller, deque()).append((cost, future))
 
+    def postpone_background(self) -> None:
+        """Leave the next moment free for accepting calls. Background work still runs now and then."""
+        now = time.monotonic()
+        if now - self._background_ran_at < _LONGEST_POSTPONEMENT:
+            self._background_paid_at = max(self._background_paid_at, now + _TIMER_STEP)
+
     def at_most(self, count: int, key: Hashable) -> asyncio.Semaphore:
         """For `async with`: lets `count` tasks with this key in at a time. With 1 it is a lock."""
         semaphore = self._semaphores.get(key)
@@ -96,6 +103,7 @@ class Pacer:
         if self._waiting or self._background_paid_at > now:
             return False
         self._background_paid_at = max(self._background_paid_at, now - _TIMER_STEP) + cost / _BACKGROUND_SHARE
+        self._background_ran_at = now
         return True
 
     def _release(self) -> None:
@@ -109,6 +117,7 @@ class Pacer:
             if not future.done():
                 future.set_result(None)
                 paid_at += cost / _BACKGROUND_SHARE
+                self._background_ran_at = now
         self._background_paid_at = paid_at
         if waiting:
             asyncio.get_running_loop().call_later(max(paid_at - now, _TIMER_STEP), self._release)

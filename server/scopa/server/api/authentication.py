@@ -4,9 +4,10 @@ import hmac
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
+from scopa.server.api.call_queue import CallQueue
 from scopa.server.api.rates import RateLimit
 from scopa.server.errors import Reason, Refusal
-from scopa.server.pacing import Cost, Pacer
+from scopa.server.pacing import Cost
 from scopa.server.players.grants import Grant
 from scopa.server.players.registry import Players, hash_token
 from scopa.server.settings import Settings
@@ -48,8 +49,8 @@ class Caller(NamedTuple):
 
 
 class Authenticator:
-    def __init__(self, settings: Settings, players: Players, requests: RateLimit, pacer: Pacer) -> None:
-        self._pacer = pacer
+    def __init__(self, settings: Settings, players: Players, requests: RateLimit, queue: CallQueue) -> None:
+        self._queue = queue
         self._players, self._requests, self._trust_proxy = players, requests, settings.trust_proxy
         self._admin_hash = hash_token(settings.admin_token) if settings.admin_token else ""
         self._results_hash = hash_token(settings.results_token) if settings.results_token else ""
@@ -86,10 +87,11 @@ class Authenticator:
         try:
             identity = None
             if self._provider and "." in token:  # the service's own tokens have no dot
-                await self._pacer.wait(address_key, Cost.CALL)
-                identity = await self._provider.check(token)  # outside the limit below, as it may wait long
-            async with self._pacer.at_most(16, (address_key, "token")):
-                await self._pacer.wait(address_key, Cost.CALL)
+                async with self._queue.turn(
+                    address_key, "JWT", None, Cost.CALL
+                ):  # no limit: it may wait long
+                    identity = await self._provider.check(token)
+            async with self._queue.turn(address_key, "token", 16, Cost.CALL):
                 grant = await (
                     self._players.sign_in(identity) if identity else self._players.check_token(token_hash)
                 )

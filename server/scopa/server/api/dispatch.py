@@ -1,6 +1,5 @@
 """The entry point for transports. It does what every call needs: token, rate limit, errors and metrics."""
 
-import contextlib
 import time
 from functools import cache
 
@@ -11,6 +10,7 @@ from scopa.server import metrics
 from scopa.server.api.admin import enforce_revocations
 from scopa.server.api.authentication import Authenticator, Caller, Origin
 from scopa.server.api.call import Call
+from scopa.server.api.call_queue import CallQueue
 from scopa.server.api.channel import Channel, ClientGone
 from scopa.server.api.rates import RateLimits
 from scopa.server.api.requests import decode
@@ -35,8 +35,8 @@ class Dispatcher:
     def __init__(self, core: Core) -> None:
         self._core = core
         self._streams, self._rates = Streams(core.settings, core.pacer), RateLimits(core.settings.limits)
-        self._usages = Usages(core.settings.limits)
-        self._authenticator = Authenticator(core.settings, core.players, self._rates.requests, core.pacer)
+        self._usages, self._queue = Usages(core.settings.limits), CallQueue(core.pacer)
+        self._authenticator = Authenticator(core.settings, core.players, self._rates.requests, self._queue)
         core.periodic_tasks.append((1, lambda: enforce_revocations(core, self._streams)))
         core.periodic_tasks.append((1, self._authenticator.refresh_keys))
         rpc: Rpc
@@ -57,7 +57,7 @@ class Dispatcher:
             call = Call(caller, received, self._usages.of(caller.key), self._core, self._streams, self._rates)
             player = caller.player
             with call.usage.holding(request):
-                response = await _run(rpc, call, request, channel)
+                response = await self._run(rpc, call, request, channel)
             code = Code.OK
             return response
         except ClientGone:
@@ -90,21 +90,19 @@ class Dispatcher:
             caller.require_admin()
         return caller
 
-
-async def _run(rpc: Rpc, call: Call, request: bytes, channel: Channel) -> bytes | None:
-    pacer, key = call.core.pacer, call.caller.key
-    cost = Cost.CALL + Cost.REQUEST_BYTE * len(request)
-    if isinstance(rpc, Unary):
-        async with pacer.at_most(rpc.at_once, (key, rpc.name)) if rpc.at_once else contextlib.nullcontext():
-            await pacer.wait(key, cost)
-            response: Message = await rpc.handler(call, decode(rpc.request, request))
-        return response.SerializeToString()
-    await pacer.wait(key, cost)
-    if isinstance(rpc, ServerStream):
-        await rpc.handler(call, decode(rpc.request, request), channel)
-    else:
-        await rpc.handler(call, channel)
-    return None
+    async def _run(self, rpc: Rpc, call: Call, request: bytes, channel: Channel) -> bytes | None:
+        at_once = rpc.at_once if isinstance(rpc, Unary) else None
+        async with self._queue.turn(
+            call.caller.key, rpc.name, at_once, Cost.CALL + Cost.REQUEST_BYTE * len(request)
+        ):
+            if isinstance(rpc, Unary):
+                response: Message = await rpc.handler(call, decode(rpc.request, request))
+                return response.SerializeToString()
+            if isinstance(rpc, ServerStream):
+                await rpc.handler(call, decode(rpc.request, request), channel)
+            else:
+                await rpc.handler(call, channel)
+            return None
 
 
 @cache

@@ -65,7 +65,7 @@ def start_fixtures(ladder: Ladder, now: float, chance: Random) -> list[Fixture]:
         if entrant.is_connected(now) and not entrant.withdrawal and player not in busy
     ]
     chance.shuffle(idle)
-    fixtures = []
+    fixtures: list[Fixture] = []
     for player in [each for each in idle if not ladder.entrants[each].house]:
         if player in idle and len(idle) > 1 and len(fixtures) < schedule.MAX_STARTED_AT_ONCE:
             idle.remove(player)
