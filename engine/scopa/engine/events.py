@@ -33,6 +33,17 @@ class MovePlayed(NamedTuple):
     move: Move
     sweep: bool
 
+    @property
+    def automatic(self) -> bool:
+        """Whether a server chose the move, because the turn reached its time limit."""
+        return isinstance(self, AutomaticMovePlayed)
+
+
+class AutomaticMovePlayed(MovePlayed):
+    """A subclass and not a fifth field, so that programs can still unpack a MovePlayed into four."""
+
+    __slots__ = ()
+
 
 class DealEnded(NamedTuple):
     deal_number: int

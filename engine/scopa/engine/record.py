@@ -31,6 +31,7 @@ class Record:
     seed: bytes | None = None
     seed_hash: str | None = None
     outcome: Outcome | None = None
+    automatic_turns: tuple[int, ...] = ()  # those that a server played, counted from 1 through the match
     line: int | None = field(default=None, compare=False)  # where it starts in its file
 
     @staticmethod

@@ -36,6 +36,7 @@ def format_record(record: Record) -> str:
             {"deck": format_cards(deal.deck), "plays": " ".join(map(str, deal.plays))}
             for deal in record.deals
         ],
+        "automatic_turns": record.automatic_turns or None,
         "outcome": outcome._asdict() if outcome else None,
         "seed": record.seed.hex() if record.seed else None,
         "seed_hash": record.seed_hash,
@@ -107,6 +108,9 @@ def _record(fields: object, line: int) -> Record:
         raise ValueError(f'"players" must be {rules.seats} names for {rules.preset}, not {quote(players)}')
     seed, seed_hash = _hex(fields, "seed"), _hex(fields, "seed_hash")
     outcome = _optional(fields, "outcome", dict)
+    automatic = _optional(fields, "automatic_turns", list) or []
+    if not all(type(turn) is int and turn > 0 for turn in automatic):
+        raise ValueError(f'"automatic_turns" must be whole numbers from 1, not {quote(automatic)}')
     return Record(
         rules=rules,
         players=tuple(players),
@@ -118,6 +122,7 @@ def _record(fields: object, line: int) -> Record:
         seed=seed,
         seed_hash=seed_hash.hex() if seed_hash else None,
         outcome=_outcome(outcome) if outcome else None,
+        automatic_turns=tuple(automatic),
         line=line,
     )
 

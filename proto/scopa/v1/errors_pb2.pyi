@@ -75,7 +75,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_NOT_YOUR_TURN: _ErrorReason.ValueType  # 30
     """FAILED_PRECONDITION. The turn belongs to another seat."""
     ERROR_REASON_TURN_ALREADY_PLAYED: _ErrorReason.ValueType  # 31
-    """FAILED_PRECONDITION. A different move has answered that turn already."""
+    """FAILED_PRECONDITION. A different move, or an automatic one, has answered that turn already."""
     ERROR_REASON_TURN_NOT_REACHED: _ErrorReason.ValueType  # 32
     """FAILED_PRECONDITION. The match has not come to that turn."""
     ERROR_REASON_CARD_NOT_IN_HAND: _ErrorReason.ValueType  # 33
@@ -184,7 +184,7 @@ ERROR_REASON_MATCH_UNREADABLE: ErrorReason.ValueType  # 26
 ERROR_REASON_NOT_YOUR_TURN: ErrorReason.ValueType  # 30
 """FAILED_PRECONDITION. The turn belongs to another seat."""
 ERROR_REASON_TURN_ALREADY_PLAYED: ErrorReason.ValueType  # 31
-"""FAILED_PRECONDITION. A different move has answered that turn already."""
+"""FAILED_PRECONDITION. A different move, or an automatic one, has answered that turn already."""
 ERROR_REASON_TURN_NOT_REACHED: ErrorReason.ValueType  # 32
 """FAILED_PRECONDITION. The match has not come to that turn."""
 ERROR_REASON_CARD_NOT_IN_HAND: ErrorReason.ValueType  # 33

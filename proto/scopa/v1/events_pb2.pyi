@@ -62,6 +62,7 @@ class Snapshot(_message.Message):
     INVITED_FIELD_NUMBER: _builtins.int
     TURN_ELAPSED_MS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    AUTOMATIC_TURNS_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """The last event that this includes, or 0. The next has sequence + 1."""
     invited: _builtins.bool
@@ -82,6 +83,10 @@ class Snapshot(_message.Message):
     def deals(self) -> _containers.RepeatedCompositeFieldContainer[Global___DealEnded]:
         """The finished deals, in order."""
 
+    @_builtins.property
+    def automatic_turns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The turns whose moves were automatic, in order."""
+
     def __init__(
         self,
         *,
@@ -92,10 +97,11 @@ class Snapshot(_message.Message):
         invited: _builtins.bool = ...,
         turn_elapsed_ms: _builtins.int = ...,
         seed: _builtins.str = ...,
+        automatic_turns: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deals", b"deals", "invited", b"invited", "match", b"match", "seed", b"seed", "sequence", b"sequence", "turn_elapsed_ms", b"turn_elapsed_ms", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["automatic_turns", b"automatic_turns", "deals", b"deals", "invited", b"invited", "match", b"match", "seed", b"seed", "sequence", b"sequence", "turn_elapsed_ms", b"turn_elapsed_ms", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -329,10 +335,13 @@ class MovePlayed(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
     SWEEP_FIELD_NUMBER: _builtins.int
+    AUTOMATIC_FIELD_NUMBER: _builtins.int
     turn: _builtins.int
     seat: _builtins.int
     sweep: _builtins.bool
     """The move scores a sweep."""
+    automatic: _builtins.bool
+    """The server chose it, because the turn reached TimeControl.turn_limit_ms."""
     @_builtins.property
     def move(self) -> _cards_pb2.Move: ...
     def __init__(
@@ -342,10 +351,11 @@ class MovePlayed(_message.Message):
         seat: _builtins.int = ...,
         move: _cards_pb2.Move | None = ...,
         sweep: _builtins.bool = ...,
+        automatic: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "seat", b"seat", "sweep", b"sweep", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["automatic", b"automatic", "move", b"move", "seat", b"seat", "sweep", b"sweep", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

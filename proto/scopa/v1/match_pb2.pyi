@@ -60,7 +60,9 @@ class _TerminationEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Terminati
     TERMINATION_ILLEGAL_MOVE: _Termination.ValueType  # 4
     """A forfeit: see Match.illegal_move_forfeits."""
     TERMINATION_ABANDONED: _Termination.ValueType  # 5
-    """A forfeit: a turn went unanswered for Limits.idle_timeout_ms."""
+    """A forfeit: a turn went unanswered for Limits.idle_timeout_ms, or several in a row reached
+    TimeControl.turn_limit_ms.
+    """
     TERMINATION_ABORTED: _Termination.ValueType  # 6
     """The administrator stopped it, or its ladder did, which may play it again. Nobody wins."""
     TERMINATION_CANCELLED: _Termination.ValueType  # 7
@@ -84,7 +86,9 @@ TERMINATION_TIME: Termination.ValueType  # 3
 TERMINATION_ILLEGAL_MOVE: Termination.ValueType  # 4
 """A forfeit: see Match.illegal_move_forfeits."""
 TERMINATION_ABANDONED: Termination.ValueType  # 5
-"""A forfeit: a turn went unanswered for Limits.idle_timeout_ms."""
+"""A forfeit: a turn went unanswered for Limits.idle_timeout_ms, or several in a row reached
+TimeControl.turn_limit_ms.
+"""
 TERMINATION_ABORTED: Termination.ValueType  # 6
 """The administrator stopped it, or its ladder did, which may play it again. Nobody wins."""
 TERMINATION_CANCELLED: Termination.ValueType  # 7

@@ -288,7 +288,7 @@ Global___Rules: _TypeAlias = Rules  # noqa: Y015
 
 @_typing.final
 class TimeControl(_message.Message):
-    """A clock for each seat, kept by the server. A seat whose clock runs out forfeits for its side.
+    """A clock for each seat, a limit for each turn, or both. A seat whose clock runs out forfeits for its side.
     Time when the service was down is charged to nobody.
     """
 
@@ -296,19 +296,26 @@ class TimeControl(_message.Message):
 
     RESERVE_MS_FIELD_NUMBER: _builtins.int
     INCREMENT_MS_FIELD_NUMBER: _builtins.int
+    TURN_LIMIT_MS_FIELD_NUMBER: _builtins.int
     reserve_ms: _builtins.int
-    """What each clock starts with. At least 1."""
+    """What each clock starts with. 0 means no clocks, and needs a turn_limit_ms."""
     increment_ms: _builtins.int
     """Added to a seat's clock after each of its moves."""
+    turn_limit_ms: _builtins.int
+    """When a turn has taken this long, the server plays a legal move for the seat: see MovePlayed.automatic.
+    A side forfeits once each of its seats has missed three turns in a row. 0 means no limit.
+    Otherwise it is at least 100. Ladders do not take one.
+    """
     def __init__(
         self,
         *,
         reserve_ms: _builtins.int = ...,
         increment_ms: _builtins.int = ...,
+        turn_limit_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["increment_ms", b"increment_ms", "reserve_ms", b"reserve_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["increment_ms", b"increment_ms", "reserve_ms", b"reserve_ms", "turn_limit_ms", b"turn_limit_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

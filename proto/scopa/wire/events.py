@@ -18,6 +18,7 @@ from scopa.engine import (
     Rules,
     TurnStarted,
 )
+from scopa.engine.events import AutomaticMovePlayed
 from scopa.v1 import cards_pb2, events_pb2, match_pb2, score_pb2
 from scopa.wire.cards import decode_cards, decode_move, encode_cards, encode_move
 from scopa.wire.enums import CATEGORY, TERMINATION
@@ -32,6 +33,7 @@ def encode_event(event: Event) -> events_pb2.Event:
             message.turn_started.view.CopyFrom(encode_view(view))
         case MovePlayed(turn, seat, move, sweep):
             played = events_pb2.MovePlayed(turn=turn, seat=seat, move=encode_move(move), sweep=sweep)
+            played.automatic = event.automatic
             message.move_played.CopyFrom(played)
         case MatchStarted(dealer, draws):
             message.match_started.dealer = dealer
@@ -58,7 +60,8 @@ def decode_event(message: events_pb2.Event, rules: Rules) -> Event | None:
             return TurnStarted(decode_view(message.turn_started.view, rules))
         case "move_played":
             played = message.move_played
-            return MovePlayed(played.turn, played.seat, decode_move(played.move), played.sweep)
+            kind = AutomaticMovePlayed if played.automatic else MovePlayed
+            return kind(played.turn, played.seat, decode_move(played.move), played.sweep)
         case "match_started":
             draws = tuple((draw.seat, Card(draw.card)) for draw in message.match_started.draws)
             return MatchStarted(message.match_started.dealer, draws)

@@ -33,12 +33,16 @@ def encode_time_control(control: TimeControl | None) -> rules_pb2.TimeControl | 
     if control is None:
         return None
     return rules_pb2.TimeControl(
-        reserve_ms=round(control.reserve * 1000), increment_ms=round(control.increment * 1000)
+        reserve_ms=round(control.reserve * 1000),
+        increment_ms=round(control.increment * 1000),
+        turn_limit_ms=round(control.turn_limit * 1000),
     )
 
 
 def decode_time_control(message: rules_pb2.TimeControl) -> TimeControl | None:
-    return TimeControl(message.reserve_ms / 1000, message.increment_ms / 1000) if message.reserve_ms else None
+    if not (message.reserve_ms or message.turn_limit_ms):
+        return None
+    return TimeControl(message.reserve_ms / 1000, message.increment_ms / 1000, message.turn_limit_ms / 1000)
 
 
 def decode_match(message: match_pb2.Match) -> MatchInfo:
@@ -69,6 +73,7 @@ def decode_snapshot(message: events_pb2.Snapshot) -> Snapshot:
         invited=message.invited,
         turn_elapsed=message.turn_elapsed_ms / 1000,
         seed=bytes.fromhex(message.seed) or None,
+        automatic_turns=tuple(message.automatic_turns),
     )
 
 

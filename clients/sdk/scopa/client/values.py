@@ -15,8 +15,9 @@ class MatchStatus(StrEnum):
 
 
 class TimeControl(NamedTuple):
-    reserve: float
+    reserve: float = 0.0  # 0 for no clocks, with a turn limit alone
     increment: float = 0.0
+    turn_limit: float = 0.0  # after this long the server moves for the seat; 0 for no limit
 
 
 class Seat(NamedTuple):
@@ -58,6 +59,7 @@ class Snapshot(NamedTuple):
     invited: bool  # the viewer has an invitation to answer
     turn_elapsed: float  # subtract it from the clock of the seat to move
     seed: bytes | None  # None until it is revealed
+    automatic_turns: tuple[int, ...] = ()  # the turns that the server played, because of the turn limit
 
 
 class PlayerJoined(NamedTuple):

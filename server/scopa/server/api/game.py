@@ -1,5 +1,6 @@
 """The unary handlers of GameService. game_service.proto says what each call does."""
 
+from dataclasses import replace
 from functools import partial
 
 from scopa.engine import PRESETS, Record, format_record
@@ -170,7 +171,10 @@ async def export_record(call: Call, request: pb.ExportRecordRequest) -> pb.Expor
     if state.spec.withheld:
         raise Refusal(Reason.RECORD_NOT_READY, "another match of its ladder still depends on these cards")
     await call.core.pacer.wait(call.caller.key, loaded.cost_of_deals)
-    return pb.ExportRecordResponse(record=format_record(Record.of(state.match, state.players, state.spec.id)))
+    record = Record.of(state.match, state.players, state.spec.id)
+    return pb.ExportRecordResponse(
+        record=format_record(replace(record, automatic_turns=state.automatic_turns))
+    )
 
 
 async def _snapshot(call: Call, loaded: LoadedMatch) -> Snapshot:

@@ -105,6 +105,8 @@ def _terms_of(request: pb.CreateLadderRequest) -> Terms:
         raise requests.invalid(f"concurrency is at most {_MAX_CONCURRENCY}, not {request.concurrency}")
     if request.HasField("sprt") and players != 2:
         raise requests.invalid(f"an SPRT compares two players, not {players}")
+    if request.time_control.turn_limit_ms:
+        raise requests.invalid("a ladder takes no turn_limit_ms: it rates only its players' own moves")
     seed = requests.seed_of(request.seed)
     return Terms(
         format=kind,

@@ -19,6 +19,7 @@ from scopa.wire.cards import decode_move
 from scopa.wire.rules import decode_rule_options
 
 _M = TypeVar("_M", bound=Message)
+_SHORTEST_TURN_LIMIT_MS = 100
 
 
 def decode(kind: type[_M], data: bytes) -> _M:
@@ -42,9 +43,14 @@ def rules_of(options: rules_pb2.RuleOptions) -> Rules:
 def time_control_of(request: Any) -> TimeControl | None:
     if not request.HasField("time_control"):
         return None
-    if not request.time_control.reserve_ms:
-        raise invalid("time_control needs a reserve_ms of at least 1; leave it unset for no clock")
-    return TimeControl(request.time_control.reserve_ms, request.time_control.increment_ms)
+    given = request.time_control
+    if not given.reserve_ms and (given.increment_ms or not given.turn_limit_ms):
+        raise invalid(
+            "time_control needs a reserve_ms of at least 1, or only a turn_limit_ms; unset means no clock"
+        )
+    if 0 < given.turn_limit_ms < _SHORTEST_TURN_LIMIT_MS:
+        raise invalid(f"turn_limit_ms is at least {_SHORTEST_TURN_LIMIT_MS}, or 0 for no limit")
+    return TimeControl(given.reserve_ms, given.increment_ms, given.turn_limit_ms)
 
 
 def seed_of(text: str) -> bytes | None:

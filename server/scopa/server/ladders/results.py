@@ -66,7 +66,7 @@ def _adjust_max_matches(ladder: Ladder, entrant: Entrant, took: Thinking) -> Non
     Adding one for each finished match doubles the load in each round of matches, so moves can take at most
     twice that quarter. Below an eighth of it, adding three quadruples the load.
     """
-    reserve_ms, increment_ms = ladder.terms.clock or (0, 1000)
+    reserve_ms, increment_ms, _ = ladder.terms.clock or (0, 1000, 0)
     affordable = (increment_ms + reserve_ms / 100) / 1000  # a side makes up to about a hundred moves
     budget = took.moves * affordable / 4
     change = 3 if took.seconds <= budget / 8 else 1 if took.seconds <= budget else -1

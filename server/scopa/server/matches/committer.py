@@ -143,7 +143,7 @@ class Committer:
             assert state.since is not None
             # Nothing records when a server first showed this turn, so assume the usual delay.
             loaded.shown_at -= max(0, (now - state.since) / 1000 - self.usual_delay)
-            if state.clocks and not load.callers.isdisjoint(state.players):
+            if state.spec.time_control and not load.callers.isdisjoint(state.players):
                 self._clock.extend_pause(state.spec.created_ms)
             loaded = self.cache.add(loaded)
             if load.changed:

@@ -1,8 +1,8 @@
 """What a request does to a match in a given state, at a given moment. These functions are pure.
 
 A decision returns the entry to append. If the request needs none, because it is a retry or changes
-nothing, it returns the sequence to answer with. It raises Refusal, or Forfeit if the refusal also ends the
-match.
+nothing, it returns the sequence to answer with. It raises Refusal, or Forfeit if the refusal also costs the
+player the match or the turn.
 """
 
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from scopa.engine import Match, Move, Termination
 from scopa.engine.errors import quote
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches.state import State
+from scopa.server.matches.turn_limits import missed_turn
 from scopa.server.store.entries import Ended, Entry, Joined, Left, Played
 
 _MAX_EVENTS_BEFORE_START = 500  # so that joining and leaving in a loop cannot make a log of any length
@@ -28,9 +29,9 @@ Decision = Callable[[State, Moment], Entry | int]
 
 
 class Forfeit(Refusal):
-    """The request is refused, and `entry` is appended to end the match."""
+    """The request is refused, and `entry` is appended: it ends the match, or is an automatic move."""
 
-    def __init__(self, reason: Reason, message: str, entry: Ended) -> None:
+    def __init__(self, reason: Reason, message: str, entry: Ended | Played) -> None:
         super().__init__(reason, message)
         self.entry = entry
 
@@ -52,6 +53,8 @@ def move(player: str, turn: int, move: Move, state: State, now: Moment) -> Entry
         require_seated(player, state)
         raise Refusal(Reason.NOT_YOUR_TURN, f"it is not your turn: {state.players[seat]} is to move")
     if late := _time_out(state, now):
+        if isinstance(late, Played):
+            raise Forfeit(Reason.TURN_ALREADY_PLAYED, _too_late(turn, late.move), late)
         raise Forfeit(Reason.MATCH_OVER, f"the match is over: {late.detail}", late)
     if move in match.deal.legal_moves:
         return Played(now.at, seat, move, now.at - (state.since or 0) - now.turn_ms)
@@ -76,6 +79,8 @@ def _move_for_another_turn(player: str, turn: int, move: Move, state: State) -> 
         deal_index, index = divmod(turn - 1, match.rules.turns)
         deal = match.deals[deal_index]
         seat = (deal.dealer + 1 + index) % match.rules.seats
+        if state.players[seat] == player and turn in state.automatic_turns:
+            raise Refusal(Reason.TURN_ALREADY_PLAYED, _too_late(turn, deal.plays[index]))
         if state.players[seat] == player and deal.plays[index] == move:
             return state.sequence_of_move(turn)
     if state.outcome:
@@ -86,6 +91,10 @@ def _move_for_another_turn(player: str, turn: int, move: Move, state: State) -> 
     if turn < match.turn:
         raise Refusal(Reason.TURN_ALREADY_PLAYED, f"turn {turn} has been played: this is turn {match.turn}")
     raise Refusal(Reason.TURN_NOT_REACHED, f"turn {turn} has not come: this is turn {match.turn}")
+
+
+def _too_late(turn: int, automatic: Move) -> str:
+    return f"turn {turn} reached its time limit, so the server played {automatic} for you automatically"
 
 
 def resign(player: str, seat: int | None, detail: str, state: State, now: Moment) -> Entry | int:
@@ -134,17 +143,19 @@ def abort(detail: str, state: State, now: Moment) -> Entry | int:
 
 
 def expire(state: State, now: Moment) -> Entry | int:
-    """End the match if its time is up."""
+    """End the match, or make an automatic move, if the time is up."""
     return (not state.outcome and _time_out(state, now)) or state.sequence
 
 
-def _time_out(state: State, now: Moment) -> Ended | None:
+def _time_out(state: State, now: Moment) -> Ended | Played | None:
     spec, waited = state.spec, now.turn_ms
     if state.match is None:
         if waited < spec.wait_timeout_ms:
             return None
         detail = f"the seats were not filled within {spec.wait_timeout_ms / 1000:g} s"
         return Ended(now.at, Termination.CANCELLED, None, detail)
+    if spec.time_control and spec.time_control.turn_limit_ms and (missed := missed_turn(state, *now)):
+        return missed
     seat = state.to_move
     if state.clocks and waited >= state.clocks[seat]:
         detail = f"{state.players[seat]} ran out of time on {_turn_in_words(state.match)}"

@@ -53,6 +53,7 @@ def encode_snapshot(
         view=view and encode_view(view),
         invited=seat is not None and not state.joined[seat] and not state.outcome,
         seed=_revealed_seed(state),
+        automatic_turns=state.automatic_turns,
     )
     if state.match:
         totals = (0,) * state.spec.rules.sides

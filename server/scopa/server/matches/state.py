@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar, assert_never
 
-from scopa.engine import Event, Match, MatchEnded, Outcome, View
-from scopa.engine.events import shared_events
+from scopa.engine import Event, Match, MatchEnded, MovePlayed, Outcome, View
+from scopa.engine.events import AutomaticMovePlayed, shared_events
 from scopa.server.store.entries import Ended, Entry, Joined, Left, Opened, Played
 from scopa.server.store.specs import MatchRow, Spec, Summary
 
@@ -61,11 +61,13 @@ class State:
     # Copies of match.turn and match.to_move, cached for speed.
     turn: int = 1
     to_move: int = 0
+    automatic_turns: tuple[int, ...] = ()
+    missed: tuple[int, ...] = ()  # by seat: its latest turns in a row that were automatic; () before any
 
     @staticmethod
     def initial(spec: Spec) -> State:
-        seats = spec.rules.seats
-        clocks = (spec.time_control.reserve_ms,) * seats if spec.time_control else ()
+        seats, control = spec.rules.seats, spec.time_control
+        clocks = (control.reserve_ms,) * seats if control and control.reserve_ms else ()
         times = (MoveTimes(),) * spec.rules.sides if spec.ladder_id else ()
         return State(spec, spec.reserved, (False,) * seats, None, None, clocks, None, 0, b"", times)
 
@@ -79,6 +81,11 @@ class State:
         return MatchRow(self.spec.id, self.summary, self.check_at)
 
     @property
+    def turn_limit_ms(self) -> int:
+        """0 if there is none."""
+        return self.spec.time_control.turn_limit_ms if self.spec.time_control else 0
+
+    @property
     def check_at(self) -> int | None:
         """The earliest time at which any seat could time out, whatever is played meanwhile.
 
@@ -88,7 +95,8 @@ class State:
             return None
         if self.match is None:
             return self.since + self.spec.wait_timeout_ms
-        return self.since + min((*self.clocks, self.spec.idle_timeout_ms))
+        idle_timeout_ms = self.spec.idle_timeout_ms
+        return self.since + min(*self.clocks, idle_timeout_ms, self.turn_limit_ms or idle_timeout_ms)
 
     def seat_of(self, player: str | None) -> int | None:
         """The seat whose view `player` gets: the one to move if it is theirs, or else their first."""
@@ -132,7 +140,15 @@ class State:
         match = before.play(entry.move)
         deal, seat, took = match.deal, self.to_move, entry.at - self.since - entry.waived_ms
         events = _events(before, match)
-        if spec.time_control:
+        automatic_turns, missed = self.automatic_turns, self.missed
+        if entry.automatic:
+            played, *others = events
+            assert isinstance(played, MovePlayed)
+            events, automatic_turns = (AutomaticMovePlayed(*played), *others), (*automatic_turns, self.turn)
+            missed = missed or (0,) * spec.rules.seats
+        if missed:
+            missed = _with(missed, seat, missed[seat] + 1 if entry.automatic else 0)
+        if clocks and spec.time_control:
             left = clocks[seat] - took + spec.time_control.increment_ms
             clocks = _with(clocks, seat, min(left, _MAX_CLOCK_MS))
         if times:
@@ -143,6 +159,7 @@ class State:
         return State(
             spec, self.players, self.joined, match, match.outcome, clocks, entry.at,
             self.sequence + len(events), move_sequences, times, self.turn + 1, deal.to_move,
+            automatic_turns, missed,
         ), events  # fmt: skip
 
     def _join(self, entry: Joined) -> tuple[State, Events]:

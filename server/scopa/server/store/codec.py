@@ -29,7 +29,8 @@ EntryColumns = tuple[int, str, int | None, str, int | None]
 
 def encode_entry(entry: Entry) -> EntryColumns:
     if isinstance(entry, Played):  # nearly every entry, and `match` is several times slower
-        return entry.at, "move", entry.seat, entry.move.notation, entry.waived_ms
+        kind = "automatic move" if entry.automatic else "move"
+        return entry.at, kind, entry.seat, entry.move.notation, entry.waived_ms
     match entry:
         case Opened(at):
             return at, "open", None, "", None
@@ -47,6 +48,8 @@ def decode_entry(at: int, kind: str, seat: int | None, data: str, waived: int | 
     match kind, seat:
         case "move", int():
             return Played(at, seat, _parse_move(data), waived or 0)
+        case "automatic move", int():
+            return Played(at, seat, _parse_move(data), waived or 0, automatic=True)
         case "join", int():
             return Joined(at, seat, data)
         case "leave", int():
@@ -139,11 +142,16 @@ def decode_summary(text: str) -> Summary:
 
 
 def encode_time_control(clock: TimeControl | None) -> list[int] | None:
+    if clock and clock.turn_limit_ms:
+        return [clock.reserve_ms, clock.increment_ms, clock.turn_limit_ms]
     return [clock.reserve_ms, clock.increment_ms] if clock else None
 
 
 def decode_time_control(stored: list[int] | None) -> TimeControl | None:
-    return TimeControl(reserve_ms=stored[0], increment_ms=stored[1]) if stored else None
+    if not stored:
+        return None
+    turn_limit_ms = stored[2] if len(stored) > 2 else 0
+    return TimeControl(reserve_ms=stored[0], increment_ms=stored[1], turn_limit_ms=turn_limit_ms)
 
 
 def queue_name(rules: Rules, clock: TimeControl | None) -> str:

@@ -35,6 +35,7 @@ class Played(NamedTuple):
     move: Move
     # The part of the time since the turn began that was the server's own delay, and is not charged.
     waived_ms: int = 0
+    automatic: bool = False  # the server chose it, because the turn reached its limit
 
 
 class Ended(NamedTuple):

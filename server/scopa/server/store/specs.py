@@ -10,8 +10,9 @@ Labels = tuple[tuple[str, str], ...]  # keys and values, sorted
 
 
 class TimeControl(NamedTuple):
-    reserve_ms: int
+    reserve_ms: int  # 0 for no clocks
     increment_ms: int
+    turn_limit_ms: int = 0  # 0 for none
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)

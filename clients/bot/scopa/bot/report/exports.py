@@ -20,7 +20,7 @@ def as_json(ladder: Ladder, results: list[LadderResult] | None = None, seed: int
         "format": ladder.format,
         "status": ladder.status,
         "rules": {"preset": ladder.rules.preset, "target": ladder.rules.target, **ladder.rules.overrides},
-        "clock": ladder.time_control and ladder.time_control._asdict(),
+        "clock": (clock := ladder.time_control) and {"reserve": clock.reserve, "increment": clock.increment},
         "matches": ladder.matches_settled,
         "standings": [_standing(entrant) for entrant in ladder.entrants],
     }

@@ -1,4 +1,4 @@
-"""Reads `--clock`: the time that each player starts with, and optionally `+` the seconds added a move."""
+"""Reads `--clock` (the time to start with, and after a `+` the seconds added a move) and `--turn-limit`."""
 
 import contextlib
 from typing import TYPE_CHECKING
@@ -25,7 +25,7 @@ def parse_clock(text: str, *, for_people: bool) -> "TimeControl | None":
         return None
     start, plus, added = (part.strip() for part in written.partition("+"))
     with contextlib.suppress(ValueError):
-        reserve = float(start[:-1]) * 60 if start.endswith("m") else float(start.removesuffix("s"))
+        reserve = _seconds(start)
         increment = float(added.removesuffix("s")) if plus else 0.0
         if for_people and not start.endswith(("m", "s")) and 0 <= reserve <= _LIKELY_MINUTES:
             raise CommandError(f"--clock {text}: write {start}m for minutes, or {start}s for seconds", 2)
@@ -36,3 +36,20 @@ def parse_clock(text: str, *, for_people: bool) -> "TimeControl | None":
     raise CommandError(
         f"--clock is seconds to start with and seconds a move, as 10+0.5, or none; not {text!r}", 2
     )
+
+
+def with_turn_limit(clock: "TimeControl | None", text: str) -> "TimeControl | None":
+    """`clock` with the limit that `--turn-limit` gives. A number without a unit is seconds."""
+    from scopa.client import TimeControl
+
+    written = text.strip().lower()
+    if written in ("none", "off"):
+        return clock
+    with contextlib.suppress(ValueError):
+        if 1 <= (limit := _seconds(written)) <= _LONGEST:
+            return (clock or TimeControl())._replace(turn_limit=round(limit, 3))
+    raise CommandError(f"--turn-limit takes a second to a day, written 30s or 2m, not {text!r}", 2)
+
+
+def _seconds(text: str) -> float:
+    return float(text[:-1]) * 60 if text.endswith("m") else float(text.removesuffix("s"))

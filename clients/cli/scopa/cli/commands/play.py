@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scopa.cli.commands.clock_flag import parse_clock
+from scopa.cli.commands.clock_flag import parse_clock, with_turn_limit
 from scopa.cli.commands.connection_flags import ConnectionFlags, Name
 from scopa.cli.commands.rule_flags import RuleFlags
 from scopa.cli.commands.screen_flags import DEFAULT_PACE, DeckName, Pace
@@ -32,6 +32,10 @@ def play(
     clock: Annotated[
         str | None, typer.Option(metavar="TIME", help="Time each, plus seconds a move: 5m+3 or 90s.")
     ] = None,
+    turn_limit: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="Time for one turn, such as 30s. Then a move is made for you."),
+    ] = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Fix the cards. Every player is warned.")
     ] = None,
@@ -54,7 +58,7 @@ def play(
     From a pipe it reads a line a turn.
     """
     rules = choice.rules
-    insists = choice.preset is not None or bool(choice.options) or clock is not None
+    insists = choice.preset is not None or bool(choice.options) or clock is not None or turn_limit is not None
     opponents = tuple(each.strip() for each in vs or ())
     if match_id and not resume:
         raise CommandError(f"unexpected {match_id!r}: did you mean --vs, --rules or --resume?", 2)
@@ -67,6 +71,8 @@ def play(
             f"{rules.preset} has {rules.seats} seats, too few for {len(opponents)} opponents", 2
         )
     time_control = None if clock is None else parse_clock(clock, for_people=True)
+    if turn_limit is not None:
+        time_control = with_turn_limit(time_control, turn_limit)
 
     from scopa.cli.connection import run
     from scopa.cli.game.local_play import play_locally

@@ -8,7 +8,7 @@ from rich.text import Text
 from scopa.cli.game.announcements import announcements
 from scopa.cli.game.cards import card_row, cards_text, played_text
 from scopa.cli.game.terminal import WIDTH, cell, printable
-from scopa.cli.game.viewer_state import ViewerState, sweep_mark
+from scopa.cli.game.viewer_state import ViewerState, move_marks
 from scopa.engine import Card, Category, View
 
 # The scoring categories that get a column while a deal is played, if the rules have them.
@@ -89,8 +89,11 @@ def _seats(state: ViewerState, view: View, elapsed: float) -> list[Text]:
         if view.clocks:
             left = math.ceil(max(0, view.clocks[seat] - elapsed * (seat == view.to_move)))
             line.append(f" {left // 60:>2}:{left % 60:02}", "bold red" if left <= 10 else "")
+        if state.turn_limit and moving:
+            left = math.ceil(max(0, state.turn_limit - elapsed))
+            line.append(f"  {left} s to move", "bold red" if left <= 5 else "")
         if played := last.get(seat):
-            mark = sweep_mark(played)
+            mark = move_marks(played)
             line.append(Text.assemble("  ", played_text(played.move)))
             line.truncate(WIDTH - mark.cell_len, overflow="ellipsis")
             line.append(mark)

@@ -15,7 +15,7 @@ from scopa.cli.game.pages import help_page
 from scopa.cli.game.spectator import Spectator
 from scopa.cli.game.terminal import NO, YES, Terminal
 from scopa.client import Client, ScopaError, Snapshot
-from scopa.engine import AmbiguousMoveError, IllegalMoveError, Move, TurnStarted, View
+from scopa.engine import AmbiguousMoveError, IllegalMoveError, Move, MovePlayed, TurnStarted, View
 
 _HINT_PATIENCE = 1  # seconds
 _MOST_REFUSALS = 100  # in a row from a pipe, which would otherwise go on for ever
@@ -40,12 +40,20 @@ class Player(Spectator):
         self._move_to_confirm: Move | None = None
         self._resigning = False  # the player has been asked to confirm it
         self._refusals = 0
+        self._missed_turn = False  # the player's last move was automatic
         self._search: asyncio.Future[list[Text]] | None = None
 
     async def show(self, event: object) -> None:
         if isinstance(event, TurnStarted):
             self._start_turn(event.view)
         await super().show(event)
+        if isinstance(event, MovePlayed) and event.automatic and event.seat == self.state.seat:
+            self._offer(None)
+            self._missed_turn = True
+        if self._missed_turn and (
+            isinstance(event, TurnStarted) and self.terminal.in_place and not self.note
+        ):
+            self.say("Your last turn ran out of time, so a move was made for you.")
         if isinstance(event, TurnStarted) and self._menu:
             self._print_turn()
 
@@ -152,7 +160,7 @@ class Player(Spectator):
 
     async def _play(self, move: Move) -> None:
         assert self._menu
-        turn, self._refusals = self._menu.view.turn, 0
+        turn, self._refusals, self._missed_turn = self._menu.view.turn, 0, False
         self._offer(None)
         try:
             await self.client.make_move(self.match.id, turn, move)

@@ -12,7 +12,7 @@ from scopa.cli.game.session import PlayOptions, open_terminal, play_to_end, rema
 from scopa.cli.game.terminal import tell
 from scopa.cli.game.terms import duration
 from scopa.cli.remote import Remote
-from scopa.client import Client, MatchInfo, MatchStatus
+from scopa.client import Client, MatchInfo, MatchStatus, TimeControl
 
 
 async def play_remotely(
@@ -79,4 +79,7 @@ def _resume_flags(remote: Remote, me: str, match: MatchInfo, opponents: Sequence
 
 def _forfeit_warning(client: Client, match: MatchInfo) -> str:
     limit = f"you take {duration(client.info.limits.idle_timeout)}"
-    return f"You forfeit it if {'your clock runs out, or ' * bool(match.time_control)}{limit} on your turn."
+    reserve, _, turn_limit = match.time_control or TimeControl()
+    if turn_limit:
+        return f"A move is made for you after {duration(turn_limit)}. Missing three in a row can forfeit it."
+    return f"You forfeit it if {'your clock runs out, or ' * bool(reserve)}{limit} on your turn."

@@ -32,6 +32,7 @@ from scopa.engine import (
     events_between,
     parse_records,
 )
+from scopa.engine.events import AutomaticMovePlayed
 from scopa.engine.record_format import decode_records
 
 if TYPE_CHECKING:
@@ -148,8 +149,11 @@ def _verdict(record: Record, match: Match, found: "list[Mistake] | None") -> dic
 
 def _steps(record: Record, deck: Deck) -> Iterator[_Step]:
     state, before = ViewerState(record.rules, record.players, deck), None
+    automatic = set(record.automatic_turns)
     for match in record.replay():
         for event in events_between(before, match):
+            if isinstance(event, MovePlayed) and event.turn in automatic:
+                event = AutomaticMovePlayed(*event)
             state = state.after(event)
             yield _Step(event, state, match)
         before = match

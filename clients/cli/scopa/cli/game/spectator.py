@@ -40,7 +40,8 @@ class Spectator:
     ) -> None:
         self.client, self.terminal, self.pace = client, terminal, pace
         self.match, self._opponents = snapshot.match, opponents
-        self.state = ViewerState(self.match.rules, self.match.players, terminal.deck)
+        limit = self.match.time_control.turn_limit if self.match.time_control else 0
+        self.state = ViewerState(self.match.rules, self.match.players, terminal.deck, turn_limit=limit)
         self.page: list[Text] = []  # shown in place of the board, a screenful at a time
         self.note: list[Text] = []  # shown under the board
         self.notice: list[Text] = []  # shown there during the first turns, when there is no note

@@ -18,6 +18,7 @@ def terms(match: MatchInfo, players: Sequence[str], me: str | None, turn_limit: 
         "Rules": title(rules) + ("" if "target" in rules.overrides else f", target {rules.target}"),
         "Seats": _seats(players, me, rules.sides),
         "Clock": _clock(match.time_control),
+        "Turn": _turn_limit(match),
         "Limit": f"a turn that takes {duration(turn_limit)} loses the match"
         if turn_limit < _NO_LIMIT
         else "",
@@ -44,10 +45,18 @@ def duration(seconds: float) -> str:
 
 
 def _clock(clock: TimeControl | None) -> str:
-    if clock is None:
+    if clock is None or not clock.reserve:
         return "none"
     increment = f", plus {duration(clock.increment)} a move" if clock.increment else ""
     return f"{duration(clock.reserve)} each{increment}; running out loses the match"
+
+
+def _turn_limit(match: MatchInfo) -> str:
+    if not (match.time_control and match.time_control.turn_limit):
+        return ""
+    unless = ", unless a partner plays on" if match.rules.seats > match.rules.sides else ""
+    limit = duration(match.time_control.turn_limit)
+    return f"after {limit} a move is made for you; missing three turns in a row loses the match{unless}"
 
 
 def _seats(players: Sequence[str], me: str | None, side_count: int) -> str:

@@ -46,6 +46,7 @@ class ViewerState(NamedTuple):
     scored: DealEnded | None = None  # the last finished deal
     closing: tuple[MovePlayed, ...] = ()  # the last moves of that deal
     end: MatchEnded | None = None
+    turn_limit: float = 0  # seconds; 0 for none
 
     def after(self, event: object) -> "ViewerState":
         match event:
@@ -98,7 +99,7 @@ class ViewerState(NamedTuple):
         return earlier_deals + 1, earlier_turns + 1
 
     def narrate(self, played: MovePlayed) -> Text:
-        return Text.assemble(self.styled_name(played.seat), " ", played_text(played.move), sweep_mark(played))
+        return Text.assemble(self.styled_name(played.seat), " ", played_text(played.move), move_marks(played))
 
     def result(self) -> str:
         if not self.end:
@@ -131,5 +132,6 @@ class ViewerState(NamedTuple):
         return f"on turn {turn} of deal {deal}"
 
 
-def sweep_mark(played: MovePlayed) -> Text:
-    return Text.assemble("  ", (" SCOPA! ", "bold reverse yellow")) if played.sweep else Text()
+def move_marks(played: MovePlayed) -> Text:
+    marks = Text(" (automatic)" * played.automatic)
+    return Text.assemble(marks, "  ", (" SCOPA! ", "bold reverse yellow")) if played.sweep else marks
