@@ -4,6 +4,7 @@ import time
 import pytest
 
 from scopa.engine import Termination
+from scopa.server.matches import ids
 from scopa.server.store.specs import TimeControl
 from scopa.wire.events import decode_outcome
 from tests.faults.checker import sql
@@ -96,3 +97,7 @@ async def test_a_pause_lasts_while_the_matches_from_before_it_are_being_loaded(t
         await core.committer.submit("a", match_id)
         await core.clock.tick()
         assert await core.database.read(is_paused_for) > 1000
+
+
+def test_an_id_tells_when_its_match_was_created():
+    assert ids.created_ms(ids.new_id(1_798_210_405_123)) == 1_798_210_405_123

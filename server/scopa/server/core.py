@@ -80,6 +80,7 @@ class Core:
         metrics.STORE_UP.set(1)
         while True:
             await asyncio.sleep(TICK)
+            self.committer.extend_pause_for_loads()
             try:
                 await self.clock.tick(
                     [bot for bot in self.settings.house_bots if bot in self.feeds.connected]

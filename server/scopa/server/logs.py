@@ -13,11 +13,11 @@ import structlog
 from structlog.typing import Processor
 
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
-debugging = False  # to be asked on the path of a move, where even a dropped line costs
+debugging = False  # check it before logging on the path of a move, where even a filtered call is too slow
 
 
 class _Stderr:
-    """Drops a line that cannot be written: a full disk under the logs must not stop the game."""
+    """Drops a line that cannot be written: a full disk under the logs must not stop the matches."""
 
     def msg(self, line: str) -> None:
         with contextlib.suppress(OSError):

@@ -14,7 +14,7 @@ _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 
 
 class Durations(Collector):
-    """A histogram that only the event loop writes to, so that a move does not pay for locks."""
+    """A histogram that only the event loop writes to, so it needs no locks, which would slow a move."""
 
     def __init__(self, name: str, documentation: str) -> None:
         self._name, self._documentation = name, documentation
@@ -38,7 +38,7 @@ SLOW_READERS = Counter("scopa_slow_readers", "Streams ended because the client f
 MOVES = Counter("scopa_moves", "Moves committed by this server")
 MOVES_REFUSED = Counter("scopa_moves_refused", "Moves refused", ["reason"])
 MOVE_DURATION = Durations("scopa_move_duration_seconds", "From receiving a move to having it committed")
-COMMIT_DURATION = Durations("scopa_commit_duration_seconds", "Committing one group of commands")
+COMMIT_DURATION = Durations("scopa_commit_duration_seconds", "Committing one group of log entries")
 LIVE_MATCHES = Gauge("scopa_live_matches", "Unfinished matches in this server's memory")
 MATCHES_ENDED = Counter("scopa_matches_ended", "Matches ended by this server", ["termination"])
 STORE_UP = Gauge("scopa_store_up", "1 while the database takes writes, else 0")

@@ -1,4 +1,4 @@
-"""Telemetry for a move, whichever way it came in."""
+"""Metrics and logs for a move, from MakeMove or from Play."""
 
 import time
 

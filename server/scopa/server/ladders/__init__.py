@@ -1,1 +1,1 @@
-"""Ladders: who plays whom, what counts, and what the results say."""
+"""Ladders: their schedules, fault rules and ratings."""

@@ -66,7 +66,7 @@ def rate(tallies: Mapping[tuple[_Key, _Key], Tally]) -> dict[_Key, Rating]:
     place = {key: index for index, key in enumerate(keys)}
     edges = []
     for (a, b), tally in met:
-        # About one imagined draw for each entrant, shared among its opponents, keeps the unbeaten finite.
+        # A prior of about one draw per entrant, spread over its opponents, keeps every rating finite.
         draw = (1 / opponents[a] + 1 / opponents[b]) / 2
         matches = tally.wins + tally.losses + draw
         edges.append(_Edge(place[a], place[b], tally.wins + draw / 2, matches, _dispersion(tally)))
@@ -77,7 +77,7 @@ def rate(tallies: Mapping[tuple[_Key, _Key], Tally]) -> dict[_Key, Rating]:
     noise = _information(edges, strengths, robust=True)
 
     def estimate(weights: list[float]) -> Estimate:
-        """Of a weighted sum of strengths, with the sandwich variance."""
+        """Estimate a weighted sum of strengths, with the sandwich estimator of its variance."""
         sensitivity = _solve(curvature, weights)
         margin = _Z * math.sqrt(_dot(sensitivity, [_dot(row, sensitivity) for row in noise]))
         value = _dot(weights, strengths)
@@ -99,7 +99,7 @@ def _dispersion(tally: Tally) -> float:
     Shared decks make the legs of a pair depend on each other, which mostly takes this below 1.
     """
     singles, legs = sum(tally[3:]), 2 * sum(tally[:3])
-    # Four imagined pairs with independent legs: a few splits in a row do not show that luck cancels out.
+    # A prior of four pairs with independent legs, so that a few split pairs do not imply zero variance.
     won, split, lost = tally.pairs_won + 1, tally.pairs_split + 2, tally.pairs_lost + 1
     pairs = won + split + lost
     share = (won + split / 2) / pairs
@@ -108,14 +108,14 @@ def _dispersion(tally: Tally) -> float:
 
 
 def _fit(edges: Sequence[_Edge], size: int) -> list[float]:
-    """The likeliest strengths in log-odds, by Newton's method."""
+    """The maximum-likelihood strengths in log-odds, by Newton's method."""
     strengths = [0.0] * size
     for _ in range(200):
         slope = [-_PRECISION * strength for strength in strengths]
         for a, b, wins, matches, _dispersed in edges:
-            surprise = wins - matches * win_chance(strengths[a] - strengths[b])
-            slope[a] += surprise
-            slope[b] -= surprise
+            residual = wins - matches * win_chance(strengths[a] - strengths[b])
+            slope[a] += residual
+            slope[b] -= residual
         step = _solve(_cholesky(_information(edges, strengths, robust=False)), slope)
         # The likelihood is nearly flat far from even odds, where a whole step would overshoot.
         longest = max((abs(step[edge.a] - step[edge.b]) for edge in edges), default=0.0)
@@ -145,7 +145,7 @@ def _information(edges: Sequence[_Edge], strengths: Sequence[float], *, robust: 
 
 
 def _dot(a: Sequence[float], b: Sequence[float]) -> float:
-    """Over the length of the shorter."""
+    """The dot product, over the length of the shorter vector."""
     return sum(map(mul, a, b))  # type: ignore[no-any-return]
 
 

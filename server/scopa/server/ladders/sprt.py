@@ -34,7 +34,7 @@ class Sprt(NamedTuple):
 
 
 def _log_likelihood(tally: Tally, elo: float) -> float:
-    """Of the pairs, given the lead. How often pairs split is unknown, so it takes its likeliest value."""
+    """Of the pairs, given the lead. The unknown rate of split pairs gets its maximum-likelihood value."""
     won, split, lost = tally[:3]
     pairs = won + split + lost
     if not pairs:

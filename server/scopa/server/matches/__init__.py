@@ -1,1 +1,1 @@
-"""Matches: a log of commands each, and everything that follows from it."""
+"""Matches: each one's log, and its state, events and views."""

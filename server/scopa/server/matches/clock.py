@@ -8,7 +8,6 @@ from scopa.server.store import Database
 from scopa.server.store import clock as stored
 
 TICK = 0.25  # seconds
-_LONGEST_RECOVERY = 300  # seconds for which loading matches can extend one pause
 
 
 class ServiceClock:
@@ -29,11 +28,14 @@ class ServiceClock:
             return self._service_ms
         return self._service_ms + int(min(time.monotonic() - self._read_at, self._period + TICK) * 1000)
 
-    def extend_pause(self, match_created_ms: int) -> None:
-        """A player has just come back to a match. If it is older than a pause, others are still to come."""
+    def extend_pause(self, created_ms: int, limit: float) -> None:
+        """A match is being loaded. If it is older than the current pause, players are still coming back.
+
+        The pause then starts afresh, unless it has lasted `limit` seconds already.
+        """
         if self._paused_since:
-            match_age = time.time() - match_created_ms / 1000
-            self._recovering |= time.monotonic() - self._paused_since < min(match_age, _LONGEST_RECOVERY)
+            match_age = time.time() - created_ms / 1000
+            self._recovering |= time.monotonic() - self._paused_since < min(match_age, limit)
 
     async def tick(self, house_bots: Collection[str] = ()) -> None:
         """Advance service time, and tell the other replicas that this one is up and has these bots."""

@@ -17,7 +17,7 @@ from scopa.server.matches import decisions
 from scopa.server.matches.cache import MatchCache
 from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.decisions import Decision
-from scopa.server.matches.ids import is_id
+from scopa.server.matches.ids import created_ms, is_id
 from scopa.server.matches.inbox import Inbox
 from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.loader import Load, Loader
@@ -32,6 +32,9 @@ from scopa.server.store.entries import Entry, Joined, Played
 from scopa.server.store.matches import LastEntry
 
 _FOLLOWERS_PER_WEIGHT = 16  # sending a move to this many streams costs as much as committing it
+# For how many seconds a pause of the clocks can be kept up: while any match waits to be loaded, and while
+# players are getting their clocked matches back. Anybody can cause the first, so it is short.
+_PAUSE_FOR_LOADS, _PAUSE_FOR_PLAYERS = 30, 300
 _LADDERS_PER_ROUND = 2  # a match's ending rewrites its whole ladder, which takes milliseconds
 
 
@@ -102,6 +105,10 @@ class Committer:
         self.propose(Proposal(caller, received, match_id, decide, answer, weight, in_same_transaction))
         return await future
 
+    def extend_pause_for_loads(self) -> None:
+        if self._loader.loads:
+            self._clock.extend_pause(created_ms(min(self._loader.loads)), _PAUSE_FOR_LOADS)  # ids sort by age
+
     def adopt(self, loaded: LoadedMatch) -> None:
         """Keep a match that has just been stored, unless another replica may have added to it already."""
         if not self._database.shared and loaded.id not in self._loader.loads:
@@ -144,7 +151,7 @@ class Committer:
             # Nothing records when a server first showed this turn, so assume the usual delay.
             loaded.shown_at -= max(0, (now - state.since) / 1000 - self.usual_delay)
             if state.spec.time_control and not load.callers.isdisjoint(state.players):
-                self._clock.extend_pause(state.spec.created_ms)
+                self._clock.extend_pause(state.spec.created_ms, _PAUSE_FOR_PLAYERS)
             loaded = self.cache.add(loaded)
             if load.changed:
                 self.refresh([loaded.id])

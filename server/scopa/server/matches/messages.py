@@ -74,7 +74,9 @@ def encode_other_event(state: State, event: Event | PlayerJoined | PlayerLeft) -
     if isinstance(event, PlayerLeft):
         return events_pb2.Event(player_left=events_pb2.PlayerLeft(**event._asdict()))
     message = encode_event(event)
-    if isinstance(event, MatchEnded) and not state.spec.ladder_id:  # an event must not change later
+    if (
+        isinstance(event, MatchEnded) and not state.spec.ladder_id
+    ):  # its seed is released later, but events never change
         message.match_ended.seed = _revealed_seed(state)
     return message
 

@@ -16,7 +16,7 @@ class Request(NamedTuple):
 
     @staticmethod
     def of(player: str, request_id: str, content: bytes) -> "Request | None":
-        """None without an id. `content` tells this request from a different one with the same id."""
+        """None if there is no id. `content` distinguishes it from a different request with the same id."""
         if len(request_id) > _MAX_ID_LENGTH:
             raise Refusal(Reason.INVALID_REQUEST, f"request_id has more than {_MAX_ID_LENGTH} characters")
         return Request(_digest(f"{player} {request_id}".encode()), _digest(content)) if request_id else None
@@ -33,7 +33,7 @@ def recall(tx: Transaction, request: Request | None) -> str | None:
 
 
 def remember(tx: Transaction, request: Request | None, result: str) -> bool:
-    """Note what this request creates. False if its id has a result already."""
+    """Record what this request creates. False if its id has a result already."""
     sql = f"INSERT INTO requests VALUES (?, ?, ?, {tx.now_ms}) ON CONFLICT DO NOTHING RETURNING 1"
     return request is None or bool(tx.execute(sql, *request, result))
 
