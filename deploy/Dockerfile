@@ -16,6 +16,7 @@ ENV SCOPA_LISTEN=0.0.0.0:50051
 ENV SCOPA_HEALTH_LISTEN=0.0.0.0:50052
 ENV SCOPA_METRICS_LISTEN=0.0.0.0:9464
 ENV SCOPA_DATABASE=/data/scopa.db
+ENV SCOPA_POLICY=public
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
 WORKDIR /data

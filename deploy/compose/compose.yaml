@@ -10,6 +10,7 @@ x-replica: &replica
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/compose/.env}
     SCOPA_ADMIN_TOKEN: ${SCOPA_ADMIN_TOKEN:?set it in deploy/compose/.env}
     SCOPA_BOTS: random,greedy
+    SCOPA_POLICY: ${SCOPA_POLICY:-public}
     # nginx then sends clients to the other replica while this one cannot reach PostgreSQL.
     SCOPA_CLOSE_WHEN_UNREADY: "true"
     # Safe because only nginx is published.
@@ -45,6 +46,10 @@ services:
     volumes: [./nginx.conf:/etc/nginx/nginx.conf:ro]
     ulimits:
       nofile: 65536
+    # A replica's pings reach only nginx. This ends a client's connection about 13 s after its first
+    # unacknowledged heartbeat, in place of 15 minutes, so that its table is told.
+    sysctls:
+      net.ipv4.tcp_retries2: 5
     # The image's default, SIGQUIT, waits for calls to end, which streams never do. Clients reconnect.
     stop_signal: SIGTERM
     depends_on:

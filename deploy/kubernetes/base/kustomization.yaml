@@ -19,6 +19,7 @@ configMapGenerator:
   - name: scopa-settings
     literals:
       - SCOPA_BOTS=random,greedy
+      - SCOPA_POLICY=public
       # A Service keeps the open connections of a pod that is not ready, so the pod closes them itself.
       - SCOPA_CLOSE_WHEN_UNREADY=true
       # Time for the Service to stop sending new connections to a pod that is stopping.

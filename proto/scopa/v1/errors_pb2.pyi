@@ -49,7 +49,9 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_NOT_SEATED: _ErrorReason.ValueType  # 14
     """PERMISSION_DENIED. The caller has no seat in this match."""
     ERROR_REASON_NAME_TAKEN: _ErrorReason.ValueType  # 15
-    """ALREADY_EXISTS. The name is taken. Names that differ only in case are the same."""
+    """ALREADY_EXISTS. The name is taken. Names that differ only in case are the same. See also
+    Policy.look_alike_names.
+    """
     ERROR_REASON_PLAYER_NOT_FOUND: _ErrorReason.ValueType  # 16
     """NOT_FOUND. No player has this name."""
     ERROR_REASON_TOKEN_EXPIRED: _ErrorReason.ValueType  # 17
@@ -91,7 +93,9 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_RATE_LIMITED: _ErrorReason.ValueType  # 40
     """RESOURCE_EXHAUSTED. Too many requests, registrations or unanswered bytes. Wait, then retry."""
     ERROR_REASON_TOO_MANY_MATCHES: _ErrorReason.ValueType  # 41
-    """RESOURCE_EXHAUSTED. The player is in Limits.max_matches_per_player unfinished matches."""
+    """RESOURCE_EXHAUSTED. The player is in Limits.max_matches_per_player unfinished matches, or in
+    Policy.max_house_bot_matches with house bots.
+    """
     ERROR_REASON_TOO_MANY_STREAMS: _ErrorReason.ValueType  # 42
     """RESOURCE_EXHAUSTED. The caller has Limits.max_streams_per_player streams open, or so many Play
     streams that they would carry too many copies of their matches.
@@ -122,6 +126,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """FAILED_PRECONDITION. The stored ladder is damaged, or a newer version wrote it. The administrator can
     still stop it.
     """
+    ERROR_REASON_NOT_ALLOWED: _ErrorReason.ValueType  # 70
+    """PERMISSION_DENIED. The server's policy does not allow this. The message and GetServerInfo say what it does."""
+    ERROR_REASON_TOO_MANY_INVITATIONS: _ErrorReason.ValueType  # 71
+    """RESOURCE_EXHAUSTED. An invitee has Policy.max_invitations unanswered invitations from the caller."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call or a command was refused. Each is listed with its gRPC status code.
@@ -158,7 +166,9 @@ ERROR_REASON_REGISTRATION_CLOSED: ErrorReason.ValueType  # 13
 ERROR_REASON_NOT_SEATED: ErrorReason.ValueType  # 14
 """PERMISSION_DENIED. The caller has no seat in this match."""
 ERROR_REASON_NAME_TAKEN: ErrorReason.ValueType  # 15
-"""ALREADY_EXISTS. The name is taken. Names that differ only in case are the same."""
+"""ALREADY_EXISTS. The name is taken. Names that differ only in case are the same. See also
+Policy.look_alike_names.
+"""
 ERROR_REASON_PLAYER_NOT_FOUND: ErrorReason.ValueType  # 16
 """NOT_FOUND. No player has this name."""
 ERROR_REASON_TOKEN_EXPIRED: ErrorReason.ValueType  # 17
@@ -200,7 +210,9 @@ ERROR_REASON_INVALID_CAPTURE: ErrorReason.ValueType  # 37
 ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 40
 """RESOURCE_EXHAUSTED. Too many requests, registrations or unanswered bytes. Wait, then retry."""
 ERROR_REASON_TOO_MANY_MATCHES: ErrorReason.ValueType  # 41
-"""RESOURCE_EXHAUSTED. The player is in Limits.max_matches_per_player unfinished matches."""
+"""RESOURCE_EXHAUSTED. The player is in Limits.max_matches_per_player unfinished matches, or in
+Policy.max_house_bot_matches with house bots.
+"""
 ERROR_REASON_TOO_MANY_STREAMS: ErrorReason.ValueType  # 42
 """RESOURCE_EXHAUSTED. The caller has Limits.max_streams_per_player streams open, or so many Play
 streams that they would carry too many copies of their matches.
@@ -231,6 +243,10 @@ ERROR_REASON_LADDER_UNREADABLE: ErrorReason.ValueType  # 66
 """FAILED_PRECONDITION. The stored ladder is damaged, or a newer version wrote it. The administrator can
 still stop it.
 """
+ERROR_REASON_NOT_ALLOWED: ErrorReason.ValueType  # 70
+"""PERMISSION_DENIED. The server's policy does not allow this. The message and GetServerInfo say what it does."""
+ERROR_REASON_TOO_MANY_INVITATIONS: ErrorReason.ValueType  # 71
+"""RESOURCE_EXHAUSTED. An invitee has Policy.max_invitations unanswered invitations from the caller."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

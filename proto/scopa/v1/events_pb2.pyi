@@ -29,25 +29,60 @@ class Update(_message.Message):
 
     SNAPSHOT_FIELD_NUMBER: _builtins.int
     EVENT_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def snapshot(self) -> Global___Snapshot: ...
     @_builtins.property
     def event(self) -> Global___Event: ...
+    @_builtins.property
+    def presence(self) -> Global___Presence: ...
     def __init__(
         self,
         *,
         snapshot: Global___Snapshot | None = ...,
         event: Global___Event | None = ...,
+        presence: Global___Presence | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "kind", b"kind", "snapshot", b"snapshot"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "kind", b"kind", "presence", b"presence", "snapshot", b"snapshot"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "kind", b"kind", "snapshot", b"snapshot"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "kind", b"kind", "presence", b"presence", "snapshot", b"snapshot"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["snapshot", "event"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["snapshot", "event", "presence"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___Update: _TypeAlias = Update  # noqa: Y015
+
+@_typing.final
+class Presence(_message.Message):
+    """Who is away from an unfinished match. It is sent when that changes, and is outside the numbering of events.
+
+    A player is away once their last stream has been lost for two seconds, until they open another or make
+    any call. A stream that resumes a match starts with nobody away, and sends this if somebody is.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    AWAY_SEATS_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    @_builtins.property
+    def away_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """All of them, so this replaces what was known. Empty when everyone is back."""
+
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        away_seats: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away_seats", b"away_seats", "match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Presence: _TypeAlias = Presence  # noqa: Y015
 
 @_typing.final
 class Snapshot(_message.Message):
@@ -63,6 +98,7 @@ class Snapshot(_message.Message):
     TURN_ELAPSED_MS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     AUTOMATIC_TURNS_FIELD_NUMBER: _builtins.int
+    AWAY_SEATS_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """The last event that this includes, or 0. The next has sequence + 1."""
     invited: _builtins.bool
@@ -87,6 +123,10 @@ class Snapshot(_message.Message):
     def automatic_turns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The turns whose moves were automatic, in order."""
 
+    @_builtins.property
+    def away_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """See Presence."""
+
     def __init__(
         self,
         *,
@@ -98,10 +138,11 @@ class Snapshot(_message.Message):
         turn_elapsed_ms: _builtins.int = ...,
         seed: _builtins.str = ...,
         automatic_turns: _abc.Iterable[_builtins.int] | None = ...,
+        away_seats: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["automatic_turns", b"automatic_turns", "deals", b"deals", "invited", b"invited", "match", b"match", "seed", b"seed", "sequence", b"sequence", "turn_elapsed_ms", b"turn_elapsed_ms", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["automatic_turns", b"automatic_turns", "away_seats", b"away_seats", "deals", b"deals", "invited", b"invited", "match", b"match", "seed", b"seed", "sequence", b"sequence", "turn_elapsed_ms", b"turn_elapsed_ms", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -52,6 +52,7 @@ class GetServerInfoResponse(_message.Message):
     LIMITS_FIELD_NUMBER: _builtins.int
     OPEN_REGISTRATION_FIELD_NUMBER: _builtins.int
     HOUSE_BOTS_FIELD_NUMBER: _builtins.int
+    POLICY_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     open_registration: _builtins.bool
     """Anyone may call Register."""
@@ -65,6 +66,10 @@ class GetServerInfoResponse(_message.Message):
     def house_bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Players that this server runs, and that accept any invitation."""
 
+    @_builtins.property
+    def policy(self) -> Global___Policy:
+        """Unset on a server of version 1.0, which allows everything."""
+
     def __init__(
         self,
         *,
@@ -73,14 +78,75 @@ class GetServerInfoResponse(_message.Message):
         limits: Global___Limits | None = ...,
         open_registration: _builtins.bool = ...,
         house_bots: _abc.Iterable[_builtins.str] | None = ...,
+        policy: Global___Policy | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "policy", b"policy"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["house_bots", b"house_bots", "limits", b"limits", "open_registration", b"open_registration", "presets", b"presets", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["house_bots", b"house_bots", "limits", b"limits", "open_registration", b"open_registration", "policy", b"policy", "presets", b"presets", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetServerInfoResponse: _TypeAlias = GetServerInfoResponse  # noqa: Y015
+
+@_typing.final
+class Policy(_message.Message):
+    """What players may do on this server. It does not apply to the administrator's StartMatch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    CREATING_MATCHES_FIELD_NUMBER: _builtins.int
+    CHOSEN_SEEDS_FIELD_NUMBER: _builtins.int
+    BOTH_SIDES_FIELD_NUMBER: _builtins.int
+    LADDERS_WITHOUT_CONSENT_FIELD_NUMBER: _builtins.int
+    LOOK_ALIKE_NAMES_FIELD_NUMBER: _builtins.int
+    MAX_HOUSE_BOT_PAIRS_FIELD_NUMBER: _builtins.int
+    MAX_INVITATIONS_FIELD_NUMBER: _builtins.int
+    MAX_HOUSE_BOT_MATCHES_FIELD_NUMBER: _builtins.int
+    LONGEST_SILENCE_MS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """"open", "public" or "managed"."""
+    creating_matches: _builtins.bool
+    """Players may call CreateMatch, FindMatch, CreateLadder and JoinLadder."""
+    chosen_seeds: _builtins.bool
+    """CreateMatch and CreateLadder take a seed."""
+    both_sides: _builtins.bool
+    """One player may hold seats on opposing sides. A house bot always may."""
+    ladders_without_consent: _builtins.bool
+    """Without this, a ladder starts only once every entrant but its creator and house bots has called
+    JoinLadder. It is stopped if one of them declines with LeaveLadder, or does not join within its patience.
+    """
+    look_alike_names: _builtins.bool
+    """A new name may look like a taken one, by Unicode's data on confusable characters."""
+    max_house_bot_pairs: _builtins.int
+    """The duplicate pairs of one ladder in which both entrants are house bots. Here and below, 0 is no limit."""
+    max_invitations: _builtins.int
+    """Unanswered invitations from one player to another."""
+    max_house_bot_matches: _builtins.int
+    """A player's unfinished matches with house bots, outside ladders."""
+    longest_silence_ms: _builtins.int
+    """A player without a stream is away after making no call for this long. See Presence."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        creating_matches: _builtins.bool = ...,
+        chosen_seeds: _builtins.bool = ...,
+        both_sides: _builtins.bool = ...,
+        ladders_without_consent: _builtins.bool = ...,
+        look_alike_names: _builtins.bool = ...,
+        max_house_bot_pairs: _builtins.int = ...,
+        max_invitations: _builtins.int = ...,
+        max_house_bot_matches: _builtins.int = ...,
+        longest_silence_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["both_sides", b"both_sides", "chosen_seeds", b"chosen_seeds", "creating_matches", b"creating_matches", "ladders_without_consent", b"ladders_without_consent", "longest_silence_ms", b"longest_silence_ms", "look_alike_names", b"look_alike_names", "max_house_bot_matches", b"max_house_bot_matches", "max_house_bot_pairs", b"max_house_bot_pairs", "max_invitations", b"max_invitations", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Policy: _TypeAlias = Policy  # noqa: Y015
 
 @_typing.final
 class Limits(_message.Message):

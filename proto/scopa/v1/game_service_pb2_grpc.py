@@ -176,6 +176,8 @@ class GameServiceServicer:
     def FindMatch(self, request, context):
         """Queues for opponents: joins the match that is waiting in the queue for the same rules and time
         control, or starts one. A player who is waiting in that queue already gets the same match.
+        A player who went away while waiting (see Presence) is first made to leave, here and in JoinMatch.
+        If their stream has only just been lost, the call waits up to three seconds for them to come back.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -63,6 +63,8 @@ class GameServiceStub:
     FindMatch: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.FindMatchRequest, _game_service_pb2.FindMatchResponse]
     """Queues for opponents: joins the match that is waiting in the queue for the same rules and time
     control, or starts one. A player who is waiting in that queue already gets the same match.
+    A player who went away while waiting (see Presence) is first made to leave, here and in JoinMatch.
+    If their stream has only just been lost, the call waits up to three seconds for them to come back.
     """
     JoinMatch: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.JoinMatchRequest, _game_service_pb2.JoinMatchResponse]
     """Accepts an invitation, for every seat that it names, or takes the first open seat.
@@ -135,6 +137,8 @@ class GameServiceAsyncStub(GameServiceStub):
     FindMatch: _aio.UnaryUnaryMultiCallable[_game_service_pb2.FindMatchRequest, _game_service_pb2.FindMatchResponse]  # type: ignore[assignment]
     """Queues for opponents: joins the match that is waiting in the queue for the same rules and time
     control, or starts one. A player who is waiting in that queue already gets the same match.
+    A player who went away while waiting (see Presence) is first made to leave, here and in JoinMatch.
+    If their stream has only just been lost, the call waits up to three seconds for them to come back.
     """
     JoinMatch: _aio.UnaryUnaryMultiCallable[_game_service_pb2.JoinMatchRequest, _game_service_pb2.JoinMatchResponse]  # type: ignore[assignment]
     """Accepts an invitation, for every seat that it names, or takes the first open seat.
@@ -234,6 +238,8 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_game_service_pb2.FindMatchResponse, _abc.Awaitable[_game_service_pb2.FindMatchResponse]]:
         """Queues for opponents: joins the match that is waiting in the queue for the same rules and time
         control, or starts one. A player who is waiting in that queue already gets the same match.
+        A player who went away while waiting (see Presence) is first made to leave, here and in JoinMatch.
+        If their stream has only just been lost, the call waits up to three seconds for them to come back.
         """
 
     @_abc_1.abstractmethod

@@ -11,6 +11,7 @@ from scopa.server.house_bots import HouseBots, Objection
 from scopa.server.ladders import scheduler
 from scopa.server.ladders.requests import LadderRequests
 from scopa.server.logs import log
+from scopa.server.matches import presence
 from scopa.server.matches.clock import TICK, ServiceClock
 from scopa.server.matches.committer import Committer
 from scopa.server.matches.feeds import Feeds
@@ -35,12 +36,16 @@ class Core:
     ) -> None:
         self.settings, self.database = settings, database
         self.house_bots = HouseBots(settings.house_bots, bot_objection)
-        self.players = Players(database, settings.limits.max_name_length)
+        self.players = Players(database, settings.limits.max_name_length, settings.allowed.look_alike_names)
         self.clock = ServiceClock(database)
         self.pacer = Pacer()
         self.committer = Committer(database, self.clock, self.pacer)
         self.feeds = Feeds(database, self.committer, self.clock, self.pacer, settings)
-        self.lobby = Lobby(database, self.committer, self.feeds, self.clock, self.pacer, settings)
+        silence = settings.allowed.longest_silence
+        self.presence = presence.Presence(database, self.committer.cache, self.clock, self.pacer, silence)
+        self.lobby = Lobby(
+            database, self.committer, self.feeds, self.presence, self.clock, self.pacer, settings
+        )
         self.results = Results(database, self.pacer)
         self.committer.on_committed.append(self._on_committed)
         periodic = PeriodicTasks(database, self.committer, self.feeds, self.clock)
@@ -53,6 +58,7 @@ class Core:
             (TICK, periodic.expire),
             (TICK, lambda: self.feeds.share_house_bots(self.clock.house_bots_by_replica)),
             (TICK, self.results.update),
+            (presence.PERIOD, self.presence.update),
             (2, periodic.poll),
             (60, self.players.prune),
             (min(settings.retention or 10, 10), partial(periodic.prune, settings.retention)),

@@ -32,6 +32,7 @@ async def serve(settings: Settings, bot_objection: Objection | None = None) -> A
         database = stack.enter_context(contextlib.closing(open_database(settings.database)))
         core = Core(settings, database, bot_objection)
         try:
+            await core.players.index_names()
             await core.clock.tick()
             bots = [await core.players.house_bot(name) for name in settings.house_bots]
         except (Refusal, QueryError) as error:

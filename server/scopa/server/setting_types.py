@@ -12,6 +12,10 @@ class SettingsError(ValueError):
     """A setting has a value that is not allowed, or contradicts another."""
 
 
+class Default(int):
+    """A limit that the operator has not set, so that a policy may replace it."""
+
+
 @dataclass
 class Setting:
     """Describes a field to operators. By itself it suits a `bool`, a `Path` or an enum."""

@@ -4,14 +4,16 @@ Each field becomes a flag of `scopa serve` and a SCOPA_* variable, so a new sett
 and a row in docs/operations.md. A field that is itself a dataclass, as `limits` is, adds its own fields.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
+from scopa.server.policy import POLICIES, Allowed, Policy
 from scopa.server.setting_types import (
     DAY,
     Count,
+    Default,
     Duration,
     Setting,
     SettingsError,
@@ -44,14 +46,14 @@ class Limits:
     idle_timeout: Annotated[float, Duration("How long one turn may take.")] = DAY
     max_request_bytes: Annotated[int, Count("Size of a request.", least=256)] = 1 << 20
     max_name_length: Annotated[int, Count("Characters in a name.", most=128)] = 32
-    max_matches_per_player: Annotated[int, Count("Unfinished matches of a player.")] = 2000
+    max_matches_per_player: Annotated[int, Count("Unfinished matches of a player.")] = Default(2000)
     max_streams_per_player: Annotated[
         int, Count("Open streams of a player, or of an address without a token.")
-    ] = 2000
+    ] = Default(2000)
     max_requests_per_second: Annotated[
         int, Count("Calls and refused commands of a player or an address.")
-    ] = 5000
-    max_registrations_per_minute: Annotated[int, Count("Registrations from an address.")] = 1000
+    ] = Default(5000)
+    max_registrations_per_minute: Annotated[int, Count("Registrations from an address.")] = Default(1000)
     max_page_size: Annotated[int, Count("Items in a page of a list.", most=5000)] = 500
     max_stream_backlog_bytes: Annotated[int, Count("Bytes that may wait unread on a stream.", least=4096)] = (
         8 << 20
@@ -84,6 +86,10 @@ class Settings:
     results_token: Annotated[
         str | None, Text("A token that can only read the results feed.", metavar="TOKEN")
     ] = None
+    policy: Annotated[
+        Policy,
+        Setting("public: for strangers, with lower limits. managed: only a backend starts matches."),
+    ] = Policy.OPEN
     registration: Annotated[Registration, Setting("Who may create players.")] = Registration.OPEN
     jwt_keys: Annotated[
         str | None, Text("Accept players' JWTs that a key of this JWKS has signed.", metavar="FILE-or-URL")
@@ -105,6 +111,12 @@ class Settings:
         Duration("Delete matches this long after they end, such as 30d.", most=36500 * DAY, needs_unit=True),
     ] = None
     heartbeat: Annotated[float, Duration("The longest that a stream stays silent.")] = 10
+    keepalive: Annotated[
+        float,
+        Duration(
+            "Ping a quiet connection after this long, and drop it after as long again.", least=1, most=DAY
+        ),
+    ] = 5
     drain_delay: Annotated[
         float, Duration("How long to go on serving after SIGTERM, while not ready.", least=0)
     ] = 0
@@ -121,9 +133,21 @@ class Settings:
             raise SettingsError("the results token must differ from the admin token")
         if any(jwt := (self.jwt_keys, self.jwt_issuer, self.jwt_audience)) and not all(jwt):
             raise SettingsError("--jwt-keys, --jwt-issuer and --jwt-audience go together: give all three")
+        unset = {
+            name: value
+            for name, value in self.allowed.limits.items()
+            if isinstance(getattr(self.limits, name), Default)
+        }
+        object.__setattr__(self, "limits", replace(self.limits, **unset))
+        if not self.allowed.creating_matches and not self.admin_token:
+            raise SettingsError(f"--policy {self.policy} needs --admin-token, or nobody could start a match")
         if not self.open_registration and not self.admin_token:
             raise SettingsError("--registration admin needs --admin-token, or nobody could create a player")
 
     @property
     def open_registration(self) -> bool:
-        return self.registration == Registration.OPEN
+        return self.registration == Registration.OPEN and self.allowed.registration
+
+    @property
+    def allowed(self) -> Allowed:
+        return POLICIES[self.policy]

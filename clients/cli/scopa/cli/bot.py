@@ -25,6 +25,7 @@ class BotOptions(NamedTuple):
     max_matches: int | None
     patience: float
     drain: bool
+    ladder: str | None = None
 
 
 def serve_bot(remote: Remote, options: BotOptions) -> None:
@@ -54,6 +55,10 @@ def serve_bot(remote: Remote, options: BotOptions) -> None:
         if hasattr(signal, "SIGUSR1"):
             asyncio.get_running_loop().add_signal_handler(signal.SIGUSR1, drain)
         async with as_player(remote, name, patience=None, on_outage=_log_outage) as client:
+            if rules and not client.info.policy.creating_matches:
+                raise CommandError("only this server's backend starts matches: leave out --queue", 2)
+            if options.ladder:
+                await client.ladders.join(options.ladder.strip())
             await run_bot(
                 client,
                 new_strategy,

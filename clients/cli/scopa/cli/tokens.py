@@ -66,6 +66,8 @@ def _refused(name: str, error: ScopaError | None, had_token: bool) -> str:
         return f"the token of {name} is no longer valid: ask the administrator for a new one, and use --token"
     if error and error.reason == "REGISTRATION_CLOSED":
         return "this server does not register new players: ask its administrator for a token, and use --token"
+    if error and "looks like" in error.message:
+        return f"{error.message}: choose another with --name"
     return f"the name {name} is taken on this server: choose another with --name, or give its --token"
 
 

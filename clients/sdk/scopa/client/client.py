@@ -12,8 +12,8 @@ from scopa.client.messages import (
     decode_match,
     decode_server_info,
     decode_snapshot,
+    encode_requested_clock,
     encode_requested_rules,
-    encode_time_control,
 )
 from scopa.client.play import MAX_DETAIL, Play
 from scopa.client.tls import Tls
@@ -99,7 +99,7 @@ class Client:
         request = pb.CreateMatchRequest(
             request_id=new_request_id(),
             rules=encode_requested_rules(rules, self.info),
-            time_control=encode_time_control(time_control),
+            time_control=encode_requested_clock(time_control, self.info),
             invitees=invitees,
             private=private,
             seed="" if seed is None else new_seed(seed).hex(),
@@ -115,7 +115,7 @@ class Client:
         request = pb.FindMatchRequest(
             request_id=new_request_id(),
             rules=encode_requested_rules(rules, self.info),
-            time_control=encode_time_control(time_control),
+            time_control=encode_requested_clock(time_control, self.info),
         )
         return decode_snapshot(
             (await self._call("GameService/FindMatch", request, pb.FindMatchResponse)).snapshot
@@ -177,14 +177,15 @@ class Client:
         return (await self._call("GameService/ExportRecord", request, pb.ExportRecordResponse)).record
 
     async def watch(
-        self, match_id: str, *, after_sequence: int | None = None
+        self, match_id: str, *, after_sequence: int | None = None, presence: bool = False
     ) -> AsyncGenerator[Update, None]:
         """Follow one match to its end, as a player or a spectator: a snapshot, and then each event.
 
         With `after_sequence` there is no snapshot, and 0 gives every event. The `match` of a past
         event may then show a later state, such as players who joined after it.
+        With `presence`, there is also a Presence whenever a player goes away or comes back.
         """
-        tracker = Tracker()
+        tracker = Tracker(presence=presence)
         if after_sequence is not None:
             match = (await self.get_match(match_id)).match
             if match.outcome:
@@ -192,6 +193,7 @@ class Client:
             tracker.cursors[match.id] = MatchCursor(match, after_sequence)
 
         def request() -> pb.WatchMatchRequest:
+            tracker.resuming()
             cursor = next(iter(tracker.cursors.values()), None)
             return pb.WatchMatchRequest(match_id=match_id, after_sequence=cursor.sequence if cursor else None)
 
@@ -204,12 +206,13 @@ class Client:
                         return
 
     @contextlib.asynccontextmanager
-    async def play(self, *, turns_only: bool = False) -> AsyncIterator[Play]:
+    async def play(self, *, turns_only: bool = False, presence: bool = False) -> AsyncIterator[Play]:
         """A session that carries all of this player's matches, for the length of an `async with`.
 
         `turns_only` is cheaper, and enough for a bot: it leaves out moves, deals and other players' turns.
+        `presence` is as for `watch`.
         """
-        session = Play(self._connection, await self.whoami(), turns_only)
+        session = Play(self._connection, await self.whoami(), Tracker(turns_only, presence))
         try:
             await session._open()
             yield session

@@ -5,7 +5,16 @@ from datetime import UTC
 from grpc import StatusCode
 
 from scopa.client.errors import ScopaError
-from scopa.client.values import Limits, MatchInfo, MatchStatus, Seat, ServerInfo, Snapshot, TimeControl
+from scopa.client.values import (
+    Limits,
+    MatchInfo,
+    MatchStatus,
+    Policy,
+    Seat,
+    ServerInfo,
+    Snapshot,
+    TimeControl,
+)
 from scopa.engine import Rules
 from scopa.v1 import events_pb2, game_service_pb2, match_pb2, rules_pb2
 from scopa.wire.enums import EnumCodec
@@ -27,6 +36,14 @@ def encode_requested_rules(rules: Rules, server: ServerInfo) -> rules_pb2.RuleOp
             "this server's version of Scopa is too old for these rules",
         )
     return options
+
+
+def encode_requested_clock(control: TimeControl | None, server: ServerInfo) -> rules_pb2.TimeControl | None:
+    """Raises ScopaError for a turn limit that `server` would ignore."""
+    if control and control.turn_limit and not server.turn_limits:
+        message = "this server's version of Scopa is too old for a turn limit"
+        raise ScopaError(StatusCode.INVALID_ARGUMENT, "INVALID_REQUEST", message)
+    return encode_time_control(control)
 
 
 def encode_time_control(control: TimeControl | None) -> rules_pb2.TimeControl | None:
@@ -73,6 +90,7 @@ def decode_snapshot(message: events_pb2.Snapshot) -> Snapshot:
         invited=message.invited,
         turn_elapsed=message.turn_elapsed_ms / 1000,
         seed=bytes.fromhex(message.seed) or None,
+        away_seats=tuple(message.away_seats),
         automatic_turns=tuple(message.automatic_turns),
     )
 
@@ -90,4 +108,21 @@ def decode_server_info(message: game_service_pb2.GetServerInfoResponse) -> Serve
         ),
         open_registration=message.open_registration,
         house_bots=tuple(message.house_bots),
+        policy=_decode_policy(message.policy) if message.HasField("policy") else Policy(),
+        turn_limits=message.HasField("policy"),  # both came with the same version
+    )
+
+
+def _decode_policy(message: game_service_pb2.Policy) -> Policy:
+    return Policy(
+        name=message.name,
+        creating_matches=message.creating_matches,
+        chosen_seeds=message.chosen_seeds,
+        both_sides=message.both_sides,
+        ladders_without_consent=message.ladders_without_consent,
+        look_alike_names=message.look_alike_names,
+        max_house_bot_pairs=message.max_house_bot_pairs or None,
+        max_invitations=message.max_invitations or None,
+        max_house_bot_matches=message.max_house_bot_matches or None,
+        longest_silence=message.longest_silence_ms / 1000 or None,
     )

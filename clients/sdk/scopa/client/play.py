@@ -28,10 +28,10 @@ class Play:
     It gives a future of the sequence number of the event that it caused (0 for a join), or of a ScopaError.
     """
 
-    def __init__(self, connection: Connection, player: str, turns_only: bool) -> None:
+    def __init__(self, connection: Connection, player: str, tracker: Tracker) -> None:
         self._connection, self._player = connection, player
         self._loop = asyncio.get_running_loop()
-        self._tracker = Tracker(turns_only)
+        self._tracker = tracker
         self._ids = itertools.count(1)
         self._unanswered: dict[int, tuple[pb.Command, asyncio.Future[int]]] = {}
         self._unsent: deque[int] = deque()
@@ -104,6 +104,7 @@ class Play:
 
     async def _write(self, call: Any) -> None:
         self._unsent = deque(self._unanswered)
+        self._tracker.resuming()
         cursors = self._tracker.cursors.items()
         await call.write(
             pb.PlayRequest(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from scopa.client.messages import decode_snapshot
-from scopa.client.values import MatchInfo, MatchStatus, PlayerJoined, PlayerLeft, Seat, Update
+from scopa.client.values import MatchInfo, MatchStatus, PlayerJoined, PlayerLeft, Presence, Seat, Update
 from scopa.engine import MatchEnded, MatchStarted, TurnStarted, View
 from scopa.v1 import events_pb2
 from scopa.wire.events import decode_event
@@ -15,20 +15,26 @@ _SKIPPED_IF_TURNS_ONLY = frozenset(
 
 
 class MatchCursor:
-    __slots__ = ("match", "sequence", "view")
+    __slots__ = ("away_seats", "match", "sequence", "view")
 
     def __init__(self, match: MatchInfo, sequence: int) -> None:
         self.match = match
         self.sequence = sequence
+        self.away_seats: tuple[int, ...] = ()
         self.view: View | None = None  # the last one decoded, whose moves need not be decoded again
 
 
 class Tracker:
     """`cursors` holds the unfinished matches, by id."""
 
-    def __init__(self, turns_only: bool = False) -> None:
+    def __init__(self, turns_only: bool = False, presence: bool = False) -> None:
         self.cursors: dict[str, MatchCursor] = {}
-        self._turns_only = turns_only
+        self._turns_only, self._presence = turns_only, presence
+        self._unconfirmed: set[str] = set()  # matches in which somebody was away before the stream resumed
+
+    def resuming(self) -> None:
+        """A new stream starts with nobody away, and says so only if somebody is."""
+        self._unconfirmed = {match_id for match_id, cursor in self.cursors.items() if cursor.away_seats}
 
     def read(self, messages: Iterable[events_pb2.Update]) -> list[Update]:
         """The updates that are new, of a known kind, and wanted."""
@@ -39,6 +45,8 @@ class Tracker:
             if cursor is None:
                 if message.HasField("snapshot"):
                     updates.append(self._start(message.snapshot))
+                elif self._presence and message.HasField("presence"):
+                    updates += self._set_away(message.presence.match_id, tuple(message.presence.away_seats))
             elif (sequence := event.sequence) > cursor.sequence:
                 cursor.sequence = sequence
                 kind = event.WhichOneof("kind")
@@ -51,7 +59,17 @@ class Tracker:
                     update := self._apply(cursor, event)
                 ):
                     updates.append(update)
+        while self._unconfirmed:
+            updates += self._set_away(self._unconfirmed.pop(), ())
         return updates
+
+    def _set_away(self, match_id: str, seats: tuple[int, ...]) -> list[Update]:
+        self._unconfirmed.discard(match_id)
+        cursor = self.cursors.get(match_id)
+        if cursor is None or cursor.away_seats == seats:
+            return []
+        cursor.away_seats = seats
+        return [Update(cursor.match, cursor.sequence, Presence(seats))]
 
     def _start(self, message: events_pb2.Snapshot) -> Update:
         snapshot = decode_snapshot(message)
@@ -59,6 +77,7 @@ class Tracker:
             self.cursors.pop(snapshot.match.id, None)
         else:
             self.cursors[snapshot.match.id] = MatchCursor(snapshot.match, snapshot.sequence)
+            self.cursors[snapshot.match.id].away_seats = snapshot.away_seats if self._presence else ()
         return Update(snapshot.match, snapshot.sequence, snapshot)
 
     def _apply(self, cursor: MatchCursor, message: events_pb2.Event) -> Update | None:

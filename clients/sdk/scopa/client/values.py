@@ -60,6 +60,7 @@ class Snapshot(NamedTuple):
     turn_elapsed: float  # subtract it from the clock of the seat to move
     seed: bytes | None  # None until it is revealed
     automatic_turns: tuple[int, ...] = ()  # the turns that the server played, because of the turn limit
+    away_seats: tuple[int, ...] = ()  # see Presence
 
 
 class PlayerJoined(NamedTuple):
@@ -70,6 +71,15 @@ class PlayerJoined(NamedTuple):
 class PlayerLeft(NamedTuple):
     seat: int
     player: str
+
+
+class Presence(NamedTuple):
+    """A player has lost their connection, or is back. Only a stream opened with `presence=True` gives this.
+
+    It is not an event, so its update repeats the sequence of the last one.
+    """
+
+    away_seats: tuple[int, ...]  # all of them
 
 
 class MatchLost(NamedTuple):
@@ -86,7 +96,7 @@ class Update(NamedTuple):
 
     match: MatchInfo  # as it is after this update
     sequence: int
-    event: Snapshot | Event | PlayerJoined | PlayerLeft | MatchLost
+    event: Snapshot | Event | PlayerJoined | PlayerLeft | MatchLost | Presence
 
 
 class Limits(NamedTuple):
@@ -102,9 +112,26 @@ class Limits(NamedTuple):
     idle_timeout: float
 
 
+class Policy(NamedTuple):
+    """What players may do on a server. game_service.proto describes each field. None means no limit."""
+
+    name: str = "open"
+    creating_matches: bool = True
+    chosen_seeds: bool = True
+    both_sides: bool = True
+    ladders_without_consent: bool = True
+    look_alike_names: bool = True
+    max_house_bot_pairs: int | None = None
+    max_invitations: int | None = None
+    max_house_bot_matches: int | None = None
+    longest_silence: float | None = None
+
+
 class ServerInfo(NamedTuple):
     version: str
     presets: tuple[Rules, ...]  # the first is the default
     limits: Limits
     open_registration: bool
     house_bots: tuple[str, ...]
+    policy: Policy = Policy()
+    turn_limits: bool = False  # it knows TimeControl.turn_limit, which version 1.0 does not

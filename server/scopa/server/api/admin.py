@@ -38,6 +38,7 @@ async def create_token(call: Call, request: pb.CreateTokenRequest) -> pb.CreateT
 
 async def revoke_tokens(call: Call, request: pb.RevokeTokensRequest) -> pb.RevokeTokensResponse:
     player = await call.core.players.revoke_tokens(request.name)
+    await call.core.lobby.withdraw(player.name, "was signed out")
     await enforce_revocations(call.core, call.streams)
     await wait_out_second(player)
     return pb.RevokeTokensResponse()

@@ -34,7 +34,7 @@ class CallFailed(Exception):
 class Dispatcher:
     def __init__(self, core: Core) -> None:
         self._core = core
-        self._streams, self._rates = Streams(core.settings, core.pacer), RateLimits(core.settings.limits)
+        self._streams, self._rates = Streams(core.settings, core.pacer), RateLimits(core.settings)
         self._usages, self._queue = Usages(core.settings.limits), CallQueue(core.pacer)
         self._authenticator = Authenticator(core.settings, core.players, self._rates.requests, self._queue)
         core.periodic_tasks.append((1, lambda: enforce_revocations(core, self._streams)))
@@ -55,7 +55,8 @@ class Dispatcher:
         try:
             caller = await self._admit(rpc, origin)
             call = Call(caller, received, self._usages.of(caller.key), self._core, self._streams, self._rates)
-            player = caller.player
+            if player := caller.player:
+                self._core.presence.called(player)
             with call.usage.holding(request):
                 response = await self._run(rpc, call, request, channel)
             code = Code.OK

@@ -17,6 +17,7 @@ from scopa.server.matches.messages import encode_match
 from scopa.server.matches.proposals import MOVE_WEIGHT
 from scopa.server.pacing import Cost
 from scopa.server.players import lookup
+from scopa.server.settings import Settings
 from scopa.server.store import codec, search
 from scopa.server.store import matches as stored
 from scopa.server.store.specs import Status
@@ -47,6 +48,23 @@ async def get_server_info(call: Call, request: pb.GetServerInfoRequest) -> pb.Ge
         ),
         open_registration=settings.open_registration,
         house_bots=settings.house_bots,
+        policy=_encode_policy(settings),
+    )
+
+
+def _encode_policy(settings: Settings) -> pb.Policy:
+    allowed = settings.allowed
+    return pb.Policy(
+        name=settings.policy,
+        creating_matches=allowed.creating_matches,
+        chosen_seeds=allowed.chosen_seeds,
+        both_sides=allowed.both_sides,
+        ladders_without_consent=allowed.ladders_without_consent,
+        look_alike_names=allowed.look_alike_names,
+        max_house_bot_pairs=allowed.max_house_bot_pairs or 0,
+        max_invitations=allowed.max_invitations or 0,
+        max_house_bot_matches=allowed.max_house_bot_matches or 0,
+        longest_silence_ms=round((allowed.longest_silence or 0) * 1000),
     )
 
 
@@ -70,12 +88,16 @@ async def get_caller(call: Call, request: pb.GetCallerRequest) -> pb.GetCallerRe
 @uninterrupted
 async def create_match(call: Call, request: pb.CreateMatchRequest) -> pb.CreateMatchResponse:
     player, lobby = call.caller.require_player(), call.core.lobby
+    settings = call.core.settings
+    settings.allowed.require_creating_matches()
     rules, seed = requests.rules_of(request.rules), requests.seed_of(request.seed)
+    settings.allowed.require_seed(seed)
     if len(request.invitees) >= rules.seats:
         raise requests.invalid(f"{rules.preset} has seats for you and at most {rules.seats - 1} invited")
     identity, clock = requests.identity_of(player, request), requests.time_control_of(request)
     reserved = player, *await call.core.players.resolve(list(request.invitees))
     call.core.house_bots.require_able(reserved, rules)
+    settings.allowed.require_seats(reserved, rules.sides, settings.house_bots)
     spec = lobby.new_spec(rules, reserved, clock, seed, private=request.private, seed_chosen=bool(seed))
     return pb.CreateMatchResponse(snapshot=await _snapshot(call, await lobby.create(player, identity, spec)))
 
@@ -83,6 +105,7 @@ async def create_match(call: Call, request: pb.CreateMatchRequest) -> pb.CreateM
 @uninterrupted
 async def find_match(call: Call, request: pb.FindMatchRequest) -> pb.FindMatchResponse:
     player, rules = call.caller.require_player(), requests.rules_of(request.rules)
+    call.core.settings.allowed.require_creating_matches()
     identity, clock = requests.identity_of(player, request), requests.time_control_of(request)
     loaded = await call.core.lobby.find(player, identity, rules, clock)
     return pb.FindMatchResponse(snapshot=await _snapshot(call, loaded))
@@ -90,7 +113,7 @@ async def find_match(call: Call, request: pb.FindMatchRequest) -> pb.FindMatchRe
 
 @uninterrupted
 async def join_match(call: Call, request: pb.JoinMatchRequest) -> pb.JoinMatchResponse:
-    [result] = await call.core.lobby.join(call.caller.require_player(), [request.match_id])
+    [result] = await call.core.lobby.join(call.caller.require_player(), [request.match_id], may_wait=True)
     if isinstance(result, BaseException):
         raise result
     return pb.JoinMatchResponse(snapshot=await _snapshot(call, result.loaded))

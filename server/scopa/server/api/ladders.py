@@ -29,9 +29,15 @@ _CREATABLE_FORMATS = {
 
 async def create_ladder(call: Call, request: pb.CreateLadderRequest) -> pb.CreateLadderResponse:
     creator, terms = call.caller.require_player(), _terms_of(request)
+    allowed = call.core.settings.allowed
+    allowed.require_creating_matches()
+    allowed.require_seed(requests.seed_of(request.seed))
     players = await call.core.players.resolve(list(request.players))
     if "" in players or len(set(players)) < len(players):
         raise requests.invalid("name each player once: a bot that plays itself needs two players")
+    house = [player in call.core.settings.house_bots for player in players]
+    pairings = house[0] * sum(house[1:]) if terms.format is Format.GAUNTLET else math.comb(sum(house), 2)
+    allowed.require_house_bot_pairs(pairings * terms.pairs)
     ladder_id = await call.core.ladders.create(
         creator, requests.identity_of(creator, request), terms, players
     )
@@ -39,7 +45,9 @@ async def create_ladder(call: Call, request: pb.CreateLadderRequest) -> pb.Creat
 
 
 async def join_ladder(call: Call, request: pb.JoinLadderRequest) -> pb.JoinLadderResponse:
-    await call.core.ladders.join(request.ladder_id, call.caller.require_player())
+    player = call.caller.require_player()
+    call.core.settings.allowed.require_creating_matches()
+    await call.core.ladders.join(request.ladder_id, player)
     return pb.JoinLadderResponse()
 
 

@@ -29,7 +29,11 @@ _kind_of = methodcaller("WhichOneof", "kind")
 async def play(call: Call, channel: Channel) -> None:
     player = call.caller.require_player()
     with call.streams.open(call.caller, call.usage, "Play") as stream:
-        await _Session(call, player, stream).run(channel)
+        call.core.presence.stream_opened(player)
+        try:
+            await _Session(call, player, stream).run(channel)
+        finally:
+            call.core.presence.stream_closed(player, lost=True)
 
 
 class _Session:

@@ -1,15 +1,17 @@
 """Rate limits, as a token bucket for each caller."""
 
 import time
+from collections.abc import Container
 
 from scopa.server.errors import Reason, Refusal
-from scopa.server.settings import Limits
+from scopa.server.settings import Settings
 
 
 class RateLimit:
     """Allows `count` in each `seconds`, in a burst if the caller has been idle."""
 
-    def __init__(self, count: int, seconds: float, what: str) -> None:
+    def __init__(self, count: int, seconds: float, what: str, exempt: Container[str] = ()) -> None:
+        self._exempt = exempt
         self._cost, self._seconds = seconds / count, seconds
         self._message = f"too many {what}: the limit is {count}; wait a moment"
         self._full_at: dict[str, float] = {}  # when each bucket will have filled up again
@@ -17,7 +19,10 @@ class RateLimit:
 
     def refusal(self, key: str) -> Refusal | None:
         """None unless the bucket is empty."""
-        if self._full_at.get(key, 0) + self._cost / 2 > time.monotonic() + self._seconds:
+        if (
+            self._full_at.get(key, 0) + self._cost / 2 > time.monotonic() + self._seconds
+            and key not in self._exempt
+        ):
             return Refusal(Reason.RATE_LIMITED, self._message)
         return None
 
@@ -35,6 +40,9 @@ class RateLimit:
 
 
 class RateLimits:
-    def __init__(self, limits: Limits) -> None:
-        self.requests = RateLimit(limits.max_requests_per_second, 1, "requests in a second")
+    def __init__(self, settings: Settings) -> None:
+        limits = settings.limits
+        # These callers serve many people, so a rate that is meant for one person would let anyone stall them.
+        exempt = {*settings.house_bots, "(admin)", "(results)"} if settings.allowed.limits else ()
+        self.requests = RateLimit(limits.max_requests_per_second, 1, "requests in a second", exempt)
         self.registrations = RateLimit(limits.max_registrations_per_minute, 60, "registrations in a minute")

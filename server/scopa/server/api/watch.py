@@ -27,14 +27,19 @@ async def watch_match(call: Call, request: pb.WatchMatchRequest, channel: Channe
                 followed.pop().followers.discard(follower)
 
         follower = Follower(caller.key, caller.player, stream.send, on_change)
+        seated: str | None = None  # the caller, once this stream counts as their connection
         after = request.after_sequence if request.HasField("after_sequence") else None
         try:
             async with core.pacer.at_most(_STARTED_AT_ONCE, (caller.key, "WatchMatch")):
                 await (await visible_match(call, request.match_id)).follow(
                     follower, after, core.pacer, core.clock.now
                 )
+            if followed and not stream.spectator and (seated := caller.player):
+                core.presence.stream_opened(seated)
             await stream.write_to(channel, core.settings.heartbeat)
         finally:
+            if seated:
+                core.presence.stream_closed(seated, lost=bool(followed))
             for loaded in followed:
                 loaded.followers.discard(follower)
 

@@ -12,7 +12,7 @@ from random import Random
 
 from scopa.engine import Termination
 from scopa.server.errors import Refusal
-from scopa.server.ladders import faults, permanent, schedule, transaction
+from scopa.server.ladders import consent, faults, permanent, schedule, transaction
 from scopa.server.ladders.state import Fixture, Format, Ladder, Ruling
 from scopa.server.logs import log
 from scopa.server.matches.clock import ServiceClock
@@ -126,6 +126,10 @@ class LadderScheduler:
             schedule.mark_connected(ladder, connected, now)
             if ladder.terms.format is Format.PERMANENT:
                 fixtures = permanent.start_fixtures(ladder, now, Random())
+            elif not self._settings.allowed.ladders_without_consent and consent.await_consent(
+                ladder, self._settings.house_bots, now
+            ):
+                fixtures = []
             else:
                 faults.withdraw_absentees(ladder, now)
                 fixtures = schedule.start_fixtures(ladder, now, self._spare_matches(tx, ladder))

@@ -15,6 +15,7 @@ class MatchCache:
     def __init__(self) -> None:
         self._recent: dict[str, LoadedMatch] = {}
         self._all: WeakValueDictionary[str, LoadedMatch] = WeakValueDictionary()
+        self.away_players: set[str] = set()  # `Presence` keeps it up to date, and every match here shares it
 
     def __len__(self) -> int:
         return len(self._all)
@@ -28,6 +29,7 @@ class MatchCache:
     def add(self, loaded: LoadedMatch) -> LoadedMatch:
         """Returns the copy to use, which is another one if the cache has the match already."""
         kept = self._recent[loaded.id] = self._all.setdefault(loaded.id, loaded)
+        kept.away_players = self.away_players
         return kept
 
     def remove(self, match_id: str) -> None:

@@ -15,6 +15,7 @@ class ServiceClock:
         self._database = database
         self.replica = secrets.token_hex(6)
         self.house_bots_by_replica: Mapping[str, Collection[str]] = {}  # as of the last tick
+        self.registrations = 0  # ticks that have added this replica to the table, at first or after a removal
         self._service_ms, self._read_at = 0, time.monotonic()  # the last tick's result, and when it came
         self._paused_since: float | None = self._read_at
         self._period = TICK  # seconds between the last two ticks; longer with a distant database
@@ -45,6 +46,7 @@ class ServiceClock:
         next_within_ms = round((self._period + 2 * TICK) * 1000 + 2000 * (self._period - TICK))
         tick = await self._database.write(stored.tick, self.replica, next_within_ms, house_bots, pause)
         self._service_ms, self.house_bots_by_replica = tick.service_ms, tick.house_bots_by_replica
+        self.registrations += self.replica not in tick.house_bots_by_replica
         self._read_at, self._failures = time.monotonic(), failures
         self._period = TICK + min(self._read_at - started, 2)
         self._paused_since = None if tick.running else self._paused_since or self._read_at

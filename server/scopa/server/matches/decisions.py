@@ -114,7 +114,8 @@ def join(player: str, state: State, now: Moment) -> Entry | int:
     if seat is not None and state.joined[seat]:
         return state.sequence
     if state.outcome:
-        raise _over()
+        cause = f": {state.outcome.detail}" if state.match is None and seat is not None else ""
+        raise Refusal(Reason.MATCH_OVER, f"the match is over{cause}")
     if seat is None and "" not in state.players:
         raise Refusal(Reason.MATCH_FULL, "no seat in this match is open to you")
     return Joined(now.at, state.players.index("") if seat is None else seat, player)

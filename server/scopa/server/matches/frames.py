@@ -19,7 +19,7 @@ from scopa.server.matches.messages import encode_other_event
 from scopa.server.matches.state import Events, NextTurn, State
 from scopa.v1 import cards_pb2, events_pb2
 from scopa.v1.errors_pb2 import Error
-from scopa.v1.events_pb2 import Event, Heartbeat, Snapshot, Update
+from scopa.v1.events_pb2 import Event, Heartbeat, Presence, Snapshot, Update
 from scopa.v1.game_service_pb2 import PlayResponse, Reply
 from scopa.v1.match_pb2 import View
 from scopa.wire.cards import encode_move
@@ -179,6 +179,11 @@ def error_frame(command_id: int | None, match_id: str, error: Error) -> bytes:
 
 def snapshot_frame(snapshot: Snapshot) -> bytes:
     return PlayResponse(updates=[Update(snapshot=snapshot)]).SerializeToString()
+
+
+def presence_frame(match_id: str, away_seats: Iterable[int]) -> bytes:
+    presence = Presence(match_id=match_id, away_seats=away_seats)
+    return PlayResponse(updates=[Update(presence=presence)]).SerializeToString()
 
 
 def heartbeat_frame(interval_seconds: float) -> bytes:

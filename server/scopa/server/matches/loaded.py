@@ -1,12 +1,12 @@
 """A match in memory, and the streams that follow it."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches.decisions import Moment
-from scopa.server.matches.frames import EventEncoder, snapshot_frame, turn_frame
+from scopa.server.matches.frames import EventEncoder, presence_frame, snapshot_frame, turn_frame
 from scopa.server.matches.messages import encode_snapshot
 from scopa.server.matches.state import Events, State
 from scopa.server.pacing import Cost, Pacer
@@ -29,7 +29,7 @@ class Follower:
 class LoadedMatch:
     __slots__ = (
         *("__weakref__", "_checkpoint", "_encoder", "followers", "id", "last_used", "log", "lost"),
-        *("ended_ms", "shown_at", "state", "up_to_date_at"),
+        *("ended_ms", "away_players", "shown_at", "state", "up_to_date_at"),
     )
 
     def __init__(self, spec: Spec, log: Iterable[Entry] = ()) -> None:
@@ -37,6 +37,7 @@ class LoadedMatch:
         self.log: list[Entry] = []
         self.state = State.initial(spec)
         self.followers: set[Follower] = set()
+        self.away_players: Container[str] = ()
         self.lost: Refusal | None = None  # why this server can no longer follow the match
         self.ended_ms: int | None = None  # by this server's clock, unless it was loaded after its end
         # These three are readings of time.monotonic().
@@ -64,8 +65,26 @@ class LoadedMatch:
         waited = int((received - self.shown_at) * 1000)
         return _new(Moment, (at, 0 if waited < 0 else waited if waited < at - since else at - since))
 
+    @property
+    def away_seats(self) -> list[int]:
+        state = self.state
+        seated = () if state.outcome else enumerate(state.players)
+        return [seat for seat, player in seated if state.joined[seat] and player in self.away_players]
+
+    def send_presence(self, player: str) -> None:
+        """Tell the followers who is away, now that this player has gone or come back."""
+        state = self.state
+        if player in state.players and state.joined[state.players.index(player)] and not state.outcome:
+            frame = presence_frame(self.id, self.away_seats)
+            for follower in list(self.followers):
+                follower.send(frame)
+
     def snapshot(self, player: str | None, now: int) -> Snapshot:
-        return encode_snapshot(self.state, player, self.moment(now, time.monotonic()).turn_ms, self.ended_ms)
+        snapshot = encode_snapshot(
+            self.state, player, self.moment(now, time.monotonic()).turn_ms, self.ended_ms
+        )
+        snapshot.away_seats.extend(self.away_seats)
+        return snapshot
 
     def extend(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
@@ -103,6 +122,8 @@ class LoadedMatch:
             raise Refusal(Reason.CURSOR_AHEAD, message)
         elif after < self.state.sequence:
             await self._send_history(follower, after, pacer)
+        if after is not None and (away := self.away_seats):
+            follower.send(presence_frame(self.id, away))
         self.followers.add(follower)
         follower.on_change(self)  # the match may have ended, or the player left it, before or meanwhile
 

@@ -10,18 +10,19 @@ from scopa.engine import Rules
 from scopa.engine.shuffle import new_seed
 from scopa.server.errors import Reason, Refusal
 from scopa.server.logs import log
-from scopa.server.matches import decisions
+from scopa.server.matches import decisions, invitations
 from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.committer import Committer
 from scopa.server.matches.decisions import Decision, Moment
 from scopa.server.matches.feeds import Feeds
-from scopa.server.matches.ids import new_id
+from scopa.server.matches.ids import is_id, new_id
 from scopa.server.matches.loaded import LoadedMatch
-from scopa.server.matches.proposals import Done
+from scopa.server.matches.presence import Presence
+from scopa.server.matches.proposals import SERVER, Done
 from scopa.server.matches.state import State
 from scopa.server.pacing import Pacer
 from scopa.server.settings import Settings
-from scopa.server.store import Database, Transaction, requests
+from scopa.server.store import Database, StoreError, Transaction, presence, requests
 from scopa.server.store import matches as stored
 from scopa.server.store.codec import queue_name
 from scopa.server.store.entries import Entry, Joined, Opened
@@ -39,13 +40,14 @@ class Lobby:
         database: Database,
         committer: Committer,
         feeds: Feeds,
+        presence: Presence,
         clock: ServiceClock,
         pacer: Pacer,
         settings: Settings,
     ) -> None:
         self._database, self._committer, self._feeds = database, committer, feeds
         self._clock, self._limits, self._house_bots = clock, settings.limits, settings.house_bots
-        self._pacer = pacer
+        self._pacer, self._presence, self._allowed = pacer, presence, settings.allowed
 
     def new_spec(
         self,
@@ -116,6 +118,8 @@ class Lobby:
         self, player: str, request: Request | None, rules: Rules, clock: TimeControl | None
     ) -> LoadedMatch:
         queue = queue_name(rules, clock)
+        if waiting := await self._database.read(stored.queued, queue):
+            await self._remove_gone(player, [waiting], may_wait=True)  # outside the lock, as it can wait
         async with self._lock(player), self._lock(("queue", queue)):
             while True:
                 # The queue is read first. If a retry of this request on another replica has just filled
@@ -134,18 +138,45 @@ class Lobby:
                 except _QueueTaken:
                     continue
 
-    async def join(self, player: str, match_ids: Sequence[str]) -> list[Done | BaseException]:
-        """Join several matches in one commit. Returns each one's result."""
+    async def join(
+        self, player: str, match_ids: Sequence[str], may_wait: bool = False
+    ) -> list[Done | BaseException]:
+        """Join several matches in one commit. Returns each one's result.
+
+        A Play stream must not set `may_wait`, or a player who drops their connection could delay its moves.
+        """
+        await self._remove_gone(player, match_ids, may_wait)
         async with self._lock(player):
             decide = await self._limited_join(player)
             joins = (self._committer.submit(player, match_id, decide) for match_id in match_ids)
             return await asyncio.gather(*joins, return_exceptions=True)
+
+    async def withdraw(self, player: str, detail: str) -> None:
+        """Take a player out of every match in which they are waiting."""
+        for match_id in await self._database.read(presence.waiting_in, player):
+            await self._remove(SERVER, match_id, player, detail)
+
+    async def _remove_gone(self, newcomer: str, match_ids: Sequence[str], may_wait: bool) -> None:
+        """A player who went away keeps their seat only until somebody else comes."""
+        gone = await self._presence.gone_from(list(filter(is_id, match_ids)), newcomer, may_wait)
+        await asyncio.gather(
+            *(self._remove(newcomer, each.match_id, each.player, "went away while waiting") for each in gone)
+        )
+
+    async def _remove(self, caller: str, match_id: str, player: str, detail: str) -> None:
+        try:
+            await self._committer.submit(caller, match_id, partial(decisions.leave, player, detail))
+        except StoreError:
+            raise
+        except Refusal:
+            pass  # the match has started or ended meanwhile
 
     async def _create(self, player: str, request: Request | None, spec: Spec) -> LoadedMatch:
         def add(tx: Transaction) -> tuple[str, list[LoadedMatch]]:
             if not requests.remember(tx, request, spec.id):
                 return requests.recall(tx, request) or spec.id, []
             self._require_below_limit(stored.count_joined(tx, [player])[player])
+            invitations.require_room(tx, player, spec, self._allowed, self._house_bots)
             if matches := self.insert(tx, [spec], [player]):
                 return spec.id, matches
             raise _QueueTaken

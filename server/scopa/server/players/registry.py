@@ -6,13 +6,13 @@ import hashlib
 import hmac
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scopa.engine.errors import quote
 from scopa.server.errors import Reason, Refusal
 from scopa.server.logs import log
-from scopa.server.players import lookup
+from scopa.server.players import look_alikes, lookup
 from scopa.server.players.grants import Grant, GrantCache, Revocations, SignOut, expired
 from scopa.server.players.made_up_names import made_up_names
 from scopa.server.store import Database, Transaction
@@ -48,14 +48,18 @@ def hash_token(token: str) -> str:
 
 
 class Players:
-    def __init__(self, database: Database, max_name_length: int) -> None:
+    def __init__(self, database: Database, max_name_length: int, look_alike_names: bool = True) -> None:
+        self._look_alike_names = look_alike_names
         self._database = database
         self._max_name_length = max_name_length
         self.grants = GrantCache(database)
-        # Called with a new player's name, in the transaction that adds them. It may raise Refusal.
-        self.on_created: list[Callable[[Transaction, str], None]] = []
         self._house_bots: dict[str, Grant] = {}  # by token hash
         self._registered: set[str] = set()  # a cache of names, emptied when a player is deleted
+
+    async def index_names(self) -> None:
+        """Prepare the search for look-alikes, if the policy needs it. Only the first start has much to do."""
+        while not self._look_alike_names and await self._database.write(look_alikes.add_skeletons):
+            pass
 
     async def register(
         self, name: str, request_id: str, external_id: str = "", display_name: str = "", lifetime_s: int = 0
@@ -79,6 +83,8 @@ class Players:
                 if identified:
                     message = f"{identified.name} has the external id {quote(external_id)} already"
                     raise Refusal(Reason.EXTERNAL_ID_TAKEN, message)
+            if not stored.find(tx, name_key(names[0])) and (taken := self._look_alike(tx, names[0])):
+                raise Refusal(Reason.NAME_TAKEN, f"the name {names[0]} looks like {taken}, which is taken")
             raise Refusal(Reason.NAME_TAKEN, f"the name {names[0]} is taken")
 
         issued = await self._database.write(add)
@@ -190,9 +196,14 @@ class Players:
                 return player
         raise Refusal(Reason.NAME_TAKEN, "no free name was found: --max-name-length is too small")
 
+    def _look_alike(self, tx: Transaction, name: str) -> str | None:
+        return None if self._look_alike_names else look_alikes.find(tx, name)
+
     def _add(self, tx: Transaction, name: str, external_id: str, display_name: str) -> Player | None:
         """None if the name or the external id is taken."""
         if stored.with_external_id(tx, name):  # or the administrator's calls for that id would be ambiguous
+            return None
+        if self._look_alike(tx, name):
             return None
         now = stored.now_ms(tx)
         player = Player(
@@ -205,8 +216,6 @@ class Players:
         )
         if not stored.add(tx, player):
             return None
-        for check in self.on_created:
-            check(tx, name)
         return player
 
 

@@ -201,6 +201,17 @@ def count_joined(tx: Transaction, players: Collection[str]) -> dict[str, int]:
     return dict.fromkeys(players, 0) | dict(tx.execute(sql, _column(players)))
 
 
+def others_seated_with(tx: Transaction, player: str) -> list[tuple[str, str, int]]:
+    """(match id, player, joined) of the others in a player's unfinished matches, outside ladders."""
+    return tx.execute(
+        f"""SELECT id, other.player, other.joined
+        FROM seats AS own CROSS JOIN matches CROSS JOIN seats AS other
+        WHERE own.player = ? AND own.status IN {_UNFINISHED} AND own.joined = 1 AND id = own.match_id
+            AND ladder_id IS NULL AND other.match_id = id AND other.player <> own.player""",
+        player,
+    )
+
+
 def queued(tx: Transaction, queue: str) -> str | None:
     """The id of the match that is waiting for players in a queue."""
     return next((each for (each,) in tx.execute("SELECT id FROM matches WHERE queue = ?", queue)), None)

@@ -197,6 +197,29 @@ MIGRATIONS = [
         PRIMARY KEY (player, preset)
     ) {clustered};
     """,
+    # Presence (see presence.py), and the skeletons of names (see players/look_alikes.py).
+    """
+    CREATE TABLE connections (
+        player {key} NOT NULL,
+        replica {key} NOT NULL,
+        PRIMARY KEY (player, replica)
+    ) {clustered};
+    CREATE INDEX connections_by_replica ON connections (replica);
+    CREATE TABLE presence (
+        player {key} PRIMARY KEY,
+        mark INTEGER NOT NULL,
+        since_at BIGINT NOT NULL,
+        due_at BIGINT NOT NULL,
+        changed_at BIGINT
+    ) {clustered};
+    CREATE INDEX presence_due ON presence (due_at);
+    CREATE INDEX presence_changed ON presence (changed_at) WHERE changed_at IS NOT NULL;
+
+    ALTER TABLE players ADD COLUMN skeleton {key};
+    ALTER TABLE players ADD COLUMN folded_skeleton {key};
+    CREATE INDEX players_by_skeleton ON players (skeleton);
+    CREATE INDEX players_by_folded_skeleton ON players (folded_skeleton) WHERE folded_skeleton IS NOT NULL;
+    """,
 ]
 
 # A server refuses a database whose `version` is above the one that it would write itself. On PostgreSQL that

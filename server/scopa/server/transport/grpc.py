@@ -116,6 +116,7 @@ class GrpcTransport:
 
 
 def _options(settings: Settings) -> list[tuple[str, int]]:
+    keepalive_ms = round(settings.keepalive * 1000)
     return [
         ("grpc.so_reuseport", 0),  # or a second server could bind the same port unnoticed
         ("grpc.max_receive_message_length", settings.limits.max_request_bytes),
@@ -125,8 +126,9 @@ def _options(settings: Settings) -> list[tuple[str, int]]:
         ("grpc.enable_channelz", 0),  # nothing serves it, and it keeps a record of every connection
         ("grpc.http2.bdp_probe", 0),  # requests are small, so pings that tune the window are wasted
         # Detect clients that have vanished, and accept their pings in turn.
-        ("grpc.keepalive_time_ms", 60_000),
-        ("grpc.keepalive_timeout_ms", 20_000),
+        ("grpc.keepalive_time_ms", keepalive_ms),
+        ("grpc.keepalive_timeout_ms", keepalive_ms),
+        ("grpc.http2.ping_timeout_ms", keepalive_ms),
         ("grpc.keepalive_permit_without_calls", 1),
         ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
     ]

@@ -21,6 +21,9 @@ def bot(
         list[str] | None,
         typer.Option(metavar="PRESET", help="Also queue for opponents under these rules, match after match."),
     ] = None,
+    ladder: Annotated[
+        str | None, typer.Option(metavar="ID", help="Agree to play in a ladder that names this bot.")
+    ] = None,
     max_concurrent: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="The most matches at once. Further challenges wait."),
@@ -59,5 +62,6 @@ def bot(
 
     configure_logs(log_level or (LogLevel.INFO if sys.stderr.isatty() else LogLevel.WARNING))
     serve_bot(
-        remote, BotOptions(strategy, name, seed, queue or [], max_concurrent, max_matches, patience, drain)
+        remote,
+        BotOptions(strategy, name, seed, queue or [], max_concurrent, max_matches, patience, drain, ladder),
     )

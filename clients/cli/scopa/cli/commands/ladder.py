@@ -148,7 +148,7 @@ def ladder(
     terms = {name: getattr(plan, name) for name, value in given.items() if value}
     opened = interrupted_run(terms, remote.server) if resume else new_run(planning.check(plan), remote.server)
     with opened as saved:
-        code = run(run_ladder(saved, remote, admin_token, outputs))
+        code = run(run_ladder(saved, remote, admin_token, outputs, seed_given=seed is not None))
     raise typer.Exit(code)
 
 

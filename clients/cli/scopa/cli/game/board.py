@@ -89,6 +89,8 @@ def _seats(state: ViewerState, view: View, elapsed: float) -> list[Text]:
         if view.clocks:
             left = math.ceil(max(0, view.clocks[seat] - elapsed * (seat == view.to_move)))
             line.append(f" {left // 60:>2}:{left % 60:02}", "bold red" if left <= 10 else "")
+        if seat in state.away and not state.end:
+            line.append("  away", "bold yellow")
         if state.turn_limit and moving:
             left = math.ceil(max(0, state.turn_limit - elapsed))
             line.append(f"  {left} s to move", "bold red" if left <= 5 else "")

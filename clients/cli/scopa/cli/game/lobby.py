@@ -64,6 +64,23 @@ class Lobby:
             mine = await self._challenge(request)
         return await self.wait_for_start(mine, request)
 
+    async def wait_to_be_seated(self, request: MatchRequest) -> Snapshot:
+        """On a server whose backend starts all matches: the player's current match, or else their next."""
+        if request.insists or not request.queues:
+            raise CommandError(
+                "only this server's backend starts matches: leave out the flags that choose one", 2
+            )
+
+        async def seated() -> Snapshot:
+            async with self._client.play() as session:
+                async for match, _, _ in session:
+                    if match.status is MatchStatus.PLAYING:
+                        return await self._client.get_match(match.id)
+            raise AssertionError("a session ends only with an error")
+
+        tell(f"You are {self._me}. Waiting for this server's backend to start your match; Ctrl-C gives up.")
+        return await self._unless_quit(seated())
+
     async def join(self, match_id: str) -> Snapshot:
         """Take a seat in a match, once its terms are shown and, at a terminal, accepted."""
         try:

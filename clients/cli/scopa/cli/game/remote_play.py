@@ -29,8 +29,10 @@ async def play_remotely(
             match = await _to_resume(client, me, resume.strip())
             waiting = match.status is MatchStatus.WAITING
             snapshot = await (lobby.join(match.id) if waiting else client.get_match(match.id))
-        else:
+        elif client.info.policy.creating_matches:
             snapshot = await lobby.find(request)
+        else:
+            snapshot = await lobby.wait_to_be_seated(request)
         while True:
             match = snapshot.match
             if snapshot.view is None:
@@ -41,7 +43,7 @@ async def play_remotely(
                 return
             if options.record:
                 append_record(options.record, match.id, await client.export_record_line(match.id))
-            if not (rematch := rematch_request(player)):
+            if not (client.info.policy.creating_matches and (rematch := rematch_request(player))):
                 return
             if not await wants_rematch(terminal):
                 await lobby.decline_rematch(rematch)

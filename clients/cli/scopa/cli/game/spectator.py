@@ -17,7 +17,7 @@ from scopa.cli.game.terminal import HEIGHT, QUIT, Terminal, wrapped
 from scopa.cli.game.terms import terms
 from scopa.cli.game.transcript import describe_event, draw_for_dealer
 from scopa.cli.game.viewer_state import ViewerState
-from scopa.client import Client, Snapshot
+from scopa.client import Client, Presence, Snapshot
 from scopa.engine import DealEnded, MatchEnded, MovePlayed, Termination, TurnStarted
 
 _TICK = 0.25  # seconds between redraws, for the clocks and a window that changes size
@@ -79,8 +79,13 @@ class Spectator:
         # The events before the snapshot are read but not shown: they give the last moves and score sheet.
         snapshot = self._snapshot
         first_shown = snapshot.sequence if _is_under_way(snapshot) else 0
-        async with contextlib.aclosing(self.client.watch(self.match.id, after_sequence=0)) as updates:
+        async with contextlib.aclosing(
+            self.client.watch(self.match.id, after_sequence=0, presence=True)
+        ) as updates:
             async for self.match, sequence, event in updates:
+                if isinstance(event, Presence):
+                    self._show_presence(event)
+                    continue
                 shown = sequence >= first_shown
                 if shown and isinstance(event, MovePlayed):
                     await self._pause_before(event)
@@ -91,6 +96,17 @@ class Spectator:
                     self._turn_started = time.monotonic() - elapsed
                 if shown:
                     await self.show(event)
+
+    def _show_presence(self, presence: Presence) -> None:
+        """The board marks who is away. Where it is not redrawn, each change gets a line."""
+        before, players = self.state, self.match.players
+        me = None if before.seat is None else players[before.seat]
+        away = tuple(seat for seat in presence.away_seats if players[seat] != me)
+        self.state = before._replace(away=away)
+        if not self.terminal.in_place:
+            for seat in sorted({*away} ^ {*before.away}):
+                news = "has lost the connection" if seat in away else "is back"
+                self.terminal.print([Text(f"{before.name(seat)} {news}.", "yellow")])
 
     async def _pause_before(self, played: MovePlayed) -> None:
         if self.terminal.in_place and played.seat != self.state.seat:
@@ -165,7 +181,9 @@ class Spectator:
     def prompt(self, height: int) -> list[Text]:
         """What goes between the board and the note, in at most `height` lines."""
         assert self.state.view and self.state.view.to_move is not None
-        return [Text(f"Waiting for {self.state.name(self.state.view.to_move)}…", "dim")]
+        seat = self.state.view.to_move
+        away = ", who has lost the connection" * (seat in self.state.away)
+        return [Text(f"Waiting for {self.state.name(seat)}{away}…", "dim")]
 
     async def _listen(self) -> None:
         await self._caught_up.wait()

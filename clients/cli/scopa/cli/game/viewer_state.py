@@ -47,6 +47,7 @@ class ViewerState(NamedTuple):
     closing: tuple[MovePlayed, ...] = ()  # the last moves of that deal
     end: MatchEnded | None = None
     turn_limit: float = 0  # seconds; 0 for none
+    away: tuple[int, ...] = ()  # the other seats whose players have lost their connection
 
     def after(self, event: object) -> "ViewerState":
         match event:

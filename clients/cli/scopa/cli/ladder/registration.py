@@ -46,7 +46,7 @@ async def enter(
             format=LadderFormat.GAUNTLET if plan.gauntlet else LadderFormat.ROUND_ROBIN,
             rules=plan.rules,
             time_control=plan.clock,
-            seed=plan.seed,
+            seed=plan.seed if client.info.policy.chosen_seeds else None,
             concurrency=plan.concurrency,
             sprt=plan.sprt,
             patience=plan.patience,

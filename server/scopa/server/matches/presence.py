@@ -1,0 +1,160 @@
+"""Which players are away, on any replica. This is not part of a match's log.
+
+A player goes away when their last stream is lost and, within a short grace period, they neither open another
+nor make a call. A player who only makes calls has no stream to lose. Only if the policy sets a limit on
+silence do they go away by not calling.
+
+Streams and calls only change dictionaries here. Twice a second, `update` stores each player's net change and
+reads those of the other replicas. So a player who reconnects in a loop costs one row each time at most, and
+the others at their table hear nothing of it.
+"""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from itertools import islice
+
+from scopa.server.matches.cache import MatchCache
+from scopa.server.matches.clock import ServiceClock
+from scopa.server.pacing import Cost, Pacer
+from scopa.server.store import Database, Transaction, matches
+from scopa.server.store import presence as stored
+from scopa.server.store.presence import BATCH, Mark, Waiter
+
+PERIOD = 0.5  # seconds between updates
+_GRACE_MS = 2000  # of service time, so an outage makes nobody away
+_GRACE_AFTER_REPLICA_MS = 500  # clocks have paused already for a lost replica's players to reconnect
+_OVERLAP_MS = 10_000  # longer than a transaction can take, so that no change is missed
+_RELOAD_AFTER_MS = 30_000  # without a read for this long, rows with changes may have been deleted
+_LONGEST_WAIT = 3  # seconds that a join waits to see whether a player reconnects
+
+
+class Presence:
+    def __init__(
+        self, database: Database, cache: MatchCache, clock: ServiceClock, pacer: Pacer, silence: float | None
+    ) -> None:
+        self._database, self._cache, self._clock, self._pacer = database, cache, clock, pacer
+        self._silence_ms = None if silence is None else round(silence * 1000)
+        self._streams: Counter[str] = Counter()  # open on this replica, by player
+        # What is still to be stored, by player, with its service time.
+        self._changed: dict[str, int] = {}  # their first stream here has opened, or their last has closed
+        self._lost: dict[str, int] = {}
+        self._called: dict[str, int] = {}
+        self._read_at: int | None = None
+        self._replicas: Collection[str] = ()  # as of the last search for gone ones
+        self._registrations = 0
+
+    def stream_opened(self, player: str) -> None:
+        self._streams[player] += 1
+        if self._streams[player] == 1:
+            self._changed[player] = self._clock.now()
+            self._lost.pop(player, None)
+            self._called.pop(player, None)
+
+    def stream_closed(self, player: str, lost: bool) -> None:
+        """A stream is `lost` unless it had nothing more to send."""
+        self._streams[player] -= 1
+        if not self._streams[player]:
+            del self._streams[player]
+            self._called.pop(player, None)
+            self._changed[player] = (self._lost if lost else self._called)[player] = self._clock.now()
+
+    def called(self, player: str) -> None:
+        if player not in self._streams:
+            self._called[player] = self._clock.now()
+            self._lost.pop(player, None)
+
+    async def gone_from(self, match_ids: Collection[str], newcomer: str, may_wait: bool) -> list[Waiter]:
+        """The players who went away while waiting in these matches.
+
+        With `may_wait`, it first waits for any who have just lost their stream to come back or go away.
+        """
+        deadline = time.monotonic() + _LONGEST_WAIT * may_wait
+        while True:
+            waiters = await self._database.read(stored.waiters, match_ids)
+            away_at = {each: self._away_at(each) for each in waiters if each.player != newcomer}
+            gone = [each for each, at in away_at.items() if at is not None and at <= self._clock.now()]
+            if len(gone) == sum(at is not None for at in away_at.values()) or time.monotonic() >= deadline:
+                return gone
+            await asyncio.sleep(PERIOD / 2)
+
+    def _away_at(self, waiter: Waiter) -> int | None:
+        """When the player counts as away, or None if they are here."""
+        player = waiter.player
+        if player in self._streams or player in self._called:
+            return None
+        if player in self._lost:  # the database does not know yet whether they have another stream
+            return self._clock.now() + _GRACE_MS if self._lost[player] >= waiter.joined_at else None
+        if waiter.connected or waiter.since_at is None or waiter.since_at < waiter.joined_at:
+            return None
+        return 0 if waiter.mark == Mark.AWAY else waiter.due_at if waiter.mark == Mark.LOST else None
+
+    async def update(self) -> None:
+        await self._store_own_changes()
+        if (replicas := self._clock.house_bots_by_replica.keys() | {self._clock.replica}) != self._replicas:
+            now = self._clock.now()
+            while await self._database.write(stored.disconnect_gone_replicas, now, _GRACE_AFTER_REPLICA_MS):
+                pass
+            self._replicas = replicas
+        now = self._clock.now()
+        due, changes = await self._database.read(self._read, now)
+        while due:
+            await self._database.write(stored.settle, now)
+            due, changes = await self._database.read(self._read, now)
+        await self._tell_tables(changes)
+        self._read_at = now
+
+    async def _store_own_changes(self) -> None:
+        if self._registrations != self._clock.registrations:  # the others took this replica to be gone
+            self._registrations = self._clock.registrations
+            self._changed |= dict.fromkeys(self._streams, self._clock.now())
+        pending = self._changed, self._lost, self._called
+        for _ in range(0, max(map(len, pending)), BATCH):
+            changed, lost, called = batches = [dict(islice(each.items(), BATCH)) for each in pending]
+            connected = {player: at for player, at in changed.items() if player in self._streams}
+            closed = {player: at for player, at in changed.items() if player not in self._streams}
+            await self._database.write(self._write, connected, closed, lost, called)
+            for queue, batch in zip(pending, batches, strict=True):
+                for player, at in batch.items():
+                    if queue.get(player) == at:
+                        del queue[player]
+            for player, at in changed.items():  # service time may stand still, so `at` can miss a change
+                if (player in self._streams) != (player in connected):
+                    self._changed.setdefault(player, at)
+
+    def _write(self, tx: Transaction, *changes: Mapping[str, int]) -> None:
+        connected, closed, lost, called = changes
+        if connected:
+            stored.connect(tx, self._clock.replica, connected)
+        if closed:
+            stored.disconnect(tx, self._clock.replica, closed)
+        if lost:
+            stored.mark_lost(tx, lost, _GRACE_MS)
+        if called:
+            stored.mark_called(tx, called, self._silence_ms)
+
+    def _read(self, tx: Transaction, now: int) -> tuple[bool, dict[str, bool]]:
+        """Whether any row is due and, if none is, who is away among the players who may have changed."""
+        if stored.any_due(tx, now):
+            return True, {}
+        if self._read_at is not None and now - self._read_at < _RELOAD_AFTER_MS:
+            return False, stored.changes(tx, self._read_at - _OVERLAP_MS)
+        return False, dict.fromkeys(self._cache.away_players, False) | dict.fromkeys(
+            stored.all_away(tx), True
+        )
+
+    async def _tell_tables(self, changes: Mapping[str, bool]) -> None:
+        away = self._cache.away_players
+        players = [player for player, is_away in changes.items() if is_away != (player in away)]
+        for start in range(0, len(players), BATCH):
+            by_player: dict[str, list[str]] = {player: [] for player in players[start : start + BATCH]}
+            for player, match_id in await self._database.read(matches.unfinished, list(by_player)):
+                by_player[player].append(match_id)
+            away.symmetric_difference_update(by_player)
+            await asyncio.gather(*(self._tell(*each) for each in by_player.items()))
+
+    async def _tell(self, player: str, match_ids: Iterable[str]) -> None:
+        loaded = [each for each in map(self._cache.get, match_ids) if each and each.followers]
+        async for each in self._pacer.each(player, Cost.ROW, loaded):
+            each.send_presence(player)
