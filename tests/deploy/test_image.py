@@ -47,6 +47,7 @@ def test_the_image_installs_serves_and_passes_its_health_check(tmp_path, postgre
     env = dict(os.path.expandvars(each).split("=", 1) for each in instructions(final, "ENV"))
     env |= {name: f"127.0.0.1:{free_port()}" for name in env if name.endswith("_LISTEN")}
     env["SCOPA_DATABASE"] = postgres.new_database()
+    assert env.pop("SCOPA_POLICY") == "public"  # which would refuse a player who sits on both sides
     command = json.loads(*instructions(final, "ENTRYPOINT")) + json.loads(*instructions(final, "CMD"))
     check = json.loads(instructions(final, "HEALTHCHECK")[0].partition(" CMD ")[2])
     with subprocess.Popen(command, env=env, cwd=tmp_path, stdout=subprocess.PIPE) as server:
