@@ -10,7 +10,6 @@ import pytest
 from scopa.client import connect
 from scopa.server.errors import StartupError
 from scopa.server.store import QueryError, StoreError, open_database, schema
-from scopa.server.store import postgres as postgres_store
 from scopa.server.store.postgres.connection import Connection, Link
 from tests.faults import outages
 from tests.faults.checker import sql
@@ -115,9 +114,8 @@ def test_an_empty_database_that_is_not_utf8_is_refused(encoding, postgres):
 def in_use(postgres, encoding):
     """A database as version 1.0 would have set it up."""
     database = postgres.new_database(encoding)
-    with contextlib.closing(Connection(Link(database))) as connection:
-        tables, dialect = postgres_store._TABLES, postgres_store._DIALECT
-        connection.transact(lambda tx: schema.migrate(tx, tables, dialect), write=True)
+    tables = schema.MIGRATIONS[0].format(key='TEXT COLLATE "C"', clustered="")
+    sql(database, f"{tables} UPDATE scopa_schema SET version = 1")
     return database
 
 
