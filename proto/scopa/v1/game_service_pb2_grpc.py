@@ -178,6 +178,7 @@ class GameServiceServicer:
         control, or starts one. A player who is waiting in that queue already gets the same match.
         A player who went away while waiting (see Presence) is first made to leave, here and in JoinMatch.
         If their stream has only just been lost, the call waits up to three seconds for them to come back.
+        A join on Play does not wait.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -65,6 +65,7 @@ class GameServiceStub:
     control, or starts one. A player who is waiting in that queue already gets the same match.
     A player who went away while waiting (see Presence) is first made to leave, here and in JoinMatch.
     If their stream has only just been lost, the call waits up to three seconds for them to come back.
+    A join on Play does not wait.
     """
     JoinMatch: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.JoinMatchRequest, _game_service_pb2.JoinMatchResponse]
     """Accepts an invitation, for every seat that it names, or takes the first open seat.
@@ -139,6 +140,7 @@ class GameServiceAsyncStub(GameServiceStub):
     control, or starts one. A player who is waiting in that queue already gets the same match.
     A player who went away while waiting (see Presence) is first made to leave, here and in JoinMatch.
     If their stream has only just been lost, the call waits up to three seconds for them to come back.
+    A join on Play does not wait.
     """
     JoinMatch: _aio.UnaryUnaryMultiCallable[_game_service_pb2.JoinMatchRequest, _game_service_pb2.JoinMatchResponse]  # type: ignore[assignment]
     """Accepts an invitation, for every seat that it names, or takes the first open seat.
@@ -240,6 +242,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         control, or starts one. A player who is waiting in that queue already gets the same match.
         A player who went away while waiting (see Presence) is first made to leave, here and in JoinMatch.
         If their stream has only just been lost, the call waits up to three seconds for them to come back.
+        A join on Play does not wait.
         """
 
     @_abc_1.abstractmethod
