@@ -76,6 +76,8 @@ def test_only_a_player_who_lost_a_stream_and_stayed_away_loses_their_place(serve
         True,
         False,
     ]
+    with refused("MATCH_FULL"):  # somebody who is not invited changes nothing
+        poller.JoinMatch(match_id=challenge.id)
     with refused("MATCH_OVER", "went away while waiting"):
         newcomer.JoinMatch(match_id=challenge.id)
     assert gone.snapshot(waiting[0].id).match.outcome.termination == match_pb2.TERMINATION_CANCELLED

@@ -1,6 +1,7 @@
 """Turn limits: the rules without a server, and then with one."""
 
 import random
+import time
 from functools import partial
 
 import pytest
@@ -14,8 +15,8 @@ from scopa.server.matches.turn_limits import automatic_move
 from scopa.server.store import codec
 from scopa.server.store.entries import Joined
 from scopa.server.store.specs import Spec, TimeControl
-from tests.harness import scopa
-from tests.server.calls import Table, refused, updates
+from tests.harness import scopa, wait_until
+from tests.server.calls import Table, refused, register, updates
 
 LIMIT = TimeControl(0, 0, 1000)
 
@@ -130,3 +131,16 @@ def test_a_limit_that_cannot_work_is_refused(anna, bruno):
         anna.CreateMatch(time_control={"turn_limit_ms": 1000, "increment_ms": 1})
     with refused("INVALID_REQUEST", "a ladder takes no"):
         anna.CreateLadder(players=[anna.name, bruno.name], pairs=1, time_control={"turn_limit_ms": 1000})
+
+
+@pytest.mark.slow
+def test_an_outage_causes_no_automatic_move(start_server):
+    server = start_server()
+    anna = register(server)
+    table = Table(anna, anna, time_control={"turn_limit_ms": 1500})
+    server.kill()
+    time.sleep(2)  # the outage itself, longer than the limit
+    anna = anna.on(server.start())
+    table.players = [anna] * 2
+    table.play(1)
+    assert wait_until(lambda: anna.snapshot(table.id).automatic_turns) == [2]

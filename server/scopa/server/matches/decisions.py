@@ -135,6 +135,13 @@ def leave(player: str, detail: str, state: State, now: Moment) -> Entry | int:
     return Ended(now.at, Termination.CANCELLED, seat, f"{cause}: {detail}" if detail else cause)
 
 
+def remove_gone(player: str, newcomer: str, state: State, now: Moment) -> Entry | int:
+    """Make a player who went away leave, but only for a newcomer who can take a seat."""
+    if not isinstance(join(newcomer, state, now), Joined):
+        return state.sequence
+    return leave(player, "went away while waiting", state, now)
+
+
 def abort(detail: str, state: State, now: Moment) -> Entry | int:
     if state.outcome is None:
         return Ended(now.at, Termination.ABORTED, None, detail)

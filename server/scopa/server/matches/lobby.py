@@ -154,22 +154,25 @@ class Lobby:
     async def withdraw(self, player: str, detail: str) -> None:
         """Take a player out of every match in which they are waiting."""
         for match_id in await self._database.read(presence.waiting_in, player):
-            await self._remove(SERVER, match_id, player, detail)
+            await self._remove(SERVER, match_id, partial(decisions.leave, player, detail))
 
     async def _remove_gone(self, newcomer: str, match_ids: Sequence[str], may_wait: bool) -> None:
         """A player who went away keeps their seat only until somebody else comes."""
         gone = await self._presence.gone_from(list(filter(is_id, match_ids)), newcomer, may_wait)
         await asyncio.gather(
-            *(self._remove(newcomer, each.match_id, each.player, "went away while waiting") for each in gone)
+            *(
+                self._remove(newcomer, each.match_id, partial(decisions.remove_gone, each.player, newcomer))
+                for each in gone
+            )
         )
 
-    async def _remove(self, caller: str, match_id: str, player: str, detail: str) -> None:
+    async def _remove(self, caller: str, match_id: str, decide: Decision) -> None:
         try:
-            await self._committer.submit(caller, match_id, partial(decisions.leave, player, detail))
+            await self._committer.submit(caller, match_id, decide)
         except StoreError:
             raise
         except Refusal:
-            pass  # the match has started or ended meanwhile
+            pass  # the match has started or ended meanwhile, or has no seat for the newcomer
 
     async def _create(self, player: str, request: Request | None, spec: Spec) -> LoadedMatch:
         def add(tx: Transaction) -> tuple[str, list[LoadedMatch]]:
