@@ -1,6 +1,6 @@
 # From the top of the checkout: docker build -f deploy/Dockerfile -t scopa .
 FROM python:3.11-slim AS build
-# "postgres,expert" adds the expert house bot, and numba, which it needs.
+# "postgres,expert" adds the expert house bot, and numba, which it needs. "postgres,otel" adds tracing.
 ARG EXTRAS=postgres
 WORKDIR /src
 COPY . .

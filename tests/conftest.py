@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.harness import Postgres, Server, missing
 
-for name in [name for name in os.environ if name.startswith("SCOPA_")]:
+for name in [name for name in os.environ if name.startswith(("SCOPA_", "OTEL_"))]:
     del os.environ[name]
 os.environ["GRPC_VERBOSITY"] = "NONE"
 os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"

@@ -42,7 +42,12 @@ def configure_logs(level: str) -> None:
             structlog.dev.ConsoleRenderer(colors=colors, exception_formatter=structlog.dev.plain_traceback)
         ]
     structlog.configure(
-        processors=[structlog.processors.add_log_level, structlog.processors.TimeStamper("iso"), *render],
+        processors=[
+            structlog.contextvars.merge_contextvars,  # the trace id
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper("iso"),
+            *render,
+        ],
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: _Stderr(),
         cache_logger_on_first_use=True,

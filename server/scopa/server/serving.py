@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
+from scopa.server import tracing
 from scopa.server.api.dispatch import Dispatcher
 from scopa.server.core import Core
 from scopa.server.errors import Refusal, StartupError
@@ -27,6 +28,7 @@ class Running(NamedTuple):
 async def serve(settings: Settings, bot_objection: Objection | None = None) -> AsyncIterator[Running]:
     """Serve for the length of the block, then drain. Raises StartupError."""
     async with contextlib.AsyncExitStack() as stack:
+        stack.enter_context(tracing.from_environment())
         transport = GrpcTransport(settings, stack)
         metrics_address = settings.metrics_listen and ports.serve_metrics(settings.metrics_listen)
         database = stack.enter_context(contextlib.closing(open_database(settings.database)))

@@ -14,7 +14,7 @@ from scopa.cli.errors import CommandError
 from scopa.cli.parent_exit import END_WITH_PARENT
 
 READY = "listening on "  # what `scopa serve` prints before its address
-_STOP_TIMEOUT = 5  # seconds between SIGTERM and SIGKILL
+STOP_TIMEOUT = 5  # seconds between SIGTERM and SIGKILL
 
 
 def scopa_command(*args: str) -> list[str]:
@@ -22,16 +22,21 @@ def scopa_command(*args: str) -> list[str]:
     return [sys.executable, "-P", "-m", "scopa.cli", *args]
 
 
+def child_environment() -> dict[str, str]:
+    """For a `scopa` child that ends with this process, and does not inherit our SCOPA_* settings."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("SCOPA_")}
+    return {**inherited, END_WITH_PARENT: "1"}
+
+
 @contextlib.asynccontextmanager
 async def _child(args: Sequence[str], stderr: IO[bytes]) -> AsyncIterator[Process]:
-    """Run `scopa ARGS` for the length of the block, without our SCOPA_* variables."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("SCOPA_")}
+    """Run `scopa ARGS` for the length of the block."""
     process = await asyncio.create_subprocess_exec(
         *scopa_command(*args),
         stdin=PIPE,
         stdout=PIPE,
         stderr=stderr,
-        env={**inherited, END_WITH_PARENT: "1"},
+        env=child_environment(),
         start_new_session=True,  # Ctrl-C reaches only us, and we stop the server after its clients
     )
     try:
@@ -40,7 +45,7 @@ async def _child(args: Sequence[str], stderr: IO[bytes]) -> AsyncIterator[Proces
         with contextlib.suppress(ProcessLookupError):
             process.terminate()
             try:
-                await asyncio.wait_for(process.wait(), _STOP_TIMEOUT)
+                await asyncio.wait_for(process.wait(), STOP_TIMEOUT)
             except TimeoutError:
                 process.kill()
         await process.wait()

@@ -1,16 +1,22 @@
 """The administrator's calls."""
 
-from collections.abc import AsyncGenerator
+import contextlib
+from collections.abc import AsyncGenerator, Mapping
 
 from scopa.client.connection import Connection, new_request_id
 from scopa.client.ladders import Ladder, decode_ladder
+from scopa.client.messages import decode_match, encode_time_control
+from scopa.client.values import MatchInfo, ResultsPage, TimeControl
+from scopa.engine import PRESETS, Rules
 from scopa.v1 import admin_service_pb2 as pb
+from scopa.wire.rules import encode_rule_options
 
 
 class AdminClient:
     """`Client.admin`, for a client that connected with the administrator's token."""
 
     def __init__(self, connection: Connection) -> None:
+        self._connection = connection
         self._call = connection.call
 
     async def create_player(self, name: str) -> str:
@@ -28,6 +34,49 @@ class AdminClient:
         await self._call(
             "AdminService/RevokeTokens", pb.RevokeTokensRequest(name=name), pb.RevokeTokensResponse
         )
+
+    async def start_match(
+        self,
+        *players: str,
+        rules: Rules = PRESETS["family"],
+        time_control: TimeControl | None = None,
+        private: bool = False,
+        labels: Mapping[str, str] | None = None,
+        request_id: str | None = None,
+    ) -> MatchInfo:
+        """Seat a player, by name or external id, or a house bot in each seat. The match starts at once.
+
+        Give a `request_id` of your own to get the same match again after your program has restarted.
+        """
+        request = pb.StartMatchRequest(
+            request_id=request_id or new_request_id(),
+            players=players,
+            rules=encode_rule_options(rules),
+            labels=labels,
+            time_control=encode_time_control(time_control),
+            private=private,
+        )
+        return decode_match(
+            (await self._call("AdminService/StartMatch", request, pb.StartMatchResponse)).match
+        )
+
+    async def list_results(self, cursor: str = "", *, page_size: int = 0) -> ResultsPage:
+        """The next finished matches after `cursor`, or none if there are no more for now."""
+        request = pb.ListResultsRequest(cursor=cursor, page_size=page_size)
+        page = await self._call("AdminService/ListResults", request, pb.ListResultsResponse)
+        return ResultsPage(tuple(map(decode_match, page.matches)), page.next_cursor)
+
+    async def watch_results(self, cursor: str = "") -> AsyncGenerator[ResultsPage, None]:
+        """Every finished match after `cursor`, once, and then each further one as it ends."""
+        request = pb.WatchResultsRequest(cursor=cursor)
+        stream = self._connection.stream(
+            "AdminService/WatchResults", lambda: request, pb.WatchResultsResponse
+        )
+        async with contextlib.aclosing(stream):
+            async for page in stream:
+                if page.matches:
+                    request.cursor = page.next_cursor
+                    yield ResultsPage(tuple(map(decode_match, page.matches)), page.next_cursor)
 
     async def abort_match(self, match_id: str, detail: str = "") -> None:
         """End a match with no winner."""

@@ -1,7 +1,7 @@
 """The calls of the game service."""
 
 import contextlib
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Mapping
 
 from scopa.client.admin import AdminClient
 from scopa.client.connection import Connection, new_request_id
@@ -137,11 +137,23 @@ class Client:
         )
 
     async def list_matches(
-        self, *, mine: bool = False, statuses: Iterable[MatchStatus] = ()
+        self,
+        *,
+        mine: bool = False,
+        statuses: Iterable[MatchStatus] = (),
+        player: str = "",
+        labels: Mapping[str, str] | None = None,
     ) -> AsyncGenerator[MatchInfo, None]:
-        """Matches, newest first. Pages are fetched as they are needed."""
+        """Matches, newest first. Pages are fetched as they are needed.
+
+        The administrator can ask for those of one `player`, and for those with all of some `labels`.
+        """
         request = pb.ListMatchesRequest(
-            mine=mine, statuses=[STATUS.encode(status) for status in statuses], all_rules=True
+            mine=mine,
+            statuses=[STATUS.encode(status) for status in statuses],
+            all_rules=True,
+            player=player,
+            labels=labels,
         )
         while True:
             page = await self._call("GameService/ListMatches", request, pb.ListMatchesResponse)

@@ -6,6 +6,7 @@ from grpc import StatusCode
 
 from scopa.client.errors import ScopaError
 from scopa.client.values import (
+    Labels,
     Limits,
     MatchInfo,
     MatchStatus,
@@ -77,6 +78,8 @@ def decode_match(message: match_pb2.Match) -> MatchInfo:
         seed_chosen=message.seed_chosen,
         illegal_move_forfeits=message.illegal_move_forfeits,
         ladder_id=message.ladder_id,
+        labels=Labels(message.labels),
+        ended=message.end_time.ToDatetime(UTC) if message.HasField("end_time") else None,
     )
 
 

@@ -1,5 +1,6 @@
 """What a server tells a client, beyond the engine's own values. Times are in seconds."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
@@ -26,6 +27,13 @@ class Seat(NamedTuple):
     joined: bool
 
 
+class Labels(dict[str, str]):
+    """A dict that can be hashed, as the MatchInfo that holds it can. Do not change it."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
 class MatchInfo(NamedTuple):
     """A match's terms, players and status, without its cards."""
 
@@ -42,6 +50,22 @@ class MatchInfo(NamedTuple):
     seed_chosen: bool  # its creator can know every card
     illegal_move_forfeits: bool
     ladder_id: str
+    labels: Mapping[str, str] = Labels()
+    # None until it is over, and in an update that an event caused: events have no time. So that such an
+    # update's match equals the one that `get_match` gives, comparisons leave this field out.
+    ended: datetime | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, MatchInfo) and self._compared() == other._compared()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self._compared())
+
+    def _compared(self) -> tuple[object, ...]:
+        return tuple(self._replace(ended=None))
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -97,6 +121,13 @@ class Update(NamedTuple):
     match: MatchInfo  # as it is after this update
     sequence: int
     event: Snapshot | Event | PlayerJoined | PlayerLeft | MatchLost | Presence
+
+
+class ResultsPage(NamedTuple):
+    """Finished matches, in the order of the results feed."""
+
+    matches: tuple[MatchInfo, ...]
+    next_cursor: str  # store it in the same transaction as what you make of `matches`
 
 
 class Limits(NamedTuple):

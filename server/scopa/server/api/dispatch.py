@@ -6,7 +6,7 @@ from functools import cache
 from google.protobuf.message import Message
 from prometheus_client import Counter
 
-from scopa.server import metrics
+from scopa.server import metrics, tracing
 from scopa.server.api.admin import enforce_revocations
 from scopa.server.api.authentication import Authenticator, Caller, Origin
 from scopa.server.api.call import Call
@@ -51,7 +51,13 @@ class Dispatcher:
 
         A two-way stream reads its requests from `channel`, and has an empty `request`.
         """
-        code, player, received = Code.CANCELLED, None, time.monotonic()
+        if tracing.tracer:
+            with tracing.tracer.call(rpc.service, rpc.name, origin.headers):
+                return await self._dispatch(rpc, origin, request, channel)
+        return await self._dispatch(rpc, origin, request, channel)
+
+    async def _dispatch(self, rpc: Rpc, origin: Origin, request: bytes, channel: Channel) -> bytes | None:
+        code, reason, player, received = Code.CANCELLED, None, None, time.monotonic()
         try:
             caller = await self._admit(rpc, origin)
             call = Call(caller, received, self._usages.of(caller.key), self._core, self._streams, self._rates)
@@ -64,7 +70,7 @@ class Dispatcher:
         except ClientGone:
             raise
         except Refusal as refusal:
-            code = refusal.reason.code
+            code, reason = refusal.reason.code, refusal.reason
             log.debug("call refused", method=rpc.name, player=player, reason=refusal.reason.name)
             raise CallFailed(code, str(refusal), refusal.reason) from None
         except Exception:
@@ -73,6 +79,8 @@ class Dispatcher:
             raise CallFailed(code, "the server had an internal error") from None
         finally:
             _counter(rpc.name, code).inc()
+            if tracing.tracer:
+                tracing.tracer.record_status(code, reason, player)
 
     def drain(self) -> None:
         """End every stream with DRAINING, and refuse new ones."""

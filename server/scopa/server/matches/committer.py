@@ -8,9 +8,11 @@ import asyncio
 import math
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextvars import copy_context
 from dataclasses import dataclass
+from functools import partial
 
-from scopa.server import metrics
+from scopa.server import metrics, tracing
 from scopa.server.errors import Refusal
 from scopa.server.logs import log
 from scopa.server.matches import decisions
@@ -78,6 +80,9 @@ class Committer:
         """A caller's proposals for one match are answered in order."""
         if loaded := self.cache.get(proposal.match_id):
             proposal.weight += len(loaded.followers) // _FOLLOWERS_PER_WEIGHT
+        if tracing.tracer:
+            proposal.context = copy_context()
+            proposal.answer = partial(copy_context().run, proposal.answer)
         self._inbox.put(proposal)
 
     async def submit(
@@ -235,12 +240,14 @@ class Committer:
         try:
             appended = await self._database.write(self._write, entries, row_changes, last_entries)
         except Exception as error:
+            _trace_commit(steps, started, failed=True)
             if len(steps) > 1 and not isinstance(error, StoreError):  # find the step at fault, by halves
                 half = len(steps) // 2
                 return await self._commit(steps[:half]) + await self._commit(steps[half:])
             self._stale.update(step.loaded.id for step in steps)  # it may have committed after all
             self._fail([step.proposal for step in steps], error)
             return []
+        _trace_commit(steps, started, failed=False)
         metrics.COMMIT_DURATION.observe(took := time.monotonic() - started)
         self._commit_seconds += (took - self._commit_seconds) / 4
 
@@ -260,7 +267,10 @@ class Committer:
             if step.loaded.id in appended:
                 self._drop_if_over(step.loaded)
                 for listener in self.on_committed:
-                    listener(step.entry, step.state)
+                    if context := step.proposal.context:  # so that what it logs carries the trace id
+                        context.run(listener, step.entry, step.state)
+                    else:
+                        listener(step.entry, step.state)
         return again
 
     def _write(
@@ -305,6 +315,15 @@ class Committer:
             proposal.answer(error)
         if isinstance(error, CommitsLost):
             raise error  # this stops the server, since only a restart is sure to forget what was lost
+
+
+def _trace_commit(steps: list[_Step], started: float, failed: bool) -> None:
+    """One transaction serves many calls, so each of their traces gets a span of it."""
+    if tracing.tracer:
+        seconds = time.monotonic() - started
+        for step in steps:
+            if context := step.proposal.context:
+                context.run(tracing.tracer.record_commit, seconds, failed, step.loaded.id, len(steps))
 
 
 def _read_new_entries(

@@ -1,6 +1,7 @@
 """What the committer is asked to do, and how it answers."""
 
 from collections.abc import Callable
+from contextvars import Context
 from dataclasses import dataclass
 
 from scopa.server.matches.decisions import Decision
@@ -27,3 +28,4 @@ class Proposal:
     weight: int = OTHER_WEIGHT  # how much of a round it takes up
     in_same_transaction: Callable[[Transaction], object] | None = None  # runs if its entry is appended
     loaded: LoadedMatch | None = None  # set when the match had to be loaded for it
+    context: Context | None = None  # that of the call that made it, while tracing is on

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from scopa.server import metrics
+from scopa.server import metrics, tracing
 from scopa.server.errors import Reason, Refusal
 
 _P = ParamSpec("_P")
@@ -100,7 +100,15 @@ class Database(ABC):
         self, work: Callable[Concatenate[Transaction, _P], _T], *args: _P.args, **kwargs: _P.kwargs
     ) -> _T:
         """Run `work` on another thread and commit it. After a deadlock it is run again."""
-        return await self._run(self._writers, lambda tx: work(tx, *args, **kwargs))
+        started, failed = time.monotonic(), False
+        try:
+            return await self._run(self._writers, lambda tx: work(tx, *args, **kwargs))
+        except (StoreError, QueryError):
+            failed = True
+            raise
+        finally:
+            if tracing.tracer:
+                tracing.tracer.record_commit(time.monotonic() - started, failed)
 
     async def read(
         self, work: Callable[Concatenate[Transaction, _P], _T], *args: _P.args, **kwargs: _P.kwargs
