@@ -4,13 +4,14 @@ PROTOS := $(wildcard $(PROTO)/scopa/v1/*.proto)
 # Debian's packages of Go libraries. Where they are not installed, Go fetches the modules of go.mod.
 GO_LIBRARIES ?= /usr/share/gocode
 
-.PHONY: all node go
-all: node go
+.PHONY: all node go backend
+all: node go backend
 node: node/node_modules/.package-lock.json
 go: go/bot
+backend: backend/node_modules/.package-lock.json
 
-node/node_modules/.package-lock.json: node/package-lock.json
-	cd node && npm ci --no-audit --no-fund
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --no-audit --no-fund
 
 go/bot: go/bot.go go/go.mod $(PROTOS)
 	protoc -I$(PROTO) --go_out=go --go-grpc_out=go $(PROTOS)

@@ -9,12 +9,12 @@ from collections import Counter
 import grpc
 from google.protobuf.message_factory import GetMessageClass
 
+from scopa.v1 import admin_service_pb2, ladder_service_pb2
 from scopa.v1 import game_service_pb2 as pb
-from scopa.v1 import ladder_service_pb2
 
 _METHODS = {
     method.name: method
-    for module in (pb, ladder_service_pb2)
+    for module in (pb, admin_service_pb2, ladder_service_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()
     for method in service.methods
 }

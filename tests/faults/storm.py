@@ -8,6 +8,7 @@ from collections import Counter
 
 from scopa.engine import Rules
 from tests.deploy.programs import Nginx
+from tests.faults.backend import Backend
 from tests.faults.checker import discrepancies
 from tests.faults.crowd import PermitCrowd
 from tests.faults.kinds import ServerSignal
@@ -37,7 +38,8 @@ class Storm:
         with Nginx(directory, self._servers) as nginx:
             self._address = nginx.address
             self._crowd = PermitCrowd(nginx.address, self._rules, self._chance.random(), MATCHES)
-            async with self._other_players(), asyncio.TaskGroup() as tasks:
+            backend = Backend(nginx.address, self._servers, self._database, directory)
+            async with backend.running(), self._other_players(), asyncio.TaskGroup() as tasks:
                 playing = tasks.create_task(self._crowd.play())
                 for number, fault in enumerate(self._faults):
                     await self._inflict(number, fault)

@@ -1,11 +1,8 @@
-import contextlib
-import sqlite3
-from concurrent.futures import ThreadPoolExecutor
-
 import psycopg
 import pytest
 
 from scopa.v1 import match_pb2
+from tests.faults.checker import sql
 from tests.harness import ADMIN_TOKEN, wait_until
 from tests.server.calls import Caller, refused, register
 
@@ -30,13 +27,6 @@ def read_all(reader, cursor="", page_size=2):
 
 def ids(matches):
     return [match.id for match in matches]
-
-
-def sql(database, statement):
-    driver = psycopg if database.startswith("postgres") else sqlite3
-    with contextlib.closing(driver.connect(database)) as connection:
-        connection.execute(statement)
-        connection.commit()
 
 
 def test_every_ending_is_a_result_once_in_pages_and_streams_and_after_a_crash(start_server, database):
@@ -106,9 +96,9 @@ def test_an_ending_that_commits_late_is_not_skipped(start_server, database):
     server = start_server(database=database)
     admin, anna = Caller(server, ADMIN_TOKEN), register(server)
     slow = admin.StartMatch(players=[anna.name] * 2).match.id
-    with psycopg.connect(database) as replica, ThreadPoolExecutor() as threads:
+    with psycopg.connect(database) as replica:
         replica.execute("UPDATE matches SET status = 3, ended_ms = 1 WHERE id = %s", [slow])
-        quick = threads.submit(finished, admin, anna).result(timeout=30)
+        quick = finished(admin, anna)
         matches, cursor = read_all(admin)
         assert ids(matches) == [quick]
     assert ids(read_all(admin, cursor)[0]) == [slow]

@@ -95,7 +95,7 @@ def test_a_trace_continues_through_the_call_its_commit_and_the_logs(
         ("b", "GameService/Play", "move accepted"),
         ("d", "GameService/Resign", "match ended"),
     ]:
-        call, commit = trace(digit)
+        call, *_, commit = trace(digit)
         assert (call.name, call.parent_span_id.hex()) == (f"scopa.v1.{method}", PARENT)
         assert (commit.name, commit.parent_span_id) == ("commit", call.span_id)
         assert call.start_time_unix_nano < commit.start_time_unix_nano < commit.end_time_unix_nano

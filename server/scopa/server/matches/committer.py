@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import copy_context
 from dataclasses import dataclass
-from functools import partial
 
 from scopa.server import metrics, tracing
 from scopa.server.errors import Refusal
@@ -81,8 +80,8 @@ class Committer:
         if loaded := self.cache.get(proposal.match_id):
             proposal.weight += len(loaded.followers) // _FOLLOWERS_PER_WEIGHT
         if tracing.tracer:
-            proposal.context = copy_context()
-            proposal.answer = partial(copy_context().run, proposal.answer)
+            context, answer = copy_context(), proposal.answer
+            proposal.context, proposal.answer = context, lambda result: context.run(answer, result)
         self._inbox.put(proposal)
 
     async def submit(

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import Any
 
@@ -56,12 +57,16 @@ def export_saved(match_id: str) -> None:
 
 
 async def list_remote(remote: Remote, name: str | None, mine: bool, limit: int, as_json: bool) -> None:
-    rows = []
     async with as_player(remote, name) if mine else _connected(remote, name) as client:
-        async for match in client.list_matches(mine=mine):
-            rows.append(_remote_row(match))
-            if len(rows) == limit:
-                break
+        await print_matches(client.list_matches(mine=mine), limit, as_json)
+
+
+async def print_matches(matches: AsyncIterator[MatchInfo], limit: int, as_json: bool) -> None:
+    rows = []
+    async for match in matches:
+        rows.append(remote_row(match))
+        if len(rows) == limit:
+            break
     _print(rows, as_json)
 
 
@@ -70,7 +75,7 @@ def list_saved(limit: int, as_json: bool) -> None:
     tell("These are the matches on this computer. For those of a server, add --server.")
 
 
-def _remote_row(match: MatchInfo) -> dict[str, Any]:
+def remote_row(match: MatchInfo) -> dict[str, Any]:
     return {
         "id": match.id,
         "created": match.created.isoformat(),
@@ -80,6 +85,8 @@ def _remote_row(match: MatchInfo) -> dict[str, Any]:
         "totals": match.totals,
         "winner": match.outcome.winner if match.outcome else None,
         "termination": match.outcome.termination if match.outcome else None,
+        "ended": match.ended and match.ended.isoformat(),
+        "labels": match.labels,
     }
 
 
