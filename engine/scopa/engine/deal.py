@@ -38,7 +38,7 @@ class Deal(NamedTuple):
     plays: tuple[Move, ...]
     legal_moves: tuple[Move, ...]
     leftovers: tuple[Card, ...] = ()
-    leftovers_side: int | None = None  # the side that captured last, and at the end the one that takes them
+    leftovers_side: int | None = None  # the side that captured last; at the end, who gets the leftovers
     opening: OpeningCaptured | None = None
     declarations: tuple[HandDeclared, ...] = ()  # in the order that they were made
     wild_value: int | None = None  # what 7H counts while it is in a hand or on the table, if not 7

@@ -34,7 +34,7 @@ class IllegalMoveError(ValueError):
 
 
 class RecordError(ValueError):
-    """A match record that cannot be read or breaks the rules. Places count from 1."""
+    """A match record that cannot be read or breaks the rules. Lines, deals and turns count from 1."""
 
     def __init__(
         self, cause: str, line: int | None = None, deal: int | None = None, turn: int | None = None

@@ -79,7 +79,7 @@ Event = (
 
 
 def events_between(before: Match | None, after: Match, seat: int | None = None) -> list[Event]:
-    """The events of one step (from None, of the start). Viewers differ only in the view of a turn."""
+    """The events of one step, or of the start if `before` is None. Only TurnStarted differs by viewer."""
     events = shared_events(before, after)
     if after.to_move is not None:
         events.append(TurnStarted(after.view(seat)))

@@ -72,7 +72,7 @@ def parse_records(data: str | bytes) -> Iterator[Record]:
 
 
 def _number(text: str) -> float:
-    """Tools that have one kind of number write 11 as 11.0."""
+    """Accepts 11.0 for 11, because tools without an integer type write it so."""
     number = float(text)
     return int(number) if number.is_integer() else number
 

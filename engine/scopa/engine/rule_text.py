@@ -5,7 +5,7 @@ from scopa.engine.scoring import categories_of
 
 
 def rule_text(rules: Rules) -> dict[Topic, str]:
-    """A paragraph for each topic that `rules` have something to say about."""
+    """A paragraph for each topic that applies under `rules`."""
     sentences: dict[Topic, list[str]] = {topic: [] for topic in Topic}
     sentences[Topic.CARDS].append("Forty: A counts 1, then 2 to 7, J 8, Q 9 and K 10.")
     sentences[Topic.DEAL] += _dealing(rules)

@@ -29,7 +29,7 @@ def sample_match(view: View, rng: Random) -> Match:
             break
     else:
         raise ValueError(f"no deal has these declarations: {view}")
-    # Cards are dealt in the order of play, so each turn's card can stand at that turn's place in the deck.
+    # Cards are dealt in the order of play, so each turn's card can be put at that turn's place in the deck.
     opening_table = sorted(set(view.table).union(*view.piles).difference(cards))
     first_hands = rules.seats * rules.hand_size
     deal = Deal.start(rules, cards[:first_hands] + opening_table + cards[first_hands:], view.dealer)

@@ -10,7 +10,7 @@ from scopa.engine.rules import Rules, Topic
 
 _Count = TypeVar("_Count", int, tuple[int, ...])  # a tuple is a count followed by its tie-breaks
 
-_make = tuple.__new__  # half the cost of a named tuple's constructor
+_make = tuple.__new__  # builds a named tuple in half the time of its constructor
 _PRIMIERA = {card: (16, 12, 13, 14, 15, 18, 21, 10, 10, 10)[card.value - 1] for card in DECK}
 # For each suit, the mask, card and primiera value of its cards, best first.
 _BEST_FIRST = [

@@ -32,7 +32,7 @@ class Reason(Enum):
 
     def __new__(cls, code: Code) -> Self:
         reason = object.__new__(cls)
-        reason._value_ = len(cls.__members__)  # or reasons with the same code would be one member
+        reason._value_ = len(cls.__members__)  # unique, or Enum would merge reasons with the same code
         reason.code = code
         return reason
 

@@ -1,4 +1,4 @@
-"""Which rules the house bots can play. The server knows no strategies, so whoever starts it tells it."""
+"""Which rules the house bots can play. The code that starts the server supplies this, as it has the bots."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple

@@ -1,7 +1,7 @@
 """Shares the event loop among callers, so that one who asks for a lot of work cannot stall the others.
 
-Work is cut into short pieces, and each piece waits for its turn here. A caller who uses little of the
-server never waits. Whatever a caller asks for beyond that runs in the background: callers take turns, and
+Work is cut into short pieces, and each piece is scheduled here. A caller who uses little of the
+server never waits. Whatever a caller asks for beyond that runs in the background: callers alternate, and
 together they get at most half of the time, in slices of about half a millisecond.
 
 A piece's cost is an estimate from `Cost` and not a measurement, because much of it is paid later, inside
@@ -32,7 +32,7 @@ class Cost:
     CALL = 400e-6  # accepting and answering a call
     MESSAGE = 120e-6  # reading or writing one message of a stream
     REQUEST_BYTE = 0.02e-6  # decoding, when the request is all empty commands
-    COMMAND = 15e-6  # taking in a Play command; the committer shares out the rest of its cost
+    COMMAND = 15e-6  # taking in a Play command; the committer accounts for the rest of its cost
     ENTRY = 25e-6  # reading and replaying one entry of a log
     DEAL = 100e-6  # scoring a finished deal for a snapshot, or writing it to a record
     MATCH = 150e-6  # loading a match or making its snapshot, apart from its entries and deals
@@ -46,7 +46,7 @@ class Pacer:
     def __init__(self) -> None:
         self._paid_at: dict[Hashable, float] = {}  # when each caller's own share covers their work so far
         self._prune_at_size = 1024
-        self._waiting: dict[Hashable, deque[tuple[float, asyncio.Future[None]]]] = {}  # in order of turn
+        self._waiting: dict[Hashable, deque[tuple[float, asyncio.Future[None]]]] = {}  # next caller first
         self._background_paid_at = self._background_ran_at = 0.0
         self._semaphores: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
@@ -79,7 +79,7 @@ class Pacer:
         return True
 
     def enqueue(self, caller: Hashable, cost: float, future: asyncio.Future[None]) -> None:
-        """Complete `future` when this piece of background work has its turn."""
+        """Complete `future` when this piece of background work may start."""
         if not self._waiting:
             self._background_paid_at = max(self._background_paid_at, time.monotonic() - _TIMER_STEP)
             future.get_loop().call_soon(self._release)

@@ -42,7 +42,7 @@ async def serve(settings: Settings, bot_objection: Objection | None = None) -> A
             raise StartupError(f"cannot start: {cause}") from None
         dispatcher = Dispatcher(core)
 
-        # If the core fails, the task group ends the block: a server that is down is safer than a wrong one.
+        # If the core fails, the task group ends the block: stopping is safer than giving wrong answers.
         async with asyncio.TaskGroup() as tasks:
             running = tasks.create_task(core.run(transport.set_database_available))
             await transport.start(dispatcher)

@@ -1,1 +1,1 @@
-"""One handler for each RPC. Handlers know no transport: they take a call and a request."""
+"""One handler for each RPC. Handlers do not depend on a transport: they take a call and a request."""

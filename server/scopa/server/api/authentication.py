@@ -87,9 +87,8 @@ class Authenticator:
         try:
             identity = None
             if self._provider and "." in token:  # the service's own tokens have no dot
-                async with self._queue.turn(
-                    address_key, "JWT", None, Cost.CALL
-                ):  # no limit: it may wait long
+                # Any number may run at once, because a check can wait a long time for the provider's keys.
+                async with self._queue.turn(address_key, "JWT", None, Cost.CALL):
                     identity = await self._provider.check(token)
             async with self._queue.turn(address_key, "token", 16, Cost.CALL):
                 grant = await (

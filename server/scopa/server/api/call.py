@@ -27,7 +27,7 @@ class Call(NamedTuple):
 
 
 def uninterrupted(handler: Callable[_P, Coroutine[Any, Any, _T]]) -> Callable[_P, Coroutine[Any, Any, _T]]:
-    """Let a handler finish when its caller hangs up. Use it where something must follow a commit."""
+    """Let a handler finish when its caller disconnects. Use it where something must follow a commit."""
 
     @wraps(handler)
     async def shielded(*args: _P.args, **kwargs: _P.kwargs) -> _T:

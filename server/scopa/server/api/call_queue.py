@@ -1,4 +1,4 @@
-"""Where the calls of a caller who sends many at once wait for their turn."""
+"""Queues the calls of a caller who sends many at once."""
 
 import contextlib
 from collections import Counter
@@ -8,7 +8,7 @@ from scopa.server.errors import Reason, Refusal
 from scopa.server.pacing import Pacer
 
 MAX_WAITING = 10_000  # calls of one caller
-_FLOOD = 8  # waiting calls, from which a caller is taken to have more on the way
+_FLOOD = 8  # with this many calls waiting, a caller is assumed to be sending more
 
 
 class CallQueue:
@@ -23,7 +23,7 @@ class CallQueue:
             raise Refusal(Reason.RATE_LIMITED, f"{MAX_WAITING} of your calls are waiting, which is the limit")
         if self._waiting[caller] >= _FLOOD:
             # gRPC hands over new calls one by one, in order of arrival. Accept the rest of the flood first,
-            # so that it waits here, and not there in front of everybody else's calls.
+            # so that it waits in this queue, and not in gRPC's queue ahead of other callers' calls.
             self._pacer.postpone_background()
         async with contextlib.AsyncExitStack() as running:
             self._waiting[caller] += 1

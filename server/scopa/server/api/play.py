@@ -22,7 +22,7 @@ from scopa.v1 import game_service_pb2 as pb
 
 _FIRST_REQUEST_TIMEOUT = 10  # seconds
 _PIECE = 64  # commands that are taken in at a time
-_LARGE_REQUEST = 1 << 15  # bytes; decoded, a request can take ten times its size, so these go one at a time
+_LARGE_REQUEST = 1 << 15  # bytes; larger ones run one at a time, as decoding can take ten times the memory
 _kind_of = methodcaller("WhichOneof", "kind")
 
 
@@ -90,7 +90,7 @@ class _Session:
         commands = request.commands
         for start in range(0, len(commands), _PIECE):
             piece = commands[start : start + _PIECE]
-            if len(commands) > 1:  # the cost of one is small beside that of its message
+            if len(commands) > 1:  # a single command costs little compared with its message
                 await pacer.wait(player, Cost.COMMAND * len(piece))
             await self._usage.wait_for_answers()
             if self._stream.closed:

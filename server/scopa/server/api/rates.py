@@ -42,7 +42,7 @@ class RateLimit:
 class RateLimits:
     def __init__(self, settings: Settings) -> None:
         limits = settings.limits
-        # These callers serve many people, so a rate that is meant for one person would let anyone stall them.
+        # These callers act for many people. If they were limited, one person could use up their whole rate.
         exempt = {*settings.house_bots, "(admin)", "(results)"} if settings.allowed.limits else ()
         self.requests = RateLimit(limits.max_requests_per_second, 1, "requests in a second", exempt)
         self.registrations = RateLimit(limits.max_registrations_per_minute, 60, "registrations in a minute")

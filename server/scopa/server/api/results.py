@@ -44,7 +44,7 @@ async def watch_results(call: Call, request: pb.WatchResultsRequest, channel: Ch
 
 
 async def _send_results(call: Call, stream: Stream, page: ResultsPage) -> None:
-    """The stream joins waiting frames into one response, in which the last frame's cursor counts."""
+    """The stream joins waiting frames into one response, whose cursor is that of the last frame."""
     try:
         while True:
             cursor = page.start

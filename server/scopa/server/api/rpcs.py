@@ -48,7 +48,7 @@ class Unary(_Rpc[_Request, _Response]):
     handler: Callable[[Call, _Request], Awaitable[_Response]]
     token: Token = Token.OPTIONAL
     # How many of one caller's calls run at a time; the rest wait. This keeps the database's queue short for
-    # everybody else. None is for calls that only go to the committer, which shares itself out.
+    # everybody else. None is for calls that only go to the committer, which is fair to callers already.
     at_once: int | None = 4
 
 

@@ -18,13 +18,13 @@ from scopa.v1.errors_pb2 import Error
 
 _MAX_WRITE = 1 << 18  # bytes; well under the 4 MiB that clients accept by default
 _BACKLOGS_PER_CALLER = 8  # a caller's streams together may hold this many times --max-stream-backlog-bytes
-_SMALL_BACKLOG = 1 << 14  # bytes; a stream that holds less is never ended for what the caller's others hold
+_SMALL_BACKLOG = 1 << 14  # bytes; a stream with less is never ended because of the caller's total backlog
 
 
 class Stream:
     """Takes frames, and sends all that are waiting as one message.
 
-    A message costs far more than a move, so this is what makes a busy stream cheap.
+    Sending a message takes far more CPU than playing a move, so batching keeps a busy stream cheap.
     """
 
     __slots__ = (

@@ -14,7 +14,7 @@ _MAX_UNANSWERED = 2048  # past this, the server stops reading the caller's Play 
 
 
 class Usage:
-    """Of one caller, over all their calls and streams."""
+    """The memory that one caller holds, over all their calls and streams."""
 
     __slots__ = (
         "__weakref__",

@@ -1,4 +1,4 @@
-"""What follows when a bot crashes, hangs or stays away, or when its supervisor does.
+"""The rules for a bot or a supervisor that crashes, hangs or stays disconnected.
 
 A bot that fails while it plays several matches may simply have been given too many, and at most one of
 them has the position that made it fail. So a fault forfeits a match only if the bot was playing no other.
@@ -32,7 +32,7 @@ def supervise(ladder: Ladder, run: int, now: float) -> None:
 
 
 def decide_time_outs(ladder: Ladder, now: float) -> None:
-    """Count the undecided time-outs. Call it once it is clear that a supervisor's absence caused none."""
+    """Count the undecided time-outs. Call it only when none can be due to an absent supervisor."""
     for fixture in ladder.fixtures:
         if fixture.time_out_undecided and fixture.result and fixture.result.winner is not None:
             side = 1 - fixture.result.winner

@@ -12,7 +12,7 @@ from scopa.server.ladders import schedule
 from scopa.server.ladders.state import Entrant, Fixture, Format, Ladder, Terms
 from scopa.server.store.specs import TimeControl
 
-MAX_ENTRANTS = 100  # the time that rating takes grows with the cube of this
+MAX_ENTRANTS = 100  # computing the ratings takes time that is cubic in this
 _CLOCK = TimeControl(10_000, 500)
 _PREFIX = "standing-"
 

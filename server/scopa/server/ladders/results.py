@@ -63,8 +63,9 @@ def end_fixture(
 def _adjust_max_matches(ladder: Ladder, entrant: Entrant, took: Thinking) -> None:
     """Give an entrant more matches at once while its moves take under a quarter of the time available.
 
-    Adding one for each finished match doubles the load in each round of matches, so moves can take at most
-    twice that quarter. Below an eighth of it, adding three quadruples the load.
+    Adding one for each finished match doubles the number by the time that all the current ones have ended,
+    so moves can slow down to half of the time available at most. While moves take under an eighth of the
+    quarter, three are added for each match, which quadruples the number.
     """
     reserve_ms, increment_ms, _ = ladder.terms.clock or (0, 1000, 0)
     affordable = (increment_ms + reserve_ms / 100) / 1000  # a side makes up to about a hundred moves

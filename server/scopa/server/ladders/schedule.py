@@ -30,9 +30,8 @@ def seed_of(ladder: Ladder, fixture: Fixture) -> bytes:
 
 def mark_connected(ladder: Ladder, connected: Container[str], now: float) -> None:
     for player, entrant in ladder.entrants.items():
-        fresh = (
-            entrant.last_seen is not None and now - entrant.last_seen < 0.5
-        )  # so that an idle step writes nothing
+        # A recent `last_seen` is left as it is, so that a step with nothing else to do writes nothing.
+        fresh = entrant.last_seen is not None and now - entrant.last_seen < 0.5
         if not fresh and now >= entrant.ignore_streams_until and player in connected:
             entrant.last_seen = now
 
@@ -81,7 +80,7 @@ def start_fixtures(ladder: Ladder, now: float, spare: Mapping[str, int]) -> list
 
 
 def _new_fixtures(ladder: Ladder) -> Iterator[Fixture]:
-    """The next fixtures, in rounds of one pair for each pairing, so that early standings are balanced."""
+    """The next fixtures, cycling through the pairings one pair at a time, to balance early standings."""
     everyone, total = pairings(ladder), planned(ladder)
     while ladder.scheduled < total and len(ladder.fixtures) < _MAX_OPEN_FIXTURES:
         a, b = everyone[ladder.scheduled // 2 % len(everyone)]

@@ -1,7 +1,7 @@
 """Starts each ladder's next matches, and ends the matches that its fault rules have decided to end.
 
-Every replica does this for every active ladder. No leader is needed: the ladder's lock makes replicas take
-turns, and a repeated step finds nothing left to do.
+Every replica does this for every active ladder. No leader is needed: the ladder's lock admits one replica
+at a time, and a repeated step finds nothing left to do.
 """
 
 import asyncio
@@ -145,7 +145,7 @@ class LadderScheduler:
         spare = {
             player: self._settings.limits.max_matches_per_player - count for player, count in joined.items()
         }
-        if house_bots:  # what others play against them does not count
+        if house_bots:  # their matches outside this creator's ladders do not count
             share = max(1, HOUSE_BOT_MATCHES // max(1, stored.count_open(tx, ladder.creator)))
             for bot in house_bots:
                 spare[bot] = share - sum(each.playing and bot in each.players for each in ladder.fixtures)

@@ -125,9 +125,9 @@ class Fixture:
     result: Result | None = None
     time_out_undecided: bool = False  # a clock ran out, and it is not yet known whether that counts
     faults: list[int] = field(default_factory=list)  # by side: Entrant.faults when the match started
-    had_other_matches: list[str] = field(default_factory=list)  # the players who did, during this match
-    must_play_alone: list[str] = field(default_factory=list)  # those who may have no other during a replay
-    withheld: list[str] = field(default_factory=list)  # its matches, which reveal the other leg's cards
+    had_other_matches: list[str] = field(default_factory=list)  # players who were in another match meanwhile
+    must_play_alone: list[str] = field(default_factory=list)  # players limited to this match in a replay
+    withheld: list[str] = field(default_factory=list)  # its matches, kept secret until both legs end
 
     @property
     def is_waiting(self) -> bool:

@@ -29,7 +29,7 @@ class UnreadableLadder(Refusal):
 
 
 def cost_of(ladder: Ladder) -> float:
-    """Of reading and writing it once."""
+    """The estimated CPU seconds for reading and writing the ladder once."""
     return Cost.CALL + Cost.FIXTURE * len(ladder.fixtures) + Cost.ROW * len(ladder.entrants)
 
 

@@ -1,4 +1,4 @@
-"""This replica's reading of service time, which stands still while the service is at fault."""
+"""This replica's reading of service time, which pauses during outages."""
 
 import secrets
 import time
@@ -15,16 +15,16 @@ class ServiceClock:
         self._database = database
         self.replica = secrets.token_hex(6)
         self.house_bots_by_replica: Mapping[str, Collection[str]] = {}  # as of the last tick
-        self.registrations = 0  # ticks that have added this replica to the table, at first or after a removal
+        self.registrations = 0  # how often a tick has added this replica to the table `replicas`
         self._service_ms, self._read_at = 0, time.monotonic()  # the last tick's result, and when it came
         self._paused_since: float | None = self._read_at
         self._period = TICK  # seconds between the last two ticks; longer with a distant database
         self._recovering = False
-        # A server on SQLite that starts has been down. A replica may be joining others that have not.
+        # A start on SQLite always follows an outage. On PostgreSQL, other replicas may have kept running.
         self._failures = 0 if database.shared else None
 
     def now(self) -> int:
-        """In milliseconds. Between ticks it runs on by itself, but not far: the database may be gone."""
+        """In milliseconds. Between ticks it is extrapolated, but only briefly: the database may be down."""
         if self._paused_since:
             return self._service_ms
         return self._service_ms + int(min(time.monotonic() - self._read_at, self._period + TICK) * 1000)

@@ -33,8 +33,8 @@ from scopa.server.store.entries import Entry, Joined, Played
 from scopa.server.store.matches import LastEntry
 
 _FOLLOWERS_PER_WEIGHT = 16  # sending a move to this many streams costs as much as committing it
-# For how many seconds a pause of the clocks can be kept up: while any match waits to be loaded, and while
-# players are getting their clocked matches back. Anybody can cause the first, so it is short.
+# The longest pause of the clocks, in seconds: while any match waits to be loaded, and while players are
+# resuming matches that have a clock. Any caller can make a match load, so the first limit is short.
 _PAUSE_FOR_LOADS, _PAUSE_FOR_PLAYERS = 30, 300
 _LADDERS_PER_ROUND = 2  # a match's ending rewrites its whole ladder, which takes milliseconds
 
@@ -185,7 +185,7 @@ class Committer:
             self._drop_if_over(loaded)
 
     def _decide(self, proposals: list[Proposal]) -> tuple[list[_Step], list[Proposal]]:
-        """Answer what needs no entry. Returns at most one step for each match, and what has to wait."""
+        """Answer the proposals that need no entry. Returns one step per match at most, and those deferred."""
         steps: list[_Step] = []
         later: list[Proposal] = []
         busy: set[str] = set()  # matches whose further proposals must wait for the next round
@@ -240,7 +240,7 @@ class Committer:
             appended = await self._database.write(self._write, entries, row_changes, last_entries)
         except Exception as error:
             _trace_commit(steps, started, failed=True)
-            if len(steps) > 1 and not isinstance(error, StoreError):  # find the step at fault, by halves
+            if len(steps) > 1 and not isinstance(error, StoreError):  # bisect to find the failing step
                 half = len(steps) // 2
                 return await self._commit(steps[:half]) + await self._commit(steps[half:])
             self._stale.update(step.loaded.id for step in steps)  # it may have committed after all
@@ -353,6 +353,6 @@ def _try(proposal: Proposal, loaded: LoadedMatch, now: int) -> _Step | Done | Ex
         state, events = state.apply(result)
         return _Step(proposal, loaded, result, state, events, refusal)
     except Refusal as refused:
-        return refused.with_traceback(None)  # which would keep the whole match in memory
+        return refused.with_traceback(None)  # a traceback would keep the whole match in memory
     except Exception as error:  # a fault in one match must not stop the others
         return error

@@ -19,7 +19,7 @@ _MAX_EVENTS_BEFORE_START = 500  # so that joining and leaving in a loop cannot m
 
 
 class Moment(NamedTuple):
-    """When a request counts as made."""
+    """The time at which a request is treated as having been made."""
 
     at: int  # service time, for the log
     turn_ms: int  # how long the turn, or the wait for players, has lasted by then
@@ -175,7 +175,7 @@ def _time_out(state: State, now: Moment) -> Ended | Played | None:
 
 
 def _turn_in_words(match: Match) -> str:
-    """As screens and records count it: within the deal."""
+    """Names the turn by its number within the deal, as screens and records do."""
     return f"turn {len(match.deal.plays) + 1} of deal {match.deal_number}"
 
 

@@ -74,7 +74,7 @@ class Feed:
             await asyncio.wait([self._sender], timeout=timeout)
 
     def keep_only(self, wanted: Callable[[str], bool], cause: Refusal) -> None:
-        """Stop following the other matches, and tell the client so."""
+        """Stop following the matches that are not `wanted`, and tell the client so."""
         for match_id in [each for each in self._followed if not wanted(each)]:
             self._unfollow(match_id)
             self.sink.refuse(None, match_id, cause)

@@ -11,14 +11,14 @@ from operator import attrgetter
 
 from scopa.server.matches.proposals import Proposal
 
-SHARED_WEIGHT = 128  # what callers with several proposals share of a round, beyond one proposal each
-_BUSY, _AMPLE = 16, 96  # sizes of a group
+SHARED_WEIGHT = 128  # the total weight that a round takes beyond one proposal from each caller
+_BUSY, _AMPLE = 16, 96  # group sizes: from which the inbox waits for more, and the most that it waits for
 _LINGER = 0.004  # seconds
 _by_arrival = attrgetter("received")
 
 
 class Inbox:
-    """A quiet server takes each proposal at once. A busy one waits briefly for a group like its last few."""
+    """A quiet server takes each proposal at once. A busy one briefly waits for a group of the usual size."""
 
     def __init__(self) -> None:
         self._queues: dict[str, deque[Proposal]] = {}  # by caller

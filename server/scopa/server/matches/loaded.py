@@ -51,7 +51,7 @@ class LoadedMatch:
 
     @property
     def cost_of_deals(self) -> float:
-        """Of making its snapshot or its record."""
+        """The estimated CPU seconds for making its snapshot or its record."""
         return Cost.MATCH + Cost.DEAL * (self.state.match.deal_number - 1 if self.state.match else 0)
 
     def moment(self, now: int, received: float) -> Moment:

@@ -1,4 +1,4 @@
-"""Brings matches into memory. Replaying a log is slow, so it happens beside the committer, in pieces."""
+"""Brings matches into memory. Replaying a log is slow, so it happens outside the committer, in pieces."""
 
 import asyncio
 import time
@@ -25,7 +25,7 @@ _MATCHES_PER_READ, _ENTRIES_PER_READ = 256, 1500
 class Load:
     match_id: str
     proposals: list[Proposal] = field(default_factory=list)  # those that wait for it, in order
-    callers: set[str] = field(default_factory=set)  # each queues it, so that none waits in another's queue
+    callers: set[str] = field(default_factory=set)  # it is queued for each, so none waits behind another
     started: float = field(default_factory=time.monotonic)  # its log is read after this
     changed: bool = False  # the log may have grown since it was read
 
@@ -41,8 +41,8 @@ class Loader:
         self._database, self._pacer, self._unreadable = database, pacer, unreadable
         self._on_loaded = on_loaded
         self.loads: dict[str, Load] = {}  # unfinished, by match id
-        self._queues: dict[str, deque[Load]] = {}  # by caller, in order of turn
-        self._replaying: set[str] = set()  # callers for whom nothing more is read until that is done
+        self._queues: dict[str, deque[Load]] = {}  # by caller, in the order that they are served
+        self._replaying: set[str] = set()  # callers whose logs are being replayed; their next read waits
         self._work = asyncio.Event()
 
     def load_for(self, proposal: Proposal) -> None:

@@ -203,9 +203,8 @@ class Lobby:
         return done.loaded
 
     async def _limited_join(self, player: str) -> Decision:
-        if (
-            player in self._house_bots
-        ):  # no limit, or one player's challenges could keep it from everyone else
+        # A house bot has no limit on its matches, or one player's challenges could use it all up.
+        if player in self._house_bots:
             return partial(decisions.join, player)
         joined = await self._database.read(stored.count_joined, [player])
         return partial(self._join, player, joined[player], set())

@@ -23,7 +23,7 @@ class PeriodicTasks:
         self._failures_seen = 0
 
     async def expire(self) -> None:
-        """Append the time-outs and automatic moves that are due. Every replica tries; the log takes one."""
+        """Append the time-outs and automatic moves that are due. All replicas try, and one succeeds."""
         committer, unreadable = self._committer, set(self._committer.unreadable.ids())
         due = await self._database.read(stored.due, self._clock.now(), _DUE_AT_ONCE + len(unreadable))
         # A move that arrived in time may still be waiting here, or be on its way from another replica.

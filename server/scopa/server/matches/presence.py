@@ -6,7 +6,7 @@ silence do they go away by not calling.
 
 Streams and calls only change dictionaries here. Twice a second, `update` stores each player's net change and
 reads those of the other replicas. So a player who reconnects in a loop costs one row each time at most, and
-the others at their table hear nothing of it.
+the other players in their matches are not notified.
 """
 
 import asyncio
@@ -42,7 +42,7 @@ class Presence:
         self._lost: dict[str, int] = {}
         self._called: dict[str, int] = {}
         self._read_at: int | None = None
-        self._replicas: Collection[str] = ()  # as of the last search for gone ones
+        self._replicas: Collection[str] = ()  # as of the last search for replicas that are gone
         self._registrations = 0
 
     def stream_opened(self, player: str) -> None:
@@ -119,7 +119,7 @@ class Presence:
                 for player, at in batch.items():
                     if queue.get(player) == at:
                         del queue[player]
-            for player, at in changed.items():  # service time may stand still, so `at` can miss a change
+            for player, at in changed.items():  # service time may be paused, so `at` can miss a change
                 if (player in self._streams) != (player in connected):
                     self._changed.setdefault(player, at)
 

@@ -20,7 +20,7 @@ def missed_turn(state: State, at: int, turn_ms: int) -> Played | Ended | None:
     partner_plays = any(missed[each] < MISSED_TO_FORFEIT for each in partners)
     charged = limit
     if state.clocks and partner_plays and missed[seat]:
-        # The seat is absent. Its clock stands still, or it would soon lose the match for its partner.
+        # The seat is absent. Its clock is not charged, or it would soon lose the match for its partner.
         limit, charged = min(limit, state.clocks[seat]), 0
     elif state.clocks and state.clocks[seat] <= limit:
         return None

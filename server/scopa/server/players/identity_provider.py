@@ -1,4 +1,4 @@
-"""Checks an identity provider's JWTs with PyJWT. This picks the key, and words the refusals."""
+"""Checks an identity provider's JWTs with PyJWT. This module picks the key, and explains each refusal."""
 
 import time
 from collections.abc import Callable

@@ -153,7 +153,7 @@ class Players:
         return await self._database.write(lambda tx: [name_of(tx, text) for text in texts])
 
     def cached_grant(self, token_hash: str) -> Grant | None:
-        """That of a token which was used here before. Raises Refusal if it has expired since."""
+        """The grant of a token that was used here before. Raises Refusal if it has expired since."""
         return self.grants.get(token_hash) or self._house_bots.get(token_hash)
 
     async def check_token(self, token_hash: str) -> Grant:

@@ -83,7 +83,7 @@ def encode_spec(spec: Spec) -> str:
 def decode_spec(
     match_id: str, text: str, withheld: int, labels: str | None = None, *, skip_unknown: bool = False
 ) -> Spec:
-    """Raises ValueError for an unknown rule or field. Lists skip those, but a match is never played so."""
+    """Raises ValueError for an unknown rule or field. `skip_unknown` is for lists, never for play."""
     fields = json.loads(text)
     rules = {
         name: value

@@ -54,7 +54,7 @@ def abandoned(tx: Transaction, idle_before: int) -> list[str]:
 
 
 def lock_creator(tx: Transaction, name_key: str) -> None:
-    """So that two requests at once cannot both pass the limit on a creator's ladders."""
+    """Keeps two simultaneous requests from together exceeding the limit on a creator's ladders."""
     tx.execute("UPDATE players SET house = house WHERE name_key = ?", name_key)
 
 

@@ -46,7 +46,7 @@ _CHANGED_IF_AWAY = f"changed_at = CASE WHEN presence.mark = {_AWAY} THEN {_NOW} 
 
 
 def connect(tx: Transaction, replica: str, players: Mapping[str, int]) -> None:
-    """Here and below, `players` has the service time at which it happened to each."""
+    """`players` maps each player to the service time of the change, as in the functions below."""
     sql = f"""INSERT INTO connections SELECT player, ? FROM {_given(tx)} WHERE {_NOT_DELETED}
         ON CONFLICT DO NOTHING"""
     tx.execute(sql, replica, _rows(players))

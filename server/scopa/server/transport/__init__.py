@@ -1,1 +1,1 @@
-"""The ways in to the service. A transport deals with bytes, headers and status codes, and nothing else."""
+"""How clients reach the service. A transport deals only with bytes, headers and status codes."""

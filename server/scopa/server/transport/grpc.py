@@ -125,7 +125,7 @@ def _options(settings: Settings) -> list[tuple[str, int]]:
         ("grpc.server.max_pending_requests_hard_limit", 100_000),
         ("grpc.enable_channelz", 0),  # nothing serves it, and it keeps a record of every connection
         ("grpc.http2.bdp_probe", 0),  # requests are small, so pings that tune the window are wasted
-        # Detect clients that have vanished, and accept their pings in turn.
+        # Detect clients that have vanished, and accept clients' own pings.
         ("grpc.keepalive_time_ms", keepalive_ms),
         ("grpc.keepalive_timeout_ms", keepalive_ms),
         ("grpc.http2.ping_timeout_ms", keepalive_ms),
