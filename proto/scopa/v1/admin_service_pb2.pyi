@@ -387,7 +387,7 @@ class ListResultsResponse(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     NEXT_CURSOR_FIELD_NUMBER: _builtins.int
     next_cursor: _builtins.str
-    """Where to go on from. Never empty. Store it in the same transaction as what you make of `matches`."""
+    """The cursor for the next request. Never empty. Store it in the transaction in which you process `matches`."""
     @_builtins.property
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[_match_pb2.Match]:
         """Empty when there are no more for now. A match that is stored damaged has no `rules`, and of its other

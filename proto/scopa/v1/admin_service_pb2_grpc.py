@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class AdminServiceStub:
-    """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
+    """Administers the service. Every call needs the administrator's token, sent as a player's is. That token can
     also list, fetch, watch and export private matches, as a spectator.
 
     Where a request has the `name` of an existing player, it takes their name or their external id. Write
@@ -82,7 +82,7 @@ class AdminServiceStub:
 
 
 class AdminServiceServicer:
-    """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
+    """Administers the service. Every call needs the administrator's token, sent as a player's is. That token can
     also list, fetch, watch and export private matches, as a spectator.
 
     Where a request has the `name` of an existing player, it takes their name or their external id. Write
@@ -200,7 +200,7 @@ def add_AdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AdminService:
-    """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
+    """Administers the service. Every call needs the administrator's token, sent as a player's is. That token can
     also list, fetch, watch and export private matches, as a spectator.
 
     Where a request has the `name` of an existing player, it takes their name or their external id. Write

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AdminServiceStub:
-    """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
+    """Administers the service. Every call needs the administrator's token, sent as a player's is. That token can
     also list, fetch, watch and export private matches, as a spectator.
 
     Where a request has the `name` of an existing player, it takes their name or their external id. Write
@@ -63,7 +63,7 @@ class AdminServiceStub:
 
 @_typing.type_check_only
 class AdminServiceAsyncStub(AdminServiceStub):
-    """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
+    """Administers the service. Every call needs the administrator's token, sent as a player's is. That token can
     also list, fetch, watch and export private matches, as a spectator.
 
     Where a request has the `name` of an existing player, it takes their name or their external id. Write
@@ -95,7 +95,7 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """As ListResults, but it goes on sending results as matches end."""
 
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Runs the service. Every call needs the administrator's token, sent as a player's is. That token can
+    """Administers the service. Every call needs the administrator's token, sent as a player's is. That token can
     also list, fetch, watch and export private matches, as a spectator.
 
     Where a request has the `name` of an existing player, it takes their name or their external id. Write

@@ -61,23 +61,23 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_EXTERNAL_ID_TAKEN: _ErrorReason.ValueType  # 19
     """ALREADY_EXISTS. Another player has this external id."""
     ERROR_REASON_MATCH_NOT_FOUND: _ErrorReason.ValueType  # 20
-    """NOT_FOUND. There is no such match, it has been pruned, or it is private."""
+    """NOT_FOUND. There is no such match, retention has deleted it, or it is private."""
     ERROR_REASON_MATCH_FULL: _ErrorReason.ValueType  # 21
     """FAILED_PRECONDITION. No seat is open to the caller."""
     ERROR_REASON_MATCH_NOT_STARTED: _ErrorReason.ValueType  # 22
-    """FAILED_PRECONDITION. The match is waiting for players or, for ExportRecord, ended while it was."""
+    """FAILED_PRECONDITION. The match is waiting for players or, for ExportRecord, ended before it started."""
     ERROR_REASON_MATCH_STARTED: _ErrorReason.ValueType  # 23
-    """FAILED_PRECONDITION. The match has started, so the way out is Resign."""
+    """FAILED_PRECONDITION. The match has started, so it cannot be left. Use Resign."""
     ERROR_REASON_MATCH_OVER: _ErrorReason.ValueType  # 24
     """FAILED_PRECONDITION. The match is over."""
     ERROR_REASON_RECORD_NOT_READY: _ErrorReason.ValueType  # 25
-    """FAILED_PRECONDITION. A record shows every card, so it waits until no match depends on them."""
+    """FAILED_PRECONDITION. A record shows every card, so it is withheld while any match still uses them."""
     ERROR_REASON_MATCH_UNREADABLE: _ErrorReason.ValueType  # 26
     """FAILED_PRECONDITION. The stored match is damaged, or a newer version wrote it. It can still be aborted."""
     ERROR_REASON_NOT_YOUR_TURN: _ErrorReason.ValueType  # 30
     """FAILED_PRECONDITION. The turn belongs to another seat."""
     ERROR_REASON_TURN_ALREADY_PLAYED: _ErrorReason.ValueType  # 31
-    """FAILED_PRECONDITION. A different move, or an automatic one, has answered that turn already."""
+    """FAILED_PRECONDITION. A different move, or an automatic one, has been played in that turn already."""
     ERROR_REASON_TURN_NOT_REACHED: _ErrorReason.ValueType  # 32
     """FAILED_PRECONDITION. The match has not come to that turn."""
     ERROR_REASON_CARD_NOT_IN_HAND: _ErrorReason.ValueType  # 33
@@ -115,7 +115,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_NOT_ENTERED: _ErrorReason.ValueType  # 61
     """PERMISSION_DENIED. The ladder does not name the caller as an entrant."""
     ERROR_REASON_NOT_LADDER_CREATOR: _ErrorReason.ValueType  # 62
-    """PERMISSION_DENIED. The call is for the ladder's creator, in their latest run."""
+    """PERMISSION_DENIED. Only the ladder's creator may call this, and only with the latest Ladder.run."""
     ERROR_REASON_LADDER_OVER: _ErrorReason.ValueType  # 63
     """FAILED_PRECONDITION. The ladder is over, or the caller has withdrawn from it for good."""
     ERROR_REASON_LADDER_FULL: _ErrorReason.ValueType  # 64
@@ -127,7 +127,9 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     still stop it.
     """
     ERROR_REASON_NOT_ALLOWED: _ErrorReason.ValueType  # 70
-    """PERMISSION_DENIED. The server's policy does not allow this. The message and GetServerInfo say what it does."""
+    """PERMISSION_DENIED. The server's policy does not allow this. The message and GetServerInfo say what
+    is allowed.
+    """
     ERROR_REASON_TOO_MANY_INVITATIONS: _ErrorReason.ValueType  # 71
     """RESOURCE_EXHAUSTED. An invitee has Policy.max_invitations unanswered invitations from the caller."""
 
@@ -178,23 +180,23 @@ ERROR_REASON_PLAYER_SUSPENDED: ErrorReason.ValueType  # 18
 ERROR_REASON_EXTERNAL_ID_TAKEN: ErrorReason.ValueType  # 19
 """ALREADY_EXISTS. Another player has this external id."""
 ERROR_REASON_MATCH_NOT_FOUND: ErrorReason.ValueType  # 20
-"""NOT_FOUND. There is no such match, it has been pruned, or it is private."""
+"""NOT_FOUND. There is no such match, retention has deleted it, or it is private."""
 ERROR_REASON_MATCH_FULL: ErrorReason.ValueType  # 21
 """FAILED_PRECONDITION. No seat is open to the caller."""
 ERROR_REASON_MATCH_NOT_STARTED: ErrorReason.ValueType  # 22
-"""FAILED_PRECONDITION. The match is waiting for players or, for ExportRecord, ended while it was."""
+"""FAILED_PRECONDITION. The match is waiting for players or, for ExportRecord, ended before it started."""
 ERROR_REASON_MATCH_STARTED: ErrorReason.ValueType  # 23
-"""FAILED_PRECONDITION. The match has started, so the way out is Resign."""
+"""FAILED_PRECONDITION. The match has started, so it cannot be left. Use Resign."""
 ERROR_REASON_MATCH_OVER: ErrorReason.ValueType  # 24
 """FAILED_PRECONDITION. The match is over."""
 ERROR_REASON_RECORD_NOT_READY: ErrorReason.ValueType  # 25
-"""FAILED_PRECONDITION. A record shows every card, so it waits until no match depends on them."""
+"""FAILED_PRECONDITION. A record shows every card, so it is withheld while any match still uses them."""
 ERROR_REASON_MATCH_UNREADABLE: ErrorReason.ValueType  # 26
 """FAILED_PRECONDITION. The stored match is damaged, or a newer version wrote it. It can still be aborted."""
 ERROR_REASON_NOT_YOUR_TURN: ErrorReason.ValueType  # 30
 """FAILED_PRECONDITION. The turn belongs to another seat."""
 ERROR_REASON_TURN_ALREADY_PLAYED: ErrorReason.ValueType  # 31
-"""FAILED_PRECONDITION. A different move, or an automatic one, has answered that turn already."""
+"""FAILED_PRECONDITION. A different move, or an automatic one, has been played in that turn already."""
 ERROR_REASON_TURN_NOT_REACHED: ErrorReason.ValueType  # 32
 """FAILED_PRECONDITION. The match has not come to that turn."""
 ERROR_REASON_CARD_NOT_IN_HAND: ErrorReason.ValueType  # 33
@@ -232,7 +234,7 @@ ERROR_REASON_LADDER_NOT_FOUND: ErrorReason.ValueType  # 60
 ERROR_REASON_NOT_ENTERED: ErrorReason.ValueType  # 61
 """PERMISSION_DENIED. The ladder does not name the caller as an entrant."""
 ERROR_REASON_NOT_LADDER_CREATOR: ErrorReason.ValueType  # 62
-"""PERMISSION_DENIED. The call is for the ladder's creator, in their latest run."""
+"""PERMISSION_DENIED. Only the ladder's creator may call this, and only with the latest Ladder.run."""
 ERROR_REASON_LADDER_OVER: ErrorReason.ValueType  # 63
 """FAILED_PRECONDITION. The ladder is over, or the caller has withdrawn from it for good."""
 ERROR_REASON_LADDER_FULL: ErrorReason.ValueType  # 64
@@ -244,7 +246,9 @@ ERROR_REASON_LADDER_UNREADABLE: ErrorReason.ValueType  # 66
 still stop it.
 """
 ERROR_REASON_NOT_ALLOWED: ErrorReason.ValueType  # 70
-"""PERMISSION_DENIED. The server's policy does not allow this. The message and GetServerInfo say what it does."""
+"""PERMISSION_DENIED. The server's policy does not allow this. The message and GetServerInfo say what
+is allowed.
+"""
 ERROR_REASON_TOO_MANY_INVITATIONS: ErrorReason.ValueType  # 71
 """RESOURCE_EXHAUSTED. An invitee has Policy.max_invitations unanswered invitations from the caller."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

@@ -23,7 +23,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Update(_message.Message):
-    """News of one match. Skip an update whose kind you do not know."""
+    """An update about one match. Skip an update whose kind you do not know."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -68,7 +68,7 @@ class Presence(_message.Message):
     match_id: _builtins.str
     @_builtins.property
     def away_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """All of them, so this replaces what was known. Empty when everyone is back."""
+        """Every seat that is away, so this replaces what was known. Empty when everyone is back."""
 
     def __init__(
         self,
@@ -107,7 +107,7 @@ class Snapshot(_message.Message):
     """How long this turn has run already. Take it off the clock of the seat to move."""
     seed: _builtins.str
     """The seed, in hexadecimal. Empty until the match is over, and while another match, such as the other
-    leg of a duplicate pair, depends on it.
+    half of a duplicate pair, depends on it.
     """
     @_builtins.property
     def match(self) -> _match_pb2.Match: ...

@@ -213,7 +213,7 @@ class RegisterRequest(_message.Message):
     name: _builtins.str
     """Letters, digits, "_", "-" and ".", starting with a letter or digit."""
     request_id: _builtins.str
-    """With the same name it gets the same token again, so keep it as secret as the token.
+    """A retry with the same name and request_id gets the same token, so keep it as secret as the token.
     Empty, or at least 16 characters.
     """
     def __init__(
@@ -457,7 +457,9 @@ class LeaveMatchRequest(_message.Message):
     DETAIL_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     detail: _builtins.str
-    """Why. If the match is cancelled, this ends Outcome.detail, as one line of at most 500 characters."""
+    """The reason. If the match is cancelled, it is appended to Outcome.detail, as one line of at most 500
+    characters.
+    """
     def __init__(
         self,
         *,
@@ -627,7 +629,7 @@ class MakeMoveRequest(_message.Message):
     MOVE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     turn: _builtins.int
-    """View.turn of the view that this answers."""
+    """View.turn of the view from which the move was chosen."""
     @_builtins.property
     def move(self) -> _cards_pb2.Move: ...
     def __init__(
@@ -651,7 +653,7 @@ class MakeMoveResponse(_message.Message):
 
     SEQUENCE_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
-    """Of the MovePlayed event."""
+    """The sequence number of the MovePlayed event."""
     def __init__(
         self,
         *,
@@ -700,7 +702,7 @@ class ResignResponse(_message.Message):
 
     SEQUENCE_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
-    """Of the MatchEnded event."""
+    """The sequence number of the MatchEnded event."""
     def __init__(
         self,
         *,
@@ -778,7 +780,7 @@ class PlayRequest(_message.Message):
     """
     @_builtins.property
     def resume(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cursor]:
-        """Only in the first request of a stream: matches to take up with their missed events, not with a
+        """Only in the first request of a stream: matches to resume with their missed events, not with a
         snapshot. They may have ended meanwhile. A cursor that cannot be used gets a Reply with an error,
         and its match is treated as if it had none. A bot that acts on views alone needs no cursors, and
         only a snapshot tells how much of the turn's time has gone.
@@ -786,7 +788,7 @@ class PlayRequest(_message.Message):
 
     @_builtins.property
     def commands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Command]:
-        """Those for one match are carried out in order."""
+        """The commands for one match are carried out in order."""
 
     def __init__(
         self,

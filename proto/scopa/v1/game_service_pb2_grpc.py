@@ -34,7 +34,7 @@ class GameServiceStub:
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
     the player uses for no other request. It is remembered for at least 24 hours. Without one, each call
-    creates anew.
+    creates a new one.
 
     Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
@@ -133,7 +133,7 @@ class GameServiceServicer:
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
     the player uses for no other request. It is remembered for at least 24 hours. Without one, each call
-    creates anew.
+    creates a new one.
 
     Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
@@ -217,8 +217,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def MakeMove(self, request, context):
-        """Plays a move. The same move for the same turn gets the first answer again, even after a restart or
-        the end of the match.
+        """Plays a move. A repeat of the same move for the same turn gets the original answer, even after a
+        restart or the end of the match.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -240,12 +240,12 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Play(self, request_iterator, context):
-        """Carries all of a player's matches both ways, at much less cost than a call a move.
+        """Carries the moves and events of all of a player's matches, for much less CPU than one call per move.
 
-        The client speaks first: send one request within ten seconds, even an empty one. The server then
+        The client begins: send one request within ten seconds, even an empty one. The server then
         sends a snapshot of each unfinished match that the player sits in or is invited to, and of each new
-        one as it comes, followed by its events. A refused command is answered, and the stream lives on.
-        After UNAVAILABLE, call again. If the client closes its half, updates still come.
+        one as it comes, followed by its events. A refused command is answered, and the stream stays open.
+        After UNAVAILABLE, call again. If the client closes its sending side, updates still come.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -348,7 +348,7 @@ class GameService:
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
     the player uses for no other request. It is remembered for at least 24 hours. Without one, each call
-    creates anew.
+    creates a new one.
 
     Later versions add fields, kinds of event and enum values. Skip what you do not know.
 

@@ -35,7 +35,7 @@ class GameServiceStub:
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
     the player uses for no other request. It is remembered for at least 24 hours. Without one, each call
-    creates anew.
+    creates a new one.
 
     Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
@@ -83,8 +83,8 @@ class GameServiceStub:
     while it has an open seat.
     """
     MakeMove: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.MakeMoveRequest, _game_service_pb2.MakeMoveResponse]
-    """Plays a move. The same move for the same turn gets the first answer again, even after a restart or
-    the end of the match.
+    """Plays a move. A repeat of the same move for the same turn gets the original answer, even after a
+    restart or the end of the match.
     """
     Resign: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.ResignRequest, _game_service_pb2.ResignResponse]
     """Gives the match up for the caller's side, on any turn."""
@@ -93,12 +93,12 @@ class GameServiceStub:
     After UNAVAILABLE, call again with after_sequence.
     """
     Play: _grpc.StreamStreamMultiCallable[_game_service_pb2.PlayRequest, _game_service_pb2.PlayResponse]
-    """Carries all of a player's matches both ways, at much less cost than a call a move.
+    """Carries the moves and events of all of a player's matches, for much less CPU than one call per move.
 
-    The client speaks first: send one request within ten seconds, even an empty one. The server then
+    The client begins: send one request within ten seconds, even an empty one. The server then
     sends a snapshot of each unfinished match that the player sits in or is invited to, and of each new
-    one as it comes, followed by its events. A refused command is answered, and the stream lives on.
-    After UNAVAILABLE, call again. If the client closes its half, updates still come.
+    one as it comes, followed by its events. A refused command is answered, and the stream stays open.
+    After UNAVAILABLE, call again. If the client closes its sending side, updates still come.
     """
     ExportRecord: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.ExportRecordRequest, _game_service_pb2.ExportRecordResponse]
     """Gives the record of a finished match."""
@@ -113,7 +113,7 @@ class GameServiceAsyncStub(GameServiceStub):
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
     the player uses for no other request. It is remembered for at least 24 hours. Without one, each call
-    creates anew.
+    creates a new one.
 
     Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
@@ -158,8 +158,8 @@ class GameServiceAsyncStub(GameServiceStub):
     while it has an open seat.
     """
     MakeMove: _aio.UnaryUnaryMultiCallable[_game_service_pb2.MakeMoveRequest, _game_service_pb2.MakeMoveResponse]  # type: ignore[assignment]
-    """Plays a move. The same move for the same turn gets the first answer again, even after a restart or
-    the end of the match.
+    """Plays a move. A repeat of the same move for the same turn gets the original answer, even after a
+    restart or the end of the match.
     """
     Resign: _aio.UnaryUnaryMultiCallable[_game_service_pb2.ResignRequest, _game_service_pb2.ResignResponse]  # type: ignore[assignment]
     """Gives the match up for the caller's side, on any turn."""
@@ -168,12 +168,12 @@ class GameServiceAsyncStub(GameServiceStub):
     After UNAVAILABLE, call again with after_sequence.
     """
     Play: _aio.StreamStreamMultiCallable[_game_service_pb2.PlayRequest, _game_service_pb2.PlayResponse]  # type: ignore[assignment]
-    """Carries all of a player's matches both ways, at much less cost than a call a move.
+    """Carries the moves and events of all of a player's matches, for much less CPU than one call per move.
 
-    The client speaks first: send one request within ten seconds, even an empty one. The server then
+    The client begins: send one request within ten seconds, even an empty one. The server then
     sends a snapshot of each unfinished match that the player sits in or is invited to, and of each new
-    one as it comes, followed by its events. A refused command is answered, and the stream lives on.
-    After UNAVAILABLE, call again. If the client closes its half, updates still come.
+    one as it comes, followed by its events. A refused command is answered, and the stream stays open.
+    After UNAVAILABLE, call again. If the client closes its sending side, updates still come.
     """
     ExportRecord: _aio.UnaryUnaryMultiCallable[_game_service_pb2.ExportRecordRequest, _game_service_pb2.ExportRecordResponse]  # type: ignore[assignment]
     """Gives the record of a finished match."""
@@ -187,7 +187,7 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
     the player uses for no other request. It is remembered for at least 24 hours. Without one, each call
-    creates anew.
+    creates a new one.
 
     Later versions add fields, kinds of event and enum values. Skip what you do not know.
 
@@ -290,8 +290,8 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _game_service_pb2.MakeMoveRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_game_service_pb2.MakeMoveResponse, _abc.Awaitable[_game_service_pb2.MakeMoveResponse]]:
-        """Plays a move. The same move for the same turn gets the first answer again, even after a restart or
-        the end of the match.
+        """Plays a move. A repeat of the same move for the same turn gets the original answer, even after a
+        restart or the end of the match.
         """
 
     @_abc_1.abstractmethod
@@ -318,12 +318,12 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_game_service_pb2.PlayRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_game_service_pb2.PlayResponse], _abc.AsyncIterator[_game_service_pb2.PlayResponse]]:
-        """Carries all of a player's matches both ways, at much less cost than a call a move.
+        """Carries the moves and events of all of a player's matches, for much less CPU than one call per move.
 
-        The client speaks first: send one request within ten seconds, even an empty one. The server then
+        The client begins: send one request within ten seconds, even an empty one. The server then
         sends a snapshot of each unfinished match that the player sits in or is invited to, and of each new
-        one as it comes, followed by its events. A refused command is answered, and the stream lives on.
-        After UNAVAILABLE, call again. If the client closes its half, updates still come.
+        one as it comes, followed by its events. A refused command is answered, and the stream stays open.
+        After UNAVAILABLE, call again. If the client closes its sending side, updates still come.
         """
 
     @_abc_1.abstractmethod

@@ -30,8 +30,8 @@ class _LadderFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_LadderFo
     DESCRIPTOR: _descriptor.EnumDescriptor
     LADDER_FORMAT_UNSPECIFIED: _LadderFormat.ValueType  # 0
     LADDER_FORMAT_ROUND_ROBIN: _LadderFormat.ValueType  # 1
-    """Each two entrants play duplicate pairs: the same decks twice, with sides swapped. A bot that
-    remembers one leg knows the cards of the other, so this is for bots that you trust.
+    """Each two entrants play duplicate pairs: two matches (legs) on the same decks, with sides swapped.
+    A bot that remembers one leg knows the cards of the other, so this is for bots that you trust.
     """
     LADDER_FORMAT_GAUNTLET: _LadderFormat.ValueType  # 2
     """The first entrant plays duplicate pairs against each of the others."""
@@ -44,8 +44,8 @@ class LadderFormat(_LadderFormat, metaclass=_LadderFormatEnumTypeWrapper): ...
 
 LADDER_FORMAT_UNSPECIFIED: LadderFormat.ValueType  # 0
 LADDER_FORMAT_ROUND_ROBIN: LadderFormat.ValueType  # 1
-"""Each two entrants play duplicate pairs: the same decks twice, with sides swapped. A bot that
-remembers one leg knows the cards of the other, so this is for bots that you trust.
+"""Each two entrants play duplicate pairs: two matches (legs) on the same decks, with sides swapped.
+A bot that remembers one leg knows the cards of the other, so this is for bots that you trust.
 """
 LADDER_FORMAT_GAUNTLET: LadderFormat.ValueType  # 2
 """The first entrant plays duplicate pairs against each of the others."""
@@ -90,7 +90,7 @@ class _SprtVerdictEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SprtVerdi
     DESCRIPTOR: _descriptor.EnumDescriptor
     SPRT_VERDICT_UNSPECIFIED: _SprtVerdict.ValueType  # 0
     SPRT_VERDICT_UNDECIDED: _SprtVerdict.ValueType  # 1
-    """So far, or for good if the pairs ran out or an entrant withdrew."""
+    """Not decided yet. This is final if the pairs ran out or an entrant withdrew."""
     SPRT_VERDICT_H0: _SprtVerdict.ValueType  # 2
     SPRT_VERDICT_H1: _SprtVerdict.ValueType  # 3
 
@@ -98,14 +98,14 @@ class SprtVerdict(_SprtVerdict, metaclass=_SprtVerdictEnumTypeWrapper): ...
 
 SPRT_VERDICT_UNSPECIFIED: SprtVerdict.ValueType  # 0
 SPRT_VERDICT_UNDECIDED: SprtVerdict.ValueType  # 1
-"""So far, or for good if the pairs ran out or an entrant withdrew."""
+"""Not decided yet. This is final if the pairs ran out or an entrant withdrew."""
 SPRT_VERDICT_H0: SprtVerdict.ValueType  # 2
 SPRT_VERDICT_H1: SprtVerdict.ValueType  # 3
 Global___SprtVerdict: _TypeAlias = SprtVerdict  # noqa: Y015
 
 @_typing.final
 class Ladder(_message.Message):
-    """A ladder and how it stands. Its figures outlast its matches, which retention may prune."""
+    """A ladder and its standings. The figures are kept even after retention has deleted its matches."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -223,7 +223,7 @@ class Entrant(_message.Message):
 
     @_builtins.property
     def lead(self) -> Global___Estimate:
-        """By how much they are stronger than the next entrant. Where `low` is above 0, they surely are.
+        """By how much they are stronger than the next entrant. If `low` is above 0, the lead is significant.
         Unset for the last that has a rating.
         """
 
@@ -231,11 +231,11 @@ class Entrant(_message.Message):
     def points(self) -> _containers.RepeatedCompositeFieldContainer[Global___CategoryPoints]: ...
     @_builtins.property
     def thinking(self) -> Global___Thinking:
-        """In all their matches. With several at once, a move also waits for those of the others."""
+        """In all their matches. When they play several at once, this includes waiting for their other moves."""
 
     @_builtins.property
     def thinking_alone(self) -> Global___Thinking:
-        """In the matches that they had to themselves."""
+        """In the matches during which they played no other."""
 
     def __init__(
         self,

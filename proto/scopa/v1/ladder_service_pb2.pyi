@@ -42,17 +42,17 @@ class CreateLadderRequest(_message.Message):
     """Duplicate pairs for each two entrants that meet. At least 1, and at most 500,000 in the whole ladder."""
     seed: _builtins.str
     """64 hexadecimal digits that fix every deck. Empty for a secret seed. Each pair's seed is derived from
-    it one way, and is revealed when both legs are over.
+    it by a one-way function, and is revealed when both legs are over.
     """
     concurrency: _builtins.int
     """The most matches at once, up to 256; 0 means 128. Each entrant starts with one, and gets more
-    only while its moves come well within the clock.
+    only while its moves take much less time than the clock allows.
     """
     patience_ms: _builtins.int
     """How long to wait for an entrant who is not connected, before withdrawing them. 0 means 30 seconds."""
     supervised: _builtins.bool
-    """For a creator who hosts the bots. The ladder plays only while they call SuperviseLadder, and no clock
-    that ran out because they were gone counts.
+    """For a creator who hosts the bots. The ladder plays only while they call SuperviseLadder, and a
+    time-out that their absence caused does not count.
     """
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -60,11 +60,11 @@ class CreateLadderRequest(_message.Message):
 
     @_builtins.property
     def rules(self) -> _rules_pb2.RuleOptions:
-        """Of two sides."""
+        """The rules must have two sides."""
 
     @_builtins.property
     def time_control(self) -> _rules_pb2.TimeControl:
-        """Unset for no clock. A player loses on time only in a match that they had to themselves: if they had
+        """Unset for no clock. A player loses on time only if they were playing no other match. If they had
         several at once, those are played again, one at a time.
         """
 
@@ -255,7 +255,7 @@ Global___SuperviseLadderRequest: _TypeAlias = SuperviseLadderRequest  # noqa: Y0
 
 @_typing.final
 class Crash(_message.Message):
-    """A crash is treated as a clock that ran out: it forfeits a match that the bot had to itself."""
+    """A crash is treated as a clock that ran out: it forfeits a match if the bot was playing no other."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

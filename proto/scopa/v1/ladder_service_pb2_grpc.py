@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class LadderServiceStub:
-    """Runs ladders, which tell which player is better, and how surely.
+    """Runs ladders, which tell which player is better, and with what confidence.
 
     A bot needs none of this to take part: a ladder's matches come on its Play stream like any other.
     Tokens and retries are as in GameService. The Get and List calls need no token.
@@ -81,7 +81,7 @@ class LadderServiceStub:
 
 
 class LadderServiceServicer:
-    """Runs ladders, which tell which player is better, and how surely.
+    """Runs ladders, which tell which player is better, and with what confidence.
 
     A bot needs none of this to take part: a ladder's matches come on its Play stream like any other.
     Tokens and retries are as in GameService. The Get and List calls need no token.
@@ -98,7 +98,7 @@ class LadderServiceServicer:
     def JoinLadder(self, request, context):
         """Agrees to be seated in a ladder's matches without being asked again. Anyone may join a standing
         ladder, also after leaving it. For a player who has joined already, it changes nothing.
-        A full standing ladder makes room by forgetting an entrant who is away: one without a rating if
+        A full standing ladder makes room by removing an entrant who is away: one without a rating if
         there is any, and of those the longest away.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -144,7 +144,7 @@ class LadderServiceServicer:
 
     def ListLadderResults(self, request, context):
         """Lists the played matches that count in a round robin or a gauntlet, in the order of the schedule.
-        Retention prunes them with the matches, once the ladder is over.
+        Retention deletes them with the matches, once the ladder is over.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -202,7 +202,7 @@ def add_LadderServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class LadderService:
-    """Runs ladders, which tell which player is better, and how surely.
+    """Runs ladders, which tell which player is better, and with what confidence.
 
     A bot needs none of this to take part: a ladder's matches come on its Play stream like any other.
     Tokens and retries are as in GameService. The Get and List calls need no token.

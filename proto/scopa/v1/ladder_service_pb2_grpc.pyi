@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class LadderServiceStub:
-    """Runs ladders, which tell which player is better, and how surely.
+    """Runs ladders, which tell which player is better, and with what confidence.
 
     A bot needs none of this to take part: a ladder's matches come on its Play stream like any other.
     Tokens and retries are as in GameService. The Get and List calls need no token.
@@ -44,7 +44,7 @@ class LadderServiceStub:
     JoinLadder: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.JoinLadderRequest, _ladder_service_pb2.JoinLadderResponse]
     """Agrees to be seated in a ladder's matches without being asked again. Anyone may join a standing
     ladder, also after leaving it. For a player who has joined already, it changes nothing.
-    A full standing ladder makes room by forgetting an entrant who is away: one without a rating if
+    A full standing ladder makes room by removing an entrant who is away: one without a rating if
     there is any, and of those the longest away.
     """
     LeaveLadder: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.LeaveLadderRequest, _ladder_service_pb2.LeaveLadderResponse]
@@ -64,12 +64,12 @@ class LadderServiceStub:
     """Fetches the standing ladder of a preset."""
     ListLadderResults: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.ListLadderResultsRequest, _ladder_service_pb2.ListLadderResultsResponse]
     """Lists the played matches that count in a round robin or a gauntlet, in the order of the schedule.
-    Retention prunes them with the matches, once the ladder is over.
+    Retention deletes them with the matches, once the ladder is over.
     """
 
 @_typing.type_check_only
 class LadderServiceAsyncStub(LadderServiceStub):
-    """Runs ladders, which tell which player is better, and how surely.
+    """Runs ladders, which tell which player is better, and with what confidence.
 
     A bot needs none of this to take part: a ladder's matches come on its Play stream like any other.
     Tokens and retries are as in GameService. The Get and List calls need no token.
@@ -83,7 +83,7 @@ class LadderServiceAsyncStub(LadderServiceStub):
     JoinLadder: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.JoinLadderRequest, _ladder_service_pb2.JoinLadderResponse]  # type: ignore[assignment]
     """Agrees to be seated in a ladder's matches without being asked again. Anyone may join a standing
     ladder, also after leaving it. For a player who has joined already, it changes nothing.
-    A full standing ladder makes room by forgetting an entrant who is away: one without a rating if
+    A full standing ladder makes room by removing an entrant who is away: one without a rating if
     there is any, and of those the longest away.
     """
     LeaveLadder: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.LeaveLadderRequest, _ladder_service_pb2.LeaveLadderResponse]  # type: ignore[assignment]
@@ -103,11 +103,11 @@ class LadderServiceAsyncStub(LadderServiceStub):
     """Fetches the standing ladder of a preset."""
     ListLadderResults: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.ListLadderResultsRequest, _ladder_service_pb2.ListLadderResultsResponse]  # type: ignore[assignment]
     """Lists the played matches that count in a round robin or a gauntlet, in the order of the schedule.
-    Retention prunes them with the matches, once the ladder is over.
+    Retention deletes them with the matches, once the ladder is over.
     """
 
 class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Runs ladders, which tell which player is better, and how surely.
+    """Runs ladders, which tell which player is better, and with what confidence.
 
     A bot needs none of this to take part: a ladder's matches come on its Play stream like any other.
     Tokens and retries are as in GameService. The Get and List calls need no token.
@@ -131,7 +131,7 @@ class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_ladder_service_pb2.JoinLadderResponse, _abc.Awaitable[_ladder_service_pb2.JoinLadderResponse]]:
         """Agrees to be seated in a ladder's matches without being asked again. Anyone may join a standing
         ladder, also after leaving it. For a player who has joined already, it changes nothing.
-        A full standing ladder makes room by forgetting an entrant who is away: one without a rating if
+        A full standing ladder makes room by removing an entrant who is away: one without a rating if
         there is any, and of those the longest away.
         """
 
@@ -187,7 +187,7 @@ class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_ladder_service_pb2.ListLadderResultsResponse, _abc.Awaitable[_ladder_service_pb2.ListLadderResultsResponse]]:
         """Lists the played matches that count in a round robin or a gauntlet, in the order of the schedule.
-        Retention prunes them with the matches, once the ladder is over.
+        Retention deletes them with the matches, once the ladder is over.
         """
 
 def add_LadderServiceServicer_to_server(servicer: LadderServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -99,7 +99,7 @@ Global___Termination: _TypeAlias = Termination  # noqa: Y015
 
 @_typing.final
 class Match(_message.Message):
-    """What a match is and how it stands, without its cards. The same for every viewer."""
+    """A match's rules, players and status, without its cards. The same for every viewer."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -147,9 +147,9 @@ class Match(_message.Message):
     seed_hash: _builtins.str
     """SHA-256 of the seed, in hexadecimal. It is published from the start, so that the seed can be checked."""
     seed_chosen: _builtins.bool
-    """Its creator chose the seed, and so can know every card. Never so in a queue or a standing ladder."""
+    """Its creator chose the seed, and so can know every card. Never true in a queue or a standing ladder."""
     illegal_move_forfeits: _builtins.bool
-    """An illegal move is not only refused: it also forfeits the match. So it is in ladders."""
+    """An illegal move is not only refused: it also forfeits the match. True in ladders."""
     ladder_id: _builtins.str
     """The ladder that it counts for. Empty if none."""
     @_builtins.property
@@ -358,7 +358,7 @@ class View(_message.Message):
 
     @_builtins.property
     def opening(self) -> Global___OpeningCaptured:
-        """Set if this deal began with one."""
+        """Set if this deal began with an opening capture."""
 
     @_builtins.property
     def declarations(self) -> _containers.RepeatedCompositeFieldContainer[Global___HandDeclared]:

@@ -304,7 +304,7 @@ class TimeControl(_message.Message):
     turn_limit_ms: _builtins.int
     """When a turn has taken this long, the server plays a legal move for the seat: see MovePlayed.automatic.
     A side forfeits once each of its seats has missed three turns in a row. 0 means no limit.
-    Otherwise it is at least 100. Ladders do not take one.
+    Otherwise it is at least 100. Ladders refuse a turn limit.
     """
     def __init__(
         self,
