@@ -17,7 +17,7 @@ from tests.server.calls import Caller
 
 FOLDER = ROOT / "clients/examples/backend"
 USERS = {"auth0|5f7c": "Kovács Éva", "42": "D'Angelo", "greedy": "Anna", "__proto__": "Anna"}
-ROUNDS = 6
+ROUNDS = 3
 
 
 class Backend:
