@@ -6,7 +6,7 @@ import contextlib
 from scopa.engine import PRESETS
 from scopa.server.core import Core
 from scopa.server.settings import Settings
-from scopa.server.store import open_database
+from scopa.server.store import open_database, players
 
 
 @contextlib.asynccontextmanager
@@ -19,5 +19,6 @@ async def running_core(database):
 
 
 async def start(core, player="a", clock=None, **options):
+    await core.database.write(players.add, players.Player(player, player, "salt"))
     spec = core.lobby.new_spec(PRESETS["family"], [player] * 2, clock, **options)
     return await core.lobby.create(player, None, spec)

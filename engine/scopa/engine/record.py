@@ -25,6 +25,7 @@ class Record:
 
     rules: Rules
     players: tuple[str, ...]  # by seat
+    display_names: tuple[str, ...] = ()  # by seat, with "" for a player who has none; empty if none has
     first_dealer: int
     deals: tuple[RecordedDeal, ...]
     match_id: str | None = None
@@ -35,11 +36,14 @@ class Record:
     line: int | None = field(default=None, compare=False)  # where it starts in its file
 
     @staticmethod
-    def of(match: Match, players: Sequence[str], match_id: str | None = None) -> Record:
+    def of(
+        match: Match, players: Sequence[str], match_id: str | None = None, display_names: Sequence[str] = ()
+    ) -> Record:
         """The record of `match` so far. It holds the decks and the seed."""
         return Record(
             rules=match.rules,
             players=tuple(players),
+            display_names=tuple(display_names) if any(display_names) else (),
             first_dealer=match.deals[0].dealer,
             deals=tuple(RecordedDeal(deal.deck, deal.plays) for deal in match.deals),
             match_id=match_id,

@@ -31,6 +31,7 @@ def format_record(record: Record) -> str:
         "match_id": record.match_id,
         "rules": {"preset": rules.preset, "target": rules.target, **rules.as_options()},
         "players": record.players,
+        "display_names": record.display_names or None,
         "first_dealer": record.first_dealer,
         "deals": [
             {"deck": format_cards(deal.deck), "plays": " ".join(map(str, deal.plays))}
@@ -106,6 +107,11 @@ def _record(fields: object, line: int) -> Record:
     players = _field(fields, "players", list)
     if len(players) != rules.seats or not all(isinstance(name, str) for name in players):
         raise ValueError(f'"players" must be {rules.seats} names for {rules.preset}, not {quote(players)}')
+    shown = _optional(fields, "display_names", list) or []
+    if shown and (len(shown) != rules.seats or not all(isinstance(name, str) for name in shown)):
+        raise ValueError(
+            f'"display_names" must be {rules.seats} texts, one for each seat, not {quote(shown)}'
+        )
     seed, seed_hash = _hex(fields, "seed"), _hex(fields, "seed_hash")
     outcome = _optional(fields, "outcome", dict)
     automatic = _optional(fields, "automatic_turns", list) or []
@@ -114,6 +120,7 @@ def _record(fields: object, line: int) -> Record:
     return Record(
         rules=rules,
         players=tuple(players),
+        display_names=tuple(shown),
         first_dealer=_field(fields, "first_dealer", int),
         deals=tuple(
             _deal(deal, line, number) for number, deal in enumerate(_field(fields, "deals", list), 1)

@@ -26,10 +26,11 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from scopa.v1 import events_pb2 as scopa_dot_v1_dot_events__pb2
 from scopa.v1 import ladder_pb2 as scopa_dot_v1_dot_ladder__pb2
 from scopa.v1 import match_pb2 as scopa_dot_v1_dot_match__pb2
+from scopa.v1 import player_pb2 as scopa_dot_v1_dot_player__pb2
 from scopa.v1 import rules_pb2 as scopa_dot_v1_dot_rules__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cscopa/v1/admin_service.proto\x12\x08scopa.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15scopa/v1/events.proto\x1a\x15scopa/v1/ladder.proto\x1a\x14scopa/v1/match.proto\x1a\x14scopa/v1/rules.proto\"\x82\x01\n\x13\x43reatePlayerRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x13\n\x0b\x65xternal_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\x12\x1e\n\x16token_lifetime_seconds\x18\x05 \x01(\r\"d\n\x14\x43reatePlayerResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"V\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x1e\n\x16token_lifetime_seconds\x18\x03 \x01(\r\"c\n\x13\x43reateTokenResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"#\n\x13RevokeTokensRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x16\n\x14RevokeTokensResponse\"5\n\x11\x41\x62ortMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"\x14\n\x12\x41\x62ortMatchResponse\";\n\x12ListLaddersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x13ListLaddersResponse\x12!\n\x07ladders\x18\x01 \x03(\x0b\x32\x10.scopa.v1.Ladder\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x84\x02\n\x11StartMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x03(\t\x12$\n\x05rules\x18\x03 \x01(\x0b\x32\x15.scopa.v1.RuleOptions\x12\x37\n\x06labels\x18\x04 \x03(\x0b\x32\'.scopa.v1.StartMatchRequest.LabelsEntry\x12+\n\x0ctime_control\x18\x05 \x01(\x0b\x32\x15.scopa.v1.TimeControl\x12\x0f\n\x07private\x18\x06 \x01(\x08\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"4\n\x12StartMatchResponse\x12\x1e\n\x05match\x18\x01 \x01(\x0b\x32\x0f.scopa.v1.Match\"7\n\x12ListResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\"L\n\x13ListResultsResponse\x12 \n\x07matches\x18\x01 \x03(\x0b\x32\x0f.scopa.v1.Match\x12\x13\n\x0bnext_cursor\x18\x02 \x01(\t\"%\n\x13WatchResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"u\n\x14WatchResultsResponse\x12 \n\x07matches\x18\x01 \x03(\x0b\x32\x0f.scopa.v1.Match\x12&\n\theartbeat\x18\x02 \x01(\x0b\x32\x13.scopa.v1.Heartbeat\x12\x13\n\x0bnext_cursor\x18\x03 \x01(\t2\xf3\x04\n\x0c\x41\x64minService\x12M\n\x0c\x43reatePlayer\x12\x1d.scopa.v1.CreatePlayerRequest\x1a\x1e.scopa.v1.CreatePlayerResponse\x12J\n\x0b\x43reateToken\x12\x1c.scopa.v1.CreateTokenRequest\x1a\x1d.scopa.v1.CreateTokenResponse\x12M\n\x0cRevokeTokens\x12\x1d.scopa.v1.RevokeTokensRequest\x1a\x1e.scopa.v1.RevokeTokensResponse\x12G\n\nAbortMatch\x12\x1b.scopa.v1.AbortMatchRequest\x1a\x1c.scopa.v1.AbortMatchResponse\x12J\n\x0bListLadders\x12\x1c.scopa.v1.ListLaddersRequest\x1a\x1d.scopa.v1.ListLaddersResponse\x12G\n\nStartMatch\x12\x1b.scopa.v1.StartMatchRequest\x1a\x1c.scopa.v1.StartMatchResponse\x12J\n\x0bListResults\x12\x1c.scopa.v1.ListResultsRequest\x1a\x1d.scopa.v1.ListResultsResponse\x12O\n\x0cWatchResults\x12\x1d.scopa.v1.WatchResultsRequest\x1a\x1e.scopa.v1.WatchResultsResponse0\x01\x42<\n\x08scopa.v1B\x11\x41\x64minServiceProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cscopa/v1/admin_service.proto\x12\x08scopa.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15scopa/v1/events.proto\x1a\x15scopa/v1/ladder.proto\x1a\x14scopa/v1/match.proto\x1a\x15scopa/v1/player.proto\x1a\x14scopa/v1/rules.proto\"\x82\x01\n\x13\x43reatePlayerRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x13\n\x0b\x65xternal_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\x12\x1e\n\x16token_lifetime_seconds\x18\x05 \x01(\r\"d\n\x14\x43reatePlayerResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"V\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x1e\n\x16token_lifetime_seconds\x18\x03 \x01(\r\"c\n\x13\x43reateTokenResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"#\n\x13RevokeTokensRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x16\n\x14RevokeTokensResponse\" \n\x10GetPlayerRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"5\n\x11GetPlayerResponse\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.scopa.v1.Player\";\n\x12ListPlayersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x13ListPlayersResponse\x12!\n\x07players\x18\x01 \x03(\x0b\x32\x10.scopa.v1.Player\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\";\n\x15SetDisplayNameRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\":\n\x16SetDisplayNameResponse\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.scopa.v1.Player\"$\n\x14SuspendPlayerRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"9\n\x15SuspendPlayerResponse\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.scopa.v1.Player\"$\n\x14RestorePlayerRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"9\n\x15RestorePlayerResponse\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.scopa.v1.Player\"7\n\x13\x44\x65letePlayerRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x16\n\x14\x44\x65letePlayerResponse\"5\n\x11\x41\x62ortMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"\x14\n\x12\x41\x62ortMatchResponse\";\n\x12ListLaddersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x13ListLaddersResponse\x12!\n\x07ladders\x18\x01 \x03(\x0b\x32\x10.scopa.v1.Ladder\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x84\x02\n\x11StartMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x03(\t\x12$\n\x05rules\x18\x03 \x01(\x0b\x32\x15.scopa.v1.RuleOptions\x12\x37\n\x06labels\x18\x04 \x03(\x0b\x32\'.scopa.v1.StartMatchRequest.LabelsEntry\x12+\n\x0ctime_control\x18\x05 \x01(\x0b\x32\x15.scopa.v1.TimeControl\x12\x0f\n\x07private\x18\x06 \x01(\x08\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"4\n\x12StartMatchResponse\x12\x1e\n\x05match\x18\x01 \x01(\x0b\x32\x0f.scopa.v1.Match\"7\n\x12ListResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\"L\n\x13ListResultsResponse\x12 \n\x07matches\x18\x01 \x03(\x0b\x32\x0f.scopa.v1.Match\x12\x13\n\x0bnext_cursor\x18\x02 \x01(\t\"%\n\x13WatchResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"u\n\x14WatchResultsResponse\x12 \n\x07matches\x18\x01 \x03(\x0b\x32\x0f.scopa.v1.Match\x12&\n\theartbeat\x18\x02 \x01(\x0b\x32\x13.scopa.v1.Heartbeat\x12\x13\n\x0bnext_cursor\x18\x03 \x01(\t2\xcd\x08\n\x0c\x41\x64minService\x12M\n\x0c\x43reatePlayer\x12\x1d.scopa.v1.CreatePlayerRequest\x1a\x1e.scopa.v1.CreatePlayerResponse\x12J\n\x0b\x43reateToken\x12\x1c.scopa.v1.CreateTokenRequest\x1a\x1d.scopa.v1.CreateTokenResponse\x12M\n\x0cRevokeTokens\x12\x1d.scopa.v1.RevokeTokensRequest\x1a\x1e.scopa.v1.RevokeTokensResponse\x12\x44\n\tGetPlayer\x12\x1a.scopa.v1.GetPlayerRequest\x1a\x1b.scopa.v1.GetPlayerResponse\x12J\n\x0bListPlayers\x12\x1c.scopa.v1.ListPlayersRequest\x1a\x1d.scopa.v1.ListPlayersResponse\x12S\n\x0eSetDisplayName\x12\x1f.scopa.v1.SetDisplayNameRequest\x1a .scopa.v1.SetDisplayNameResponse\x12P\n\rSuspendPlayer\x12\x1e.scopa.v1.SuspendPlayerRequest\x1a\x1f.scopa.v1.SuspendPlayerResponse\x12P\n\rRestorePlayer\x12\x1e.scopa.v1.RestorePlayerRequest\x1a\x1f.scopa.v1.RestorePlayerResponse\x12M\n\x0c\x44\x65letePlayer\x12\x1d.scopa.v1.DeletePlayerRequest\x1a\x1e.scopa.v1.DeletePlayerResponse\x12G\n\nAbortMatch\x12\x1b.scopa.v1.AbortMatchRequest\x1a\x1c.scopa.v1.AbortMatchResponse\x12J\n\x0bListLadders\x12\x1c.scopa.v1.ListLaddersRequest\x1a\x1d.scopa.v1.ListLaddersResponse\x12G\n\nStartMatch\x12\x1b.scopa.v1.StartMatchRequest\x1a\x1c.scopa.v1.StartMatchResponse\x12J\n\x0bListResults\x12\x1c.scopa.v1.ListResultsRequest\x1a\x1d.scopa.v1.ListResultsResponse\x12O\n\x0cWatchResults\x12\x1d.scopa.v1.WatchResultsRequest\x1a\x1e.scopa.v1.WatchResultsResponse0\x01\x42<\n\x08scopa.v1B\x11\x41\x64minServiceProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,40 +40,64 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\010scopa.v1B\021AdminServiceProtoP\001Z\020scopa/v1;scopav1\252\002\010Scopa.V1'
   _globals['_STARTMATCHREQUEST_LABELSENTRY']._loaded_options = None
   _globals['_STARTMATCHREQUEST_LABELSENTRY']._serialized_options = b'8\001'
-  _globals['_CREATEPLAYERREQUEST']._serialized_start=166
-  _globals['_CREATEPLAYERREQUEST']._serialized_end=296
-  _globals['_CREATEPLAYERRESPONSE']._serialized_start=298
-  _globals['_CREATEPLAYERRESPONSE']._serialized_end=398
-  _globals['_CREATETOKENREQUEST']._serialized_start=400
-  _globals['_CREATETOKENREQUEST']._serialized_end=486
-  _globals['_CREATETOKENRESPONSE']._serialized_start=488
-  _globals['_CREATETOKENRESPONSE']._serialized_end=587
-  _globals['_REVOKETOKENSREQUEST']._serialized_start=589
-  _globals['_REVOKETOKENSREQUEST']._serialized_end=624
-  _globals['_REVOKETOKENSRESPONSE']._serialized_start=626
-  _globals['_REVOKETOKENSRESPONSE']._serialized_end=648
-  _globals['_ABORTMATCHREQUEST']._serialized_start=650
-  _globals['_ABORTMATCHREQUEST']._serialized_end=703
-  _globals['_ABORTMATCHRESPONSE']._serialized_start=705
-  _globals['_ABORTMATCHRESPONSE']._serialized_end=725
-  _globals['_LISTLADDERSREQUEST']._serialized_start=727
-  _globals['_LISTLADDERSREQUEST']._serialized_end=786
-  _globals['_LISTLADDERSRESPONSE']._serialized_start=788
-  _globals['_LISTLADDERSRESPONSE']._serialized_end=869
-  _globals['_STARTMATCHREQUEST']._serialized_start=872
-  _globals['_STARTMATCHREQUEST']._serialized_end=1132
-  _globals['_STARTMATCHREQUEST_LABELSENTRY']._serialized_start=1087
-  _globals['_STARTMATCHREQUEST_LABELSENTRY']._serialized_end=1132
-  _globals['_STARTMATCHRESPONSE']._serialized_start=1134
-  _globals['_STARTMATCHRESPONSE']._serialized_end=1186
-  _globals['_LISTRESULTSREQUEST']._serialized_start=1188
-  _globals['_LISTRESULTSREQUEST']._serialized_end=1243
-  _globals['_LISTRESULTSRESPONSE']._serialized_start=1245
-  _globals['_LISTRESULTSRESPONSE']._serialized_end=1321
-  _globals['_WATCHRESULTSREQUEST']._serialized_start=1323
-  _globals['_WATCHRESULTSREQUEST']._serialized_end=1360
-  _globals['_WATCHRESULTSRESPONSE']._serialized_start=1362
-  _globals['_WATCHRESULTSRESPONSE']._serialized_end=1479
-  _globals['_ADMINSERVICE']._serialized_start=1482
-  _globals['_ADMINSERVICE']._serialized_end=2109
+  _globals['_CREATEPLAYERREQUEST']._serialized_start=189
+  _globals['_CREATEPLAYERREQUEST']._serialized_end=319
+  _globals['_CREATEPLAYERRESPONSE']._serialized_start=321
+  _globals['_CREATEPLAYERRESPONSE']._serialized_end=421
+  _globals['_CREATETOKENREQUEST']._serialized_start=423
+  _globals['_CREATETOKENREQUEST']._serialized_end=509
+  _globals['_CREATETOKENRESPONSE']._serialized_start=511
+  _globals['_CREATETOKENRESPONSE']._serialized_end=610
+  _globals['_REVOKETOKENSREQUEST']._serialized_start=612
+  _globals['_REVOKETOKENSREQUEST']._serialized_end=647
+  _globals['_REVOKETOKENSRESPONSE']._serialized_start=649
+  _globals['_REVOKETOKENSRESPONSE']._serialized_end=671
+  _globals['_GETPLAYERREQUEST']._serialized_start=673
+  _globals['_GETPLAYERREQUEST']._serialized_end=705
+  _globals['_GETPLAYERRESPONSE']._serialized_start=707
+  _globals['_GETPLAYERRESPONSE']._serialized_end=760
+  _globals['_LISTPLAYERSREQUEST']._serialized_start=762
+  _globals['_LISTPLAYERSREQUEST']._serialized_end=821
+  _globals['_LISTPLAYERSRESPONSE']._serialized_start=823
+  _globals['_LISTPLAYERSRESPONSE']._serialized_end=904
+  _globals['_SETDISPLAYNAMEREQUEST']._serialized_start=906
+  _globals['_SETDISPLAYNAMEREQUEST']._serialized_end=965
+  _globals['_SETDISPLAYNAMERESPONSE']._serialized_start=967
+  _globals['_SETDISPLAYNAMERESPONSE']._serialized_end=1025
+  _globals['_SUSPENDPLAYERREQUEST']._serialized_start=1027
+  _globals['_SUSPENDPLAYERREQUEST']._serialized_end=1063
+  _globals['_SUSPENDPLAYERRESPONSE']._serialized_start=1065
+  _globals['_SUSPENDPLAYERRESPONSE']._serialized_end=1122
+  _globals['_RESTOREPLAYERREQUEST']._serialized_start=1124
+  _globals['_RESTOREPLAYERREQUEST']._serialized_end=1160
+  _globals['_RESTOREPLAYERRESPONSE']._serialized_start=1162
+  _globals['_RESTOREPLAYERRESPONSE']._serialized_end=1219
+  _globals['_DELETEPLAYERREQUEST']._serialized_start=1221
+  _globals['_DELETEPLAYERREQUEST']._serialized_end=1276
+  _globals['_DELETEPLAYERRESPONSE']._serialized_start=1278
+  _globals['_DELETEPLAYERRESPONSE']._serialized_end=1300
+  _globals['_ABORTMATCHREQUEST']._serialized_start=1302
+  _globals['_ABORTMATCHREQUEST']._serialized_end=1355
+  _globals['_ABORTMATCHRESPONSE']._serialized_start=1357
+  _globals['_ABORTMATCHRESPONSE']._serialized_end=1377
+  _globals['_LISTLADDERSREQUEST']._serialized_start=1379
+  _globals['_LISTLADDERSREQUEST']._serialized_end=1438
+  _globals['_LISTLADDERSRESPONSE']._serialized_start=1440
+  _globals['_LISTLADDERSRESPONSE']._serialized_end=1521
+  _globals['_STARTMATCHREQUEST']._serialized_start=1524
+  _globals['_STARTMATCHREQUEST']._serialized_end=1784
+  _globals['_STARTMATCHREQUEST_LABELSENTRY']._serialized_start=1739
+  _globals['_STARTMATCHREQUEST_LABELSENTRY']._serialized_end=1784
+  _globals['_STARTMATCHRESPONSE']._serialized_start=1786
+  _globals['_STARTMATCHRESPONSE']._serialized_end=1838
+  _globals['_LISTRESULTSREQUEST']._serialized_start=1840
+  _globals['_LISTRESULTSREQUEST']._serialized_end=1895
+  _globals['_LISTRESULTSRESPONSE']._serialized_start=1897
+  _globals['_LISTRESULTSRESPONSE']._serialized_end=1973
+  _globals['_WATCHRESULTSREQUEST']._serialized_start=1975
+  _globals['_WATCHRESULTSREQUEST']._serialized_end=2012
+  _globals['_WATCHRESULTSRESPONSE']._serialized_start=2014
+  _globals['_WATCHRESULTSRESPONSE']._serialized_end=2131
+  _globals['_ADMINSERVICE']._serialized_start=2134
+  _globals['_ADMINSERVICE']._serialized_end=3235
 # @@protoc_insertion_point(module_scope)

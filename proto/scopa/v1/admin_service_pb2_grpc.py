@@ -54,6 +54,36 @@ class AdminServiceStub:
                 request_serializer=scopa_dot_v1_dot_admin__service__pb2.RevokeTokensRequest.SerializeToString,
                 response_deserializer=scopa_dot_v1_dot_admin__service__pb2.RevokeTokensResponse.FromString,
                 _registered_method=True)
+        self.GetPlayer = channel.unary_unary(
+                '/scopa.v1.AdminService/GetPlayer',
+                request_serializer=scopa_dot_v1_dot_admin__service__pb2.GetPlayerRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_admin__service__pb2.GetPlayerResponse.FromString,
+                _registered_method=True)
+        self.ListPlayers = channel.unary_unary(
+                '/scopa.v1.AdminService/ListPlayers',
+                request_serializer=scopa_dot_v1_dot_admin__service__pb2.ListPlayersRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_admin__service__pb2.ListPlayersResponse.FromString,
+                _registered_method=True)
+        self.SetDisplayName = channel.unary_unary(
+                '/scopa.v1.AdminService/SetDisplayName',
+                request_serializer=scopa_dot_v1_dot_admin__service__pb2.SetDisplayNameRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_admin__service__pb2.SetDisplayNameResponse.FromString,
+                _registered_method=True)
+        self.SuspendPlayer = channel.unary_unary(
+                '/scopa.v1.AdminService/SuspendPlayer',
+                request_serializer=scopa_dot_v1_dot_admin__service__pb2.SuspendPlayerRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_admin__service__pb2.SuspendPlayerResponse.FromString,
+                _registered_method=True)
+        self.RestorePlayer = channel.unary_unary(
+                '/scopa.v1.AdminService/RestorePlayer',
+                request_serializer=scopa_dot_v1_dot_admin__service__pb2.RestorePlayerRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_admin__service__pb2.RestorePlayerResponse.FromString,
+                _registered_method=True)
+        self.DeletePlayer = channel.unary_unary(
+                '/scopa.v1.AdminService/DeletePlayer',
+                request_serializer=scopa_dot_v1_dot_admin__service__pb2.DeletePlayerRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_admin__service__pb2.DeletePlayerResponse.FromString,
+                _registered_method=True)
         self.AbortMatch = channel.unary_unary(
                 '/scopa.v1.AdminService/AbortMatch',
                 request_serializer=scopa_dot_v1_dot_admin__service__pb2.AbortMatchRequest.SerializeToString,
@@ -106,6 +136,52 @@ class AdminServiceServicer:
     def RevokeTokens(self, request, context):
         """Revokes every token of a player and ends their streams, on every replica within seconds.
         The JWTs that were issued to them so far are refused too. Their matches go on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetPlayer(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListPlayers(self, request, context):
+        """Lists all players, in the order of their names.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetDisplayName(self, request, context):
+        """A JWT that is issued later and has a `name` changes it again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SuspendPlayer(self, request, context):
+        """Refuses a player's calls and ends their streams, on every replica within seconds. It stops the ladders
+        that they created, withdraws them from the others, and takes them out of waiting matches. Their running
+        matches go on. It is safe to repeat.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RestorePlayer(self, request, context):
+        """Ends a suspension. The player's tokens work again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeletePlayer(self, request, context):
+        """Deletes a player for good. Their running matches are forfeited, and their names, external id and own
+        words are replaced by a placeholder such as "deleted~3fa9c1d2" everywhere. This is the only thing that
+        ever changes an earlier event; its sequence stays. The answer comes when the name is free. A deletion
+        that has begun finishes even if the call or the server does not.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -165,6 +241,36 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.RevokeTokens,
                     request_deserializer=scopa_dot_v1_dot_admin__service__pb2.RevokeTokensRequest.FromString,
                     response_serializer=scopa_dot_v1_dot_admin__service__pb2.RevokeTokensResponse.SerializeToString,
+            ),
+            'GetPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPlayer,
+                    request_deserializer=scopa_dot_v1_dot_admin__service__pb2.GetPlayerRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_admin__service__pb2.GetPlayerResponse.SerializeToString,
+            ),
+            'ListPlayers': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPlayers,
+                    request_deserializer=scopa_dot_v1_dot_admin__service__pb2.ListPlayersRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_admin__service__pb2.ListPlayersResponse.SerializeToString,
+            ),
+            'SetDisplayName': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetDisplayName,
+                    request_deserializer=scopa_dot_v1_dot_admin__service__pb2.SetDisplayNameRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_admin__service__pb2.SetDisplayNameResponse.SerializeToString,
+            ),
+            'SuspendPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.SuspendPlayer,
+                    request_deserializer=scopa_dot_v1_dot_admin__service__pb2.SuspendPlayerRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_admin__service__pb2.SuspendPlayerResponse.SerializeToString,
+            ),
+            'RestorePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.RestorePlayer,
+                    request_deserializer=scopa_dot_v1_dot_admin__service__pb2.RestorePlayerRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_admin__service__pb2.RestorePlayerResponse.SerializeToString,
+            ),
+            'DeletePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeletePlayer,
+                    request_deserializer=scopa_dot_v1_dot_admin__service__pb2.DeletePlayerRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_admin__service__pb2.DeletePlayerResponse.SerializeToString,
             ),
             'AbortMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.AbortMatch,
@@ -278,6 +384,168 @@ class AdminService:
             '/scopa.v1.AdminService/RevokeTokens',
             scopa_dot_v1_dot_admin__service__pb2.RevokeTokensRequest.SerializeToString,
             scopa_dot_v1_dot_admin__service__pb2.RevokeTokensResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.AdminService/GetPlayer',
+            scopa_dot_v1_dot_admin__service__pb2.GetPlayerRequest.SerializeToString,
+            scopa_dot_v1_dot_admin__service__pb2.GetPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPlayers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.AdminService/ListPlayers',
+            scopa_dot_v1_dot_admin__service__pb2.ListPlayersRequest.SerializeToString,
+            scopa_dot_v1_dot_admin__service__pb2.ListPlayersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetDisplayName(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.AdminService/SetDisplayName',
+            scopa_dot_v1_dot_admin__service__pb2.SetDisplayNameRequest.SerializeToString,
+            scopa_dot_v1_dot_admin__service__pb2.SetDisplayNameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SuspendPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.AdminService/SuspendPlayer',
+            scopa_dot_v1_dot_admin__service__pb2.SuspendPlayerRequest.SerializeToString,
+            scopa_dot_v1_dot_admin__service__pb2.SuspendPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RestorePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.AdminService/RestorePlayer',
+            scopa_dot_v1_dot_admin__service__pb2.RestorePlayerRequest.SerializeToString,
+            scopa_dot_v1_dot_admin__service__pb2.RestorePlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeletePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.AdminService/DeletePlayer',
+            scopa_dot_v1_dot_admin__service__pb2.DeletePlayerRequest.SerializeToString,
+            scopa_dot_v1_dot_admin__service__pb2.DeletePlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,

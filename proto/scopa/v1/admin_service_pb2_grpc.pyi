@@ -46,6 +46,24 @@ class AdminServiceStub:
     """Revokes every token of a player and ends their streams, on every replica within seconds.
     The JWTs that were issued to them so far are refused too. Their matches go on.
     """
+    GetPlayer: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.GetPlayerRequest, _admin_service_pb2.GetPlayerResponse]
+    ListPlayers: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.ListPlayersRequest, _admin_service_pb2.ListPlayersResponse]
+    """Lists all players, in the order of their names."""
+    SetDisplayName: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.SetDisplayNameRequest, _admin_service_pb2.SetDisplayNameResponse]
+    """A JWT that is issued later and has a `name` changes it again."""
+    SuspendPlayer: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.SuspendPlayerRequest, _admin_service_pb2.SuspendPlayerResponse]
+    """Refuses a player's calls and ends their streams, on every replica within seconds. It stops the ladders
+    that they created, withdraws them from the others, and takes them out of waiting matches. Their running
+    matches go on. It is safe to repeat.
+    """
+    RestorePlayer: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.RestorePlayerRequest, _admin_service_pb2.RestorePlayerResponse]
+    """Ends a suspension. The player's tokens work again."""
+    DeletePlayer: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.DeletePlayerRequest, _admin_service_pb2.DeletePlayerResponse]
+    """Deletes a player for good. Their running matches are forfeited, and their names, external id and own
+    words are replaced by a placeholder such as "deleted~3fa9c1d2" everywhere. This is the only thing that
+    ever changes an earlier event; its sequence stays. The answer comes when the name is free. A deletion
+    that has begun finishes even if the call or the server does not.
+    """
     AbortMatch: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.AbortMatchRequest, _admin_service_pb2.AbortMatchResponse]
     """Ends a match with no winner. For a match that is aborted already, it changes nothing."""
     ListLadders: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.ListLaddersRequest, _admin_service_pb2.ListLaddersResponse]
@@ -78,6 +96,24 @@ class AdminServiceAsyncStub(AdminServiceStub):
     RevokeTokens: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.RevokeTokensRequest, _admin_service_pb2.RevokeTokensResponse]  # type: ignore[assignment]
     """Revokes every token of a player and ends their streams, on every replica within seconds.
     The JWTs that were issued to them so far are refused too. Their matches go on.
+    """
+    GetPlayer: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.GetPlayerRequest, _admin_service_pb2.GetPlayerResponse]  # type: ignore[assignment]
+    ListPlayers: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.ListPlayersRequest, _admin_service_pb2.ListPlayersResponse]  # type: ignore[assignment]
+    """Lists all players, in the order of their names."""
+    SetDisplayName: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.SetDisplayNameRequest, _admin_service_pb2.SetDisplayNameResponse]  # type: ignore[assignment]
+    """A JWT that is issued later and has a `name` changes it again."""
+    SuspendPlayer: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.SuspendPlayerRequest, _admin_service_pb2.SuspendPlayerResponse]  # type: ignore[assignment]
+    """Refuses a player's calls and ends their streams, on every replica within seconds. It stops the ladders
+    that they created, withdraws them from the others, and takes them out of waiting matches. Their running
+    matches go on. It is safe to repeat.
+    """
+    RestorePlayer: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.RestorePlayerRequest, _admin_service_pb2.RestorePlayerResponse]  # type: ignore[assignment]
+    """Ends a suspension. The player's tokens work again."""
+    DeletePlayer: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.DeletePlayerRequest, _admin_service_pb2.DeletePlayerResponse]  # type: ignore[assignment]
+    """Deletes a player for good. Their running matches are forfeited, and their names, external id and own
+    words are replaced by a placeholder such as "deleted~3fa9c1d2" everywhere. This is the only thing that
+    ever changes an earlier event; its sequence stays. The answer comes when the name is free. A deletion
+    that has begun finishes even if the call or the server does not.
     """
     AbortMatch: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.AbortMatchRequest, _admin_service_pb2.AbortMatchResponse]  # type: ignore[assignment]
     """Ends a match with no winner. For a match that is aborted already, it changes nothing."""
@@ -126,6 +162,60 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_admin_service_pb2.RevokeTokensResponse, _abc.Awaitable[_admin_service_pb2.RevokeTokensResponse]]:
         """Revokes every token of a player and ends their streams, on every replica within seconds.
         The JWTs that were issued to them so far are refused too. Their matches go on.
+        """
+
+    @_abc_1.abstractmethod
+    def GetPlayer(
+        self,
+        request: _admin_service_pb2.GetPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_service_pb2.GetPlayerResponse, _abc.Awaitable[_admin_service_pb2.GetPlayerResponse]]: ...
+
+    @_abc_1.abstractmethod
+    def ListPlayers(
+        self,
+        request: _admin_service_pb2.ListPlayersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_service_pb2.ListPlayersResponse, _abc.Awaitable[_admin_service_pb2.ListPlayersResponse]]:
+        """Lists all players, in the order of their names."""
+
+    @_abc_1.abstractmethod
+    def SetDisplayName(
+        self,
+        request: _admin_service_pb2.SetDisplayNameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_service_pb2.SetDisplayNameResponse, _abc.Awaitable[_admin_service_pb2.SetDisplayNameResponse]]:
+        """A JWT that is issued later and has a `name` changes it again."""
+
+    @_abc_1.abstractmethod
+    def SuspendPlayer(
+        self,
+        request: _admin_service_pb2.SuspendPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_service_pb2.SuspendPlayerResponse, _abc.Awaitable[_admin_service_pb2.SuspendPlayerResponse]]:
+        """Refuses a player's calls and ends their streams, on every replica within seconds. It stops the ladders
+        that they created, withdraws them from the others, and takes them out of waiting matches. Their running
+        matches go on. It is safe to repeat.
+        """
+
+    @_abc_1.abstractmethod
+    def RestorePlayer(
+        self,
+        request: _admin_service_pb2.RestorePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_service_pb2.RestorePlayerResponse, _abc.Awaitable[_admin_service_pb2.RestorePlayerResponse]]:
+        """Ends a suspension. The player's tokens work again."""
+
+    @_abc_1.abstractmethod
+    def DeletePlayer(
+        self,
+        request: _admin_service_pb2.DeletePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_service_pb2.DeletePlayerResponse, _abc.Awaitable[_admin_service_pb2.DeletePlayerResponse]]:
+        """Deletes a player for good. Their running matches are forfeited, and their names, external id and own
+        words are replaced by a placeholder such as "deleted~3fa9c1d2" everywhere. This is the only thing that
+        ever changes an earlier event; its sequence stays. The answer comes when the name is free. A deletion
+        that has begun finishes even if the call or the server does not.
         """
 
     @_abc_1.abstractmethod

@@ -197,6 +197,7 @@ class Entrant(_message.Message):
     POINTS_FIELD_NUMBER: _builtins.int
     THINKING_FIELD_NUMBER: _builtins.int
     THINKING_ALONE_FIELD_NUMBER: _builtins.int
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     matches: _builtins.int
     """Matches that somebody won, forfeits and walkovers included."""
@@ -217,6 +218,8 @@ class Entrant(_message.Message):
     """How often they have crashed or let a clock run out. A supervisor restarts the bot when this rises."""
     deals: _builtins.int
     """Finished deals, and the points that they scored in them."""
+    display_name: _builtins.str
+    """As Seat.display_name. Pairings and results have only the names of entrants."""
     @_builtins.property
     def rating(self) -> Global___Estimate:
         """Bradley-Terry strength on the Elo scale, where the mean entrant is 0. Unset before a first result."""
@@ -256,10 +259,11 @@ class Entrant(_message.Message):
         points: _abc.Iterable[Global___CategoryPoints] | None = ...,
         thinking: Global___Thinking | None = ...,
         thinking_alone: Global___Thinking | None = ...,
+        display_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["lead", b"lead", "rating", b"rating", "thinking", b"thinking", "thinking_alone", b"thinking_alone"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected", b"connected", "deals", b"deals", "faults", b"faults", "forfeits", b"forfeits", "joined", b"joined", "last_forfeit", b"last_forfeit", "lead", b"lead", "matches", b"matches", "player", b"player", "points", b"points", "rating", b"rating", "thinking", b"thinking", "thinking_alone", b"thinking_alone", "walkovers", b"walkovers", "wins", b"wins", "withdrawal", b"withdrawal"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected", b"connected", "deals", b"deals", "display_name", b"display_name", "faults", b"faults", "forfeits", b"forfeits", "joined", b"joined", "last_forfeit", b"last_forfeit", "lead", b"lead", "matches", b"matches", "player", b"player", "points", b"points", "rating", b"rating", "thinking", b"thinking", "thinking_alone", b"thinking_alone", "walkovers", b"walkovers", "wins", b"wins", "withdrawal", b"withdrawal"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -211,21 +211,27 @@ class Seat(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     SIDE_FIELD_NUMBER: _builtins.int
     JOINED_FIELD_NUMBER: _builtins.int
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     """Who sits here or is invited to. Empty while the seat is open to anyone."""
     side: _builtins.int
     joined: _builtins.bool
     """False while the seat is open or its invitation is unanswered."""
+    display_name: _builtins.str
+    """What to show people in place of `player`. Empty if they have none. It is any one line of plain text, so
+    escape it. It is not unique: where two could be confused, show `player` beside it.
+    """
     def __init__(
         self,
         *,
         player: _builtins.str = ...,
         side: _builtins.int = ...,
         joined: _builtins.bool = ...,
+        display_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["joined", b"joined", "player", b"player", "side", b"side"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "joined", b"joined", "player", b"player", "side", b"side"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -19,10 +19,11 @@ from scopa.server.matches.lobby import Lobby
 from scopa.server.matches.periodic import PeriodicTasks
 from scopa.server.matches.results import Results
 from scopa.server.matches.state import State
+from scopa.server.moderation.deletion import Deletions
 from scopa.server.pacing import Pacer
 from scopa.server.players.registry import Players
 from scopa.server.settings import Settings
-from scopa.server.store import Database, QueryError, StoreError
+from scopa.server.store import Database, QueryError, StoreError, totals
 from scopa.server.store.entries import Entry, Joined
 
 VERSION = version("scopa")
@@ -47,6 +48,8 @@ class Core:
             database, self.committer, self.feeds, self.presence, self.clock, self.pacer, settings
         )
         self.results = Results(database, self.pacer)
+        self.results.on_added.append(totals.add)
+        self.deletions = Deletions(database, self.committer, self.results, self.clock, self.pacer)
         self.committer.on_committed.append(self._on_committed)
         periodic = PeriodicTasks(database, self.committer, self.feeds, self.clock)
         ladders = self._scheduler = scheduler.LadderScheduler(
@@ -61,6 +64,8 @@ class Core:
             (presence.PERIOD, self.presence.update),
             (2, periodic.poll),
             (60, self.players.prune),
+            (2, self.deletions.resume),
+            (1, self._follow_deletions),
             (min(settings.retention or 10, 10), partial(periodic.prune, settings.retention)),
             (scheduler.TICK, ladders.tick),
             (min(settings.retention or 60, 60), partial(ladders.prune, settings.retention)),
@@ -104,6 +109,10 @@ class Core:
                     log.info("database available again")
                 else:
                     log.error("database unavailable", cause=cause)
+
+    async def _follow_deletions(self) -> None:
+        if self.players.deleted_lately:
+            await self.deletions.reload_joins()
 
     def _on_committed(self, entry: Entry, state: State) -> None:
         match_id = state.spec.id

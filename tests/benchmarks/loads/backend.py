@@ -39,3 +39,23 @@ async def list_labelled(caller, size):
     yield
     await flood(size, lambda _: admin.ListMatches(labels=_LABELS, page_size=500))
     yield
+
+
+@load(2000)
+async def delete_player(caller, size):
+    """DeletePlayer for a player with {} running matches"""
+    admin = caller.connect(token=ADMIN_TOKEN)
+    await _start_matches(admin, caller, size)
+    yield
+    await flood(1, lambda _: admin.DeletePlayer(name=caller.name))
+    yield
+
+
+@load(100)
+async def list_players(caller, size):
+    """{} calls of ListPlayers for 500"""
+    admin = caller.connect(token=ADMIN_TOKEN)
+    await flood(500, lambda n: admin.CreatePlayer(display_name=f"Player {n}"))
+    yield
+    await flood(size, lambda _: admin.ListPlayers(page_size=500))
+    yield

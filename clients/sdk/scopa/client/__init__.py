@@ -7,6 +7,7 @@ from scopa.client.admin import AdminClient
 from scopa.client.client import Client, connect
 from scopa.client.errors import ScopaError
 from scopa.client.play import Play
+from scopa.client.players import PlayerInfo, PlayerTotals
 from scopa.client.tls import Tls
 from scopa.client.values import (
     Limits,
@@ -33,8 +34,10 @@ __all__ = [
     "MatchLost",
     "MatchStatus",
     "Play",
+    "PlayerInfo",
     "PlayerJoined",
     "PlayerLeft",
+    "PlayerTotals",
     "Policy",
     "Presence",
     "ResultsPage",

@@ -1,32 +1,47 @@
 """The administrator's calls."""
 
 import contextlib
+import math
 from collections.abc import AsyncGenerator, Mapping
 
 from scopa.client.connection import Connection, new_request_id
 from scopa.client.ladders import Ladder, decode_ladder
 from scopa.client.messages import decode_match, encode_time_control
+from scopa.client.players import PlayerAdmin
 from scopa.client.values import MatchInfo, ResultsPage, TimeControl
 from scopa.engine import PRESETS, Rules
 from scopa.v1 import admin_service_pb2 as pb
 from scopa.wire.rules import encode_rule_options
 
 
-class AdminClient:
+class AdminClient(PlayerAdmin):
     """`Client.admin`, for a client that connected with the administrator's token."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._call = connection.call
+        super().__init__(connection)
 
-    async def create_player(self, name: str) -> str:
-        """Create a player, even where registration is closed, and give their token."""
-        request = pb.CreatePlayerRequest(name=name, request_id=new_request_id())
+    async def create_player(
+        self, name: str, *, external_id: str = "", display_name: str = "", lifetime: float | None = None
+    ) -> str:
+        """Create a player, even where registration is closed, and give their token.
+
+        If `name` is empty the server makes one up. `lifetime` is the token's, in seconds.
+        """
+        request = pb.CreatePlayerRequest(
+            name=name,
+            request_id=new_request_id(),
+            external_id=external_id,
+            display_name=display_name,
+            token_lifetime_seconds=_whole_seconds(lifetime),
+        )
         return (await self._call("AdminService/CreatePlayer", request, pb.CreatePlayerResponse)).token
 
-    async def create_token(self, name: str) -> str:
+    async def create_token(self, name: str, *, lifetime: float | None = None) -> str:
         """Give a further token for a player."""
-        request = pb.CreateTokenRequest(name=name, request_id=new_request_id())
+        request = pb.CreateTokenRequest(
+            name=name, request_id=new_request_id(), token_lifetime_seconds=_whole_seconds(lifetime)
+        )
         return (await self._call("AdminService/CreateToken", request, pb.CreateTokenResponse)).token
 
     async def revoke_tokens(self, name: str) -> None:
@@ -96,3 +111,9 @@ class AdminClient:
             if not page.next_page_token:
                 return
             request.page_token = page.next_page_token
+
+
+def _whole_seconds(lifetime: float | None) -> int:
+    if lifetime is not None and lifetime <= 0:
+        raise ValueError(f"a token's lifetime must be above 0 seconds, not {lifetime}")
+    return math.ceil(lifetime or 0)

@@ -1,7 +1,7 @@
 """The calls of the game service."""
 
 import contextlib
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Mapping
 
 from scopa.client.admin import AdminClient
 from scopa.client.connection import Connection, new_request_id
@@ -33,15 +33,17 @@ async def connect(
     tls: Tls | None = None,
     patience: float | None = 60,
     on_outage: Callable[[ScopaError | None], None] | None = None,
+    renew_token: Callable[[], Awaitable[str]] | None = None,
 ) -> AsyncIterator["Client"]:
     """A client of the server at HOST:PORT, for the length of an `async with`.
 
     If no server answers, this raises ScopaError at once. If the server goes away later, calls wait for it
     for `patience` seconds, or for ever if that is None. `on_outage` is called with the error when the
-    server goes away, and with None when it is back.
+    server goes away, and with None when it is back. `renew_token` is called for a new token when the
+    server says that the token has expired; calls and streams then go on.
     Raises ValueError for a malformed address, token or TLS file.
     """
-    connection = Connection(address, tls, patience, on_outage)
+    connection = Connection(address, tls, patience, on_outage, renew_token)
     try:
         request = pb.GetServerInfoRequest(all_rules=True)
         info = await connection.call("GameService/GetServerInfo", request, pb.GetServerInfoResponse)

@@ -6,7 +6,7 @@ import random
 import re
 import secrets
 import time
-from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Iterator
 from typing import Any, TypeVar
 
 import grpc
@@ -55,6 +55,7 @@ class Connection:
         tls: Tls | None = None,
         patience: float | None = 60,
         on_outage: Callable[[ScopaError | None], None] | None = None,
+        renew_token: Callable[[], Awaitable[str]] | None = None,
     ) -> None:
         self.address = address.strip()
         parts = _ADDRESS.fullmatch(self.address)
@@ -66,7 +67,7 @@ class Connection:
             self._options.append(("grpc.enable_http_proxy", 0))
         if tls and tls.server_name:
             self._options.append(("grpc.ssl_target_name_override", tls.server_name))
-        self._patience, self._on_outage = patience, on_outage
+        self._patience, self._on_outage, self._renew_token = patience, on_outage, renew_token
         self._metadata: tuple[tuple[str, str], ...] = ()
         self._reached = self._down = self._closed = False
         self._channel = self._open()
@@ -193,6 +194,8 @@ class Connection:
         if error.reason in ("RATE_LIMITED", "TOO_MANY_STREAMS"):
             if backoff.waited() >= _LIMIT_PATIENCE and not self._down:
                 raise error
+        elif error.reason == "TOKEN_EXPIRED" and self._renew_token:
+            self.use_token(await self._renew_token())
         elif not (self._reached or error.reason):
             raise ScopaError(StatusCode.UNAVAILABLE, UNREACHABLE, self._cannot_reach(error))
         elif error.code in _BROKEN or error.message.startswith("Stream removed"):

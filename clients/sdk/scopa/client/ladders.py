@@ -82,6 +82,7 @@ class Entrant(NamedTuple):
     points: dict[Category, int]
     thinking: Thinking
     thinking_alone: Thinking
+    display_name: str = ""
 
 
 class Pairing(NamedTuple):

@@ -64,6 +64,7 @@ def decode_time_control(message: rules_pb2.TimeControl) -> TimeControl | None:
 
 
 def decode_match(message: match_pb2.Match) -> MatchInfo:
+    display_names = tuple(seat.display_name for seat in message.seats)
     return MatchInfo(
         id=message.id,
         status=STATUS.decode(message.status),
@@ -80,6 +81,7 @@ def decode_match(message: match_pb2.Match) -> MatchInfo:
         ladder_id=message.ladder_id,
         labels=Labels(message.labels),
         ended=message.end_time.ToDatetime(UTC) if message.HasField("end_time") else None,
+        display_names=display_names if any(display_names) else (),
     )
 
 

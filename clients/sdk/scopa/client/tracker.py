@@ -83,7 +83,7 @@ class Tracker:
     def _apply(self, cursor: MatchCursor, message: events_pb2.Event) -> Update | None:
         if message.HasField("player_joined"):
             joined = PlayerJoined(message.player_joined.seat, message.player_joined.player)
-            cursor.match = _reseat(cursor.match, *joined)
+            cursor.match = _reseat(cursor.match, *joined, message.player_joined.display_name)
             return Update(cursor.match, cursor.sequence, joined)
         if message.HasField("player_left"):
             left = PlayerLeft(message.player_left.seat, message.player_left.player)
@@ -101,7 +101,8 @@ class Tracker:
         return None if event is None else Update(cursor.match, cursor.sequence, event)
 
 
-def _reseat(match: MatchInfo, seat: int, player: str) -> MatchInfo:
-    seats = list(match.seats)
+def _reseat(match: MatchInfo, seat: int, player: str, display_name: str = "") -> MatchInfo:
+    seats, shown = list(match.seats), list(match.display_names or [""] * len(match.seats))
+    shown[seat] = display_name
     seats[seat] = Seat(player, seats[seat].side, joined=bool(player))
-    return match._replace(seats=tuple(seats))
+    return match._replace(seats=tuple(seats), display_names=tuple(shown) if any(shown) else ())

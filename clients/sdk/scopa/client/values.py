@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from scopa.client.errors import ScopaError
 from scopa.engine import DealEnded, Event, Outcome, Rules, View
+from scopa.engine.display_names import shown_names
 
 
 class MatchStatus(StrEnum):
@@ -54,6 +55,7 @@ class MatchInfo(NamedTuple):
     # None until it is over, and in an update that an event caused: events have no time. So that such an
     # update's match equals the one that `get_match` gives, comparisons leave this field out.
     ended: datetime | None = None
+    display_names: tuple[str, ...] = ()  # by seat, with "" for a player who has none; empty if none has
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, MatchInfo) and self._compared() == other._compared()
@@ -71,6 +73,11 @@ class MatchInfo(NamedTuple):
     def players(self) -> tuple[str, ...]:
         """The names, by seat."""
         return tuple(seat.player for seat in self.seats)
+
+    @property
+    def shown_names(self) -> tuple[str, ...]:
+        """What to call the players on a screen, by seat. Where two could be confused, it adds their names."""
+        return shown_names(self.players, self.display_names)
 
 
 class Snapshot(NamedTuple):

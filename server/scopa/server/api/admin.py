@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from scopa.server.api import requests
+from scopa.server.api import display_names, requests
 from scopa.server.api.call import Call
 from scopa.server.api.ladder_messages import encode_ladder
 from scopa.server.api.player_messages import encode_time
@@ -64,12 +64,14 @@ def _abort_unreadable(tx: Transaction, match_id: str, detail: str, now: int) -> 
 async def list_ladders(call: Call, request: pb.ListLaddersRequest) -> pb.ListLaddersResponse:
     size = requests.page_size_of(request.page_size, call.core.settings.limits.max_page_size)
     found = await call.core.ladders.open_ladders(call.caller.key, requests.page_token_of(request), size)
-    return pb.ListLaddersResponse(
+    response = pb.ListLaddersResponse(
         ladders=[
             encode_ladder(standings) if standings else Ladder(id=key) for key, standings in found.items()
         ],
         next_page_token=max(found) if len(found) == size else "",
     )
+    await display_names.add_to_ladders(call, response.ladders)
+    return response
 
 
 async def enforce_revocations(core: Core, streams: Streams) -> None:

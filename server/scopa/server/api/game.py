@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from scopa.engine import PRESETS, Record, format_record
-from scopa.server.api import requests
+from scopa.server.api import display_names, requests
 from scopa.server.api.call import Call, uninterrupted
 from scopa.server.api.labels import labels_of
 from scopa.server.api.moves import observe_move
@@ -151,6 +151,7 @@ async def list_matches(call: Call, request: pb.ListMatchesRequest) -> pb.ListMat
                 response.matches.append(encode_match(spec, summary, match.ended_ms))
         except Exception as error:  # one damaged match must not hide the others
             call.core.committer.unreadable.add(match.id, error)
+    await display_names.add_to_matches(call, response.matches)
     return response
 
 
@@ -194,7 +195,8 @@ async def export_record(call: Call, request: pb.ExportRecordRequest) -> pb.Expor
     if state.spec.withheld:
         raise Refusal(Reason.RECORD_NOT_READY, "another match of its ladder still depends on these cards")
     await call.core.pacer.wait(call.caller.key, loaded.cost_of_deals)
-    record = Record.of(state.match, state.players, state.spec.id)
+    shown = [loaded.display_names.get(player, "") for player in state.players]
+    record = Record.of(state.match, state.players, state.spec.id, shown)
     return pb.ExportRecordResponse(
         record=format_record(replace(record, automatic_turns=state.automatic_turns))
     )

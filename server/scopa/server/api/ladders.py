@@ -5,7 +5,7 @@ import re
 
 from scopa.engine import PRESETS, Rules
 from scopa.engine.shuffle import new_seed
-from scopa.server.api import requests
+from scopa.server.api import display_names, requests
 from scopa.server.api.call import Call
 from scopa.server.api.ladder_messages import encode_ladder, encode_result
 from scopa.server.errors import Reason, Refusal
@@ -96,7 +96,9 @@ async def list_results(call: Call, request: pb.ListLadderResultsRequest) -> pb.L
 
 
 async def _ladder(call: Call, ladder_id: str) -> ladder_pb2.Ladder:
-    return encode_ladder(await call.core.ladders.standings(call.caller.key, ladder_id))
+    ladder = encode_ladder(await call.core.ladders.standings(call.caller.key, ladder_id))
+    await display_names.add_to_ladders(call, [ladder])
+    return ladder
 
 
 def _terms_of(request: pb.CreateLadderRequest) -> Terms:

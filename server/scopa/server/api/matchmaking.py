@@ -3,7 +3,6 @@
 from scopa.server.api import requests
 from scopa.server.api.call import Call, uninterrupted
 from scopa.server.api.labels import labels_of
-from scopa.server.matches.messages import encode_match
 from scopa.server.store.requests import recall
 from scopa.v1 import admin_service_pb2 as pb
 
@@ -25,4 +24,4 @@ async def start_match(call: Call, request: pb.StartMatchRequest) -> pb.StartMatc
         core.house_bots.require_able(players, rules)
         spec = core.lobby.new_spec(rules, players, clock, private=request.private, labels=labels)
         loaded = await core.lobby.start(caller, identity, spec)
-    return pb.StartMatchResponse(match=encode_match(loaded.state.spec, loaded.state.summary, loaded.ended_ms))
+    return pb.StartMatchResponse(match=loaded.snapshot(None, core.clock.now()).match)

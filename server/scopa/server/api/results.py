@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from scopa.server.api import requests
+from scopa.server.api import display_names, requests
 from scopa.server.api.call import Call
 from scopa.server.api.channel import Channel
 from scopa.server.api.streams import Stream
@@ -30,6 +30,7 @@ async def list_results(call: Call, request: pb.ListResultsRequest) -> pb.ListRes
         response.next_cursor = cursor
         if (length := length + message.ByteSize()) > _MAX_RESPONSE:
             break
+    await display_names.add_to_matches(call, response.matches)
     return response
 
 
@@ -48,9 +49,12 @@ async def _send_results(call: Call, stream: Stream, page: ResultsPage) -> None:
     try:
         while True:
             cursor = page.start
-            async for match, cursor in call.core.pacer.each(call.caller.key, Cost.ROW, page.results):
+            paced = call.core.pacer.each(call.caller.key, Cost.ROW, page.results)
+            messages = [_encode(call, match) async for match, _ in paced]
+            await display_names.add_to_matches(call, messages)
+            for message, (_, cursor) in zip(messages, page.results, strict=True):
                 await stream.drained()
-                response = pb.WatchResultsResponse(matches=[_encode(call, match)], next_cursor=cursor)
+                response = pb.WatchResultsResponse(matches=[message], next_cursor=cursor)
                 stream.send(response.SerializeToString())
             if len(page.results) < _STREAMED_AT_ONCE:
                 await call.core.results.wait_for_more(page)

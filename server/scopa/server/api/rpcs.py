@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from google.protobuf.message import Message
 
-from scopa.server.api import admin, game, ladders, matchmaking, play, results, watch
+from scopa.server.api import admin, game, ladders, matchmaking, play, players, results, watch
 from scopa.server.api.call import Call
 from scopa.server.api.channel import Channel
 from scopa.v1 import admin_service_pb2 as admin_pb
@@ -93,6 +93,14 @@ RPCS = (
     Unary(admin_pb.CreatePlayerRequest, admin_pb.CreatePlayerResponse, admin.create_player, Token.ADMIN),
     Unary(admin_pb.CreateTokenRequest, admin_pb.CreateTokenResponse, admin.create_token, Token.ADMIN),
     Unary(admin_pb.RevokeTokensRequest, admin_pb.RevokeTokensResponse, admin.revoke_tokens, Token.ADMIN),
+    Unary(admin_pb.GetPlayerRequest, admin_pb.GetPlayerResponse, players.get_player, Token.ADMIN),
+    Unary(admin_pb.ListPlayersRequest, admin_pb.ListPlayersResponse, players.list_players, Token.ADMIN),
+    Unary(
+        admin_pb.SetDisplayNameRequest, admin_pb.SetDisplayNameResponse, players.set_display_name, Token.ADMIN
+    ),
+    Unary(admin_pb.SuspendPlayerRequest, admin_pb.SuspendPlayerResponse, players.suspend_player, Token.ADMIN),
+    Unary(admin_pb.RestorePlayerRequest, admin_pb.RestorePlayerResponse, players.restore_player, Token.ADMIN),
+    Unary(admin_pb.DeletePlayerRequest, admin_pb.DeletePlayerResponse, players.delete_player, Token.ADMIN),
     Unary(admin_pb.AbortMatchRequest, admin_pb.AbortMatchResponse, admin.abort_match, Token.ADMIN),
     Unary(admin_pb.ListLaddersRequest, admin_pb.ListLaddersResponse, admin.list_ladders, Token.ADMIN),
     Unary(admin_pb.StartMatchRequest, admin_pb.StartMatchResponse, matchmaking.start_match, Token.ADMIN),

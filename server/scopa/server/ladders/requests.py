@@ -16,6 +16,7 @@ from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.ids import new_id
 from scopa.server.matches.proposals import SERVER
 from scopa.server.pacing import Cost, Pacer
+from scopa.server.players import lookup
 from scopa.server.store import Database, Transaction, requests
 from scopa.server.store import ladders as stored
 from scopa.server.store.requests import Request
@@ -42,9 +43,12 @@ class _Rated(NamedTuple):
     ratings: dict[str, Rating]
     tallies: transaction.Tallies
     settled: int
+    entrants: set[str]
     fresh_until: float
 
     def is_good_for(self, ladder: Ladder) -> bool:
+        if self.entrants != ladder.entrants.keys():  # such as after a deletion, which renames an entrant
+            return False
         return self.settled == ladder.settled or (not ladder.end and time.monotonic() < self.fresh_until)
 
 
@@ -81,6 +85,7 @@ class LadderRequests:
                 raise Refusal(
                     Reason.TOO_MANY_LADDERS, f"you have {MAX_OPEN_LADDERS} ladders that are not over"
                 )
+            lookup.require_may_play(tx, [creator, *players])
             transaction.add(tx, ladder)
             return ladder_id
 
@@ -92,6 +97,7 @@ class LadderRequests:
 
     async def join(self, ladder_id: str, player: str) -> None:
         def enter(tx: Transaction, ladder: Ladder) -> None:
+            lookup.require_may_play(tx, [player])
             if ladder.terms.format is Format.PERMANENT:
                 house_bots = self._house_bots.able_to_play(ladder.terms.rules)
                 for dropped in permanent.admit(ladder, player, house_bots, self._now()):
@@ -153,7 +159,7 @@ class LadderRequests:
             rated = self._rated.get(ladder_id)
             if not rated or not rated.is_good_for(ladder):
                 ladder, tallies = await self._database.read(transaction.read_with_tallies, ladder_id)
-                rated = await asyncio.to_thread(_rate, tallies, ladder.settled)
+                rated = await asyncio.to_thread(_rate, tallies, ladder)
                 self._rated.pop(ladder_id, None)
                 self._rated[ladder_id] = rated
                 if len(self._rated) > _CACHED_RATINGS:
@@ -201,11 +207,12 @@ class LadderRequests:
         return self._clock.now() / 1000
 
 
-def _rate(tallies: transaction.Tallies, settled: int) -> _Rated:
+def _rate(tallies: transaction.Tallies, ladder: Ladder) -> _Rated:
     """The result is cached for twenty times as long as it took, which limits rating to 5% of a core."""
     started = time.thread_time()
     ratings = rate(tallies)
-    return _Rated(ratings, tallies, settled, time.monotonic() + 20 * (time.thread_time() - started))
+    fresh_until = time.monotonic() + 20 * (time.thread_time() - started)
+    return _Rated(ratings, tallies, ladder.settled, set(ladder.entrants), fresh_until)
 
 
 def _require_creator(ladder: Ladder, player: str) -> None:

@@ -26,6 +26,7 @@ from scopa.server.matches.proposals import OTHER_WEIGHT, Done, Proposal
 from scopa.server.matches.state import Events, State
 from scopa.server.matches.unreadable import UnreadableMatches
 from scopa.server.pacing import Pacer
+from scopa.server.players import lookup
 from scopa.server.store import Database, StoreError, Transaction, codec
 from scopa.server.store import matches as stored
 from scopa.server.store.database import CommitsLost
@@ -171,11 +172,12 @@ class Committer:
             return
         started, known = time.monotonic(), {each.id: len(each.log) for each in stale}
         try:
-            logs = await self._database.read(_read_new_entries, known, self._last_entries(stale))
+            logs, shown = await self._database.read(_read_new_entries, known, self._last_entries(stale))
         except StoreError:
             self._stale.update(known)
             raise
         for loaded in stale:
+            loaded.display_names.update(shown.get(loaded.id, ()))
             try:
                 loaded.extend(codec.decode_entry(*columns) for columns in logs.get(loaded.id, ()))
             except Exception as error:  # whatever is wrong with this match must not stop the others
@@ -285,16 +287,18 @@ class Committer:
         changes = [step for step in row_changes if step.loaded.id in appended]
         if changes:
             stored.update(tx, [step.state.row for step in changes])
+        joiners = [(step.loaded, step.entry.player) for step in changes if isinstance(step.entry, Joined)]
+        shown = lookup.require_may_play(tx, (player for _, player in joiners))
+        for loaded, player in joiners:
+            if player in shown:
+                loaded.display_names[player] = shown[player]
         for step in changes:
             if step.proposal.in_same_transaction:
                 step.proposal.in_same_transaction(tx)
         if endings := [step.state for step in changes if step.state.outcome]:
             for hook in self.on_ending:
                 hook(tx, endings, self._clock.now())
-        joins = [
-            f"{each.loaded.id} {each.entry.player}" for each in changes if isinstance(each.entry, Joined)
-        ]
-        tx.notify([*appended, *joins])
+        tx.notify([*appended, *(f"{loaded.id} {player}" for loaded, player in joiners)])
         return appended
 
     def _last_entries(self, matches: Iterable[LoadedMatch]) -> list[LastEntry]:
@@ -327,9 +331,12 @@ def _trace_commit(steps: list[_Step], started: float, failed: bool) -> None:
 
 def _read_new_entries(
     tx: Transaction, known: dict[str, int], last_entries: list[LastEntry]
-) -> dict[str, list[codec.EntryColumns]]:
+) -> tuple[dict[str, list[codec.EntryColumns]], dict[str, dict[str, str]]]:
+    """The entries by match, and the display names in the matches that somebody has joined."""
     stored.require_stored(tx, last_entries)
-    return stored.read_logs(tx, known)
+    logs = stored.read_logs(tx, known)
+    joined = [match_id for match_id, log in logs.items() if any(columns[1] == "join" for columns in log)]
+    return logs, lookup.display_names_by_match(tx, joined)
 
 
 def _loaded_for(proposal: Proposal) -> LoadedMatch | None:

@@ -9,8 +9,9 @@ A field is a tag and then a varint, or a tag, a length and that many bytes. Numb
 include every card and seat, are their own varint, so the templates below write them with %c.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from types import MappingProxyType
 
 from google.protobuf.message import Message
 
@@ -94,9 +95,10 @@ _PLAYS, _LEGAL_MOVES = _MoveFields(_tag(View, "plays")), _MoveFields(_tag(View, 
 class EventEncoder:
     """Encodes the events of one match. It keeps the parts of a view that the next turn can use again."""
 
-    __slots__ = ("_encoded_piles", "_encoded_plays", "_event_start", "_piles", "_turn")
+    __slots__ = ("_display_names", "_encoded_piles", "_encoded_plays", "_event_start", "_piles", "_turn")
 
-    def __init__(self, match_id: str) -> None:
+    def __init__(self, match_id: str, display_names: Mapping[str, str] = MappingProxyType({})) -> None:
+        self._display_names = display_names
         self._event_start = _EVENT_START % (len(match_id), match_id.encode())
         self._turn, self._encoded_plays = -1, b""
         self._piles: object = None
@@ -120,7 +122,7 @@ class EventEncoder:
                 body = _MOVE_PLAYED % (_VARINT[turn], seat, sweep, _PLAYED_MOVE[move.notation])
                 frames += _event_prefix(len(body), len(header), _MOVE_PLAYED_TAG) + body + header
             else:
-                body = encode_other_event(state, event).SerializeToString()
+                body = encode_other_event(state, event, self._display_names).SerializeToString()
                 frames += _event_prefix(len(body), len(header)) + body + header
         return frames, None
 

@@ -1,7 +1,7 @@
 """A match in memory, and the streams that follow it."""
 
 import time
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 
 from scopa.server.errors import Reason, Refusal
@@ -10,7 +10,7 @@ from scopa.server.matches.frames import EventEncoder, presence_frame, snapshot_f
 from scopa.server.matches.messages import encode_snapshot
 from scopa.server.matches.state import Events, State
 from scopa.server.pacing import Cost, Pacer
-from scopa.server.store.entries import Entry, Left
+from scopa.server.store.entries import Entry, Joined, Left
 from scopa.server.store.specs import Spec
 from scopa.v1.events_pb2 import Snapshot
 
@@ -29,13 +29,14 @@ class Follower:
 class LoadedMatch:
     __slots__ = (
         *("__weakref__", "_checkpoint", "_encoder", "followers", "id", "last_used", "log", "lost"),
-        *("ended_ms", "away_players", "shown_at", "state", "up_to_date_at"),
+        *("away_players", "display_names", "ended_ms", "shown_at", "state", "up_to_date_at"),
     )
 
     def __init__(self, spec: Spec, log: Iterable[Entry] = ()) -> None:
         self.id = spec.id
         self.log: list[Entry] = []
         self.state = State.initial(spec)
+        self.display_names: dict[str, str] = {}  # by name, as they were when the match was loaded
         self.followers: set[Follower] = set()
         self.away_players: Container[str] = ()
         self.lost: Refusal | None = None  # why this server can no longer follow the match
@@ -46,7 +47,7 @@ class LoadedMatch:
         self.up_to_date_at = 0.0  # `log` has every entry that was committed before this
         # A recent position in the log and the state there, so that resuming rarely replays the whole log.
         self._checkpoint = 0, self.state
-        self._encoder = EventEncoder(spec.id)
+        self._encoder = EventEncoder(spec.id, self.display_names)
         self.extend(log)
 
     @property
@@ -84,7 +85,19 @@ class LoadedMatch:
             self.state, player, self.moment(now, time.monotonic()).turn_ms, self.ended_ms
         )
         snapshot.away_seats.extend(self.away_seats)
+        if self.display_names:
+            for seat in snapshot.match.seats:
+                seat.display_name = self.display_names.get(seat.player, "")
         return snapshot
+
+    def rename_joins(self, players: Mapping[int, str]) -> None:
+        """Take over the names that the stored log has at these positions, after a player's deletion."""
+        for position, player in players.items():
+            entry = self.log[position] if position < len(self.log) else None
+            if isinstance(entry, Joined) and entry.player != player:
+                self.log[position] = entry._replace(player=player)
+                self.display_names.pop(entry.player, None)
+                self._checkpoint = 0, State.initial(self.state.spec)
 
     def extend(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
@@ -132,7 +145,7 @@ class LoadedMatch:
         position, state = self._checkpoint
         if state.sequence > after:
             position, state = 0, State.initial(state.spec)
-        encoder = EventEncoder(self.id)
+        encoder = EventEncoder(self.id, self.display_names)
         while missing := self.log[position:]:
             async for entry in pacer.each(follower.caller, Cost.ENTRY, missing):
                 state, events = state.apply(entry)

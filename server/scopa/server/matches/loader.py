@@ -14,7 +14,8 @@ from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.proposals import Proposal
 from scopa.server.matches.unreadable import UnreadableMatches
 from scopa.server.pacing import Cost, Pacer
-from scopa.server.store import Database, codec
+from scopa.server.players import lookup
+from scopa.server.store import Database, Transaction, codec
 from scopa.server.store import matches as stored
 from scopa.server.store.matches import StoredMatch
 
@@ -83,7 +84,7 @@ class Loader:
         self._work.set()
         try:
             ids = [load.match_id for _, load in wanted]
-            found = await self._database.read(stored.read_matches, ids, _ENTRIES_PER_READ)
+            found = await self._database.read(_read_matches, ids)
         except Exception as error:
             if not isinstance(error, Refusal):
                 log.exception("matches could not be read")
@@ -118,6 +119,7 @@ class Loader:
 
     async def _replay(self, caller: str, match: StoredMatch) -> LoadedMatch:
         loaded = LoadedMatch(codec.decode_spec(match.id, match.spec, match.withheld, match.labels))
+        loaded.display_names.update(match.display_names)
         async for columns in self._pacer.each(caller, Cost.ENTRY, match.log):
             loaded.extend([codec.decode_entry(*columns)])
         loaded.ended_ms = match.ended_ms or loaded.ended_ms
@@ -134,3 +136,10 @@ class Loader:
             return False
         del self.loads[load.match_id]
         return True
+
+
+def _read_matches(tx: Transaction, match_ids: list[str]) -> list[StoredMatch | None]:
+    found = stored.read_matches(tx, match_ids, _ENTRIES_PER_READ)
+    if shown := lookup.display_names_by_match(tx, [match.id for match in found if match]):
+        return [match and match._replace(display_names=shown.get(match.id, {})) for match in found]
+    return found

@@ -21,6 +21,7 @@ from scopa.server.matches.presence import Presence
 from scopa.server.matches.proposals import SERVER, Done
 from scopa.server.matches.state import State
 from scopa.server.pacing import Pacer
+from scopa.server.players import lookup
 from scopa.server.settings import Settings
 from scopa.server.store import Database, StoreError, Transaction, presence, requests
 from scopa.server.store import matches as stored
@@ -82,6 +83,7 @@ class Lobby:
             seats = {name: spec.reserved.index(name) if name in spec.reserved else 0 for name in players}
             joins: list[Entry] = [Joined(now, seat, name) for name, seat in seats.items()]
             matches.append(LoadedMatch(spec, joins or [Opened(now)]))
+        _check_players(tx, matches)
         added = stored.insert(tx, [(loaded.state.spec, loaded.state.row, loaded.log) for loaded in matches])
         matches = [loaded for loaded in matches if loaded.id in added]
         tx.notify([" ".join((loaded.id, *loaded.state.players)) for loaded in matches])
@@ -228,3 +230,15 @@ class Lobby:
     def _lock(self, key: object) -> asyncio.Semaphore:
         """One for each player, so that two requests cannot both pass their limit, and one for each queue."""
         return self._pacer.at_most(1, ("lobby", key))
+
+
+def _check_players(tx: Transaction, matches: Sequence[LoadedMatch]) -> None:
+    """Refuse new matches with a suspended or deleted player, and give the matches their display names.
+
+    A ladder's are not refused, because such a player is withdrawn from the ladder first.
+    """
+    names = {player for loaded in matches for player in loaded.state.players}
+    in_ladder = all(loaded.state.spec.ladder_id for loaded in matches)
+    shown = lookup.display_names(tx, names) if in_ladder else lookup.require_may_play(tx, names)
+    for loaded in matches:
+        loaded.display_names.update({name: shown[name] for name in loaded.state.players if name in shown})

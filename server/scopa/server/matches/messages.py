@@ -1,5 +1,7 @@
 """A match's state and events as messages, for one viewer."""
 
+from collections.abc import Mapping
+
 from scopa.engine import DealEnded, Event, MatchEnded
 from scopa.engine.shuffle import hash_seed
 from scopa.server.matches.state import PlayerJoined, PlayerLeft, State
@@ -67,10 +69,13 @@ def encode_snapshot(
     return message
 
 
-def encode_other_event(state: State, event: Event | PlayerJoined | PlayerLeft) -> events_pb2.Event:
+def encode_other_event(
+    state: State, event: Event | PlayerJoined | PlayerLeft, display_names: Mapping[str, str]
+) -> events_pb2.Event:
     """An event that is the same for every viewer, without its match id and sequence."""
     if isinstance(event, PlayerJoined):
-        return events_pb2.Event(player_joined=events_pb2.PlayerJoined(**event._asdict()))
+        joined = events_pb2.PlayerJoined(**event._asdict(), display_name=display_names.get(event.player, ""))
+        return events_pb2.Event(player_joined=joined)
     if isinstance(event, PlayerLeft):
         return events_pb2.Event(player_left=events_pb2.PlayerLeft(**event._asdict()))
     message = encode_event(event)

@@ -1,13 +1,13 @@
 """Finds players in the database, by name or by external id."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
 from itertools import islice
 
 from scopa.engine.errors import quote
 from scopa.server.errors import Reason, Refusal
 from scopa.server.players.similar_names import similar_keys
-from scopa.server.store import Transaction
+from scopa.server.store import Transaction, matches
 from scopa.server.store import players as stored
 from scopa.server.store.players import Player
 from scopa.server.text import is_external_id, name_key
@@ -54,12 +54,25 @@ def display_names(tx: Transaction, names: Iterable[str]) -> dict[str, str]:
     return _display_names(stored.find_all(tx, {name_key(name) for name in names if name}))
 
 
+def display_names_by_match(tx: Transaction, match_ids: Collection[str]) -> dict[str, dict[str, str]]:
+    """Only for the matches in which somebody has one."""
+    seats = matches.players_of(tx, match_ids) if match_ids else []
+    shown = display_names(tx, (player for _, player in seats)) if seats else {}
+    by_match: dict[str, dict[str, str]] = {}
+    for match_id, player in seats:
+        if player in shown:
+            by_match.setdefault(match_id, {})[player] = shown[player]
+    return by_match
+
+
 def require_may_play(tx: Transaction, names: Iterable[str]) -> dict[str, str]:
     """Call this in every transaction that adds players to a match or ladder. Returns their display names.
 
     A deletion cannot finish before that transaction does, so it cannot miss what the transaction writes.
     """
     keys = {name: name_key(name) for name in names if name}
+    if not keys:
+        return {}
     found = {player.name: player for player in stored.find_all(tx, keys.values(), keep=True)}
     for name in keys:
         if name not in found:

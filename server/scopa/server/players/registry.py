@@ -53,6 +53,7 @@ class Players:
         self._database = database
         self._max_name_length = max_name_length
         self.grants = GrantCache(database)
+        self.deleted_lately = False  # whether any replica has been deleting a player in the last seconds
         self._house_bots: dict[str, Grant] = {}  # by token hash
         self._registered: set[str] = set()  # a cache of names, emptied when a player is deleted
 
@@ -125,6 +126,14 @@ class Players:
         log.info("tokens revoked", player=player.name)
         return player
 
+    async def set_display_name(self, name_or_id: str, display_name: str) -> None:
+        shown = valid_display_name(display_name) or None
+
+        def change(tx: Transaction) -> None:
+            stored.update(tx, locked(tx, name_or_id), display_name=shown, display_name_ms=stored.now_ms(tx))
+
+        await self._database.write(change)
+
     async def resolve(self, names: list[str]) -> list[str]:
         """The names as they were registered. An empty one stays empty."""
         if self._registered.issuperset(names):
@@ -170,7 +179,8 @@ class Players:
     async def forget_revoked(self, now: int) -> Revocations:
         """Stop accepting the tokens that any replica has revoked lately, and return which they are."""
         revocations = await self.grants.forget_revoked(now)
-        if SignOut.DELETED in revocations.sessions.values():
+        self.deleted_lately = SignOut.DELETED in revocations.sessions.values()
+        if self.deleted_lately:
             self._registered.clear()
         return revocations
 

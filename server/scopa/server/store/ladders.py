@@ -43,6 +43,12 @@ def open_ids(tx: Transaction, after: str, size: int) -> list[str]:
     return [each for (each,) in tx.execute(sql, after, size)]
 
 
+def open_for(tx: Transaction, ladder_id: str) -> str | None:
+    return next(
+        (each for (each,) in tx.execute("SELECT open_for FROM ladders WHERE id = ?", ladder_id)), None
+    )
+
+
 def close(tx: Transaction, ladder_id: str) -> None:
     """Take a ladder off the scheduler's list and its creator's count, without reading its state."""
     tx.execute("UPDATE ladders SET open_for = NULL, idle_at = 0 WHERE id = ?", ladder_id)

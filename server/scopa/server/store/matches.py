@@ -5,6 +5,7 @@ A match needs no lock: the primary key of `commands` accepts only one entry for 
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from scopa.server.store import codec
@@ -38,6 +39,7 @@ class StoredMatch(NamedTuple):
     log: list[EntryColumns]
     labels: str | None
     ended_ms: int | None
+    display_names: Mapping[str, str] = MappingProxyType({})
 
 
 class ListedMatch(NamedTuple):
@@ -194,6 +196,11 @@ def unfinished(tx: Transaction, players: Collection[str]) -> list[tuple[str, str
     return tx.execute(sql, _column(players))
 
 
+def players_of(tx: Transaction, match_ids: Iterable[str]) -> list[tuple[str, str]]:
+    """(match id, player) for each player who sits in one of these matches or is invited to it."""
+    return tx.execute(f"SELECT match_id, player FROM seats WHERE match_id IN {_ids(tx)}", _column(match_ids))
+
+
 def count_joined(tx: Transaction, players: Collection[str]) -> dict[str, int]:
     """How many unfinished matches each of `players` has joined."""
     sql = f"""SELECT player, count(*) FROM seats
@@ -246,7 +253,7 @@ def prune(tx: Transaction, ended_before_ms: int, limit: int) -> int:
     counted = "(SELECT position FROM results WHERE match_id = matches.id) IS NOT NULL"
     sql = f"DELETE FROM matches WHERE id IN ({old}) AND {counted} RETURNING id"
     rows = tx.execute(sql, ended_before_ms, limit)
-    for table in ("seats", "commands"):
+    for table in ("seats", "former_seats", "commands"):
         tx.execute(f"DELETE FROM {table} WHERE match_id IN {_ids(tx)}", to_json(rows))
     return len(rows)
 

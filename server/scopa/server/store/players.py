@@ -73,6 +73,10 @@ def being_deleted(tx: Transaction, limit: int) -> list[Player]:
     return _select(tx, "WHERE placeholder IS NOT NULL LIMIT ?", limit)
 
 
+def with_placeholder(tx: Transaction, placeholder: str) -> Player | None:
+    return next(iter(_select(tx, "WHERE placeholder = ?", placeholder)), None)
+
+
 def first_key_from(tx: Transaction, start: str) -> str | None:
     """The smallest key of a name that is not less than `start`."""
     rows = tx.execute("SELECT name_key FROM players WHERE name_key >= ? ORDER BY name_key LIMIT 1", start)
@@ -95,6 +99,16 @@ def lock(tx: Transaction, player: Player) -> Player | None:
 def update(tx: Transaction, player: Player, **columns: object) -> None:
     sql = f"UPDATE players SET {', '.join(f'{name} = ?' for name in columns)} WHERE name_key = ? AND salt = ?"
     tx.execute(sql, *columns.values(), player.name_key, player.salt)
+
+
+def wait_for_keepers(tx: Transaction, player: Player) -> None:
+    """Wait for the transactions that have read this row by `find_all` with `keep`, and hold up later ones.
+
+    Only a change of the row's key conflicts with their lock, so this changes it and changes it back.
+    """
+    sql, changed = "UPDATE players SET name_key = ? WHERE name_key = ?", f"{player.name_key}~"
+    tx.execute(sql, changed, player.name_key)
+    tx.execute(sql, player.name_key, changed)
 
 
 def remove(tx: Transaction, player: Player) -> bool:

@@ -56,6 +56,7 @@ def _standing(entrant: Entrant) -> dict[str, Any]:
     rating, low, high = _rounded(entrant.rating).values() if entrant.rating else (None, None, None)
     return {
         "bot": entrant.player,
+        **({"display_name": entrant.display_name} if entrant.display_name else {}),
         "rating": rating,
         "low": low,
         "high": high,

@@ -1,10 +1,11 @@
 """A ladder in words and figures, the same for the terminal and the report."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from scopa.client.ladders import Entrant, Estimate, Ladder, LadderResult, SprtProgress, SprtVerdict
 from scopa.engine import Termination
+from scopa.engine.display_names import shown_names
 
 HEADINGS = ("bot", "rating", "95% interval", "wins", "matches", "won", "forfeits")
 
@@ -19,14 +20,34 @@ class Forfeit(NamedTuple):
 
 
 def relabel(ladder: Ladder, names: Mapping[str, str]) -> Ladder:
-    """`ladder` with each player's name on the server replaced by the name of their bot."""
+    """`ladder` with each player's name on the server replaced by the name in `names`, if it has one."""
     return ladder._replace(
-        entrants=tuple(each._replace(player=names[each.player]) for each in ladder.entrants),
+        entrants=tuple(each._replace(player=names.get(each.player, each.player)) for each in ladder.entrants),
         pairings=tuple(
-            each._replace(player=names[each.player], opponent=names[each.opponent])
+            each._replace(
+                player=names.get(each.player, each.player), opponent=names.get(each.opponent, each.opponent)
+            )
             for each in ladder.pairings
         ),
     )
+
+
+def relabel_results(results: Iterable[LadderResult], names: Mapping[str, str]) -> list[LadderResult]:
+    return [each._replace(players=tuple(names.get(name, name) for name in each.players)) for each in results]
+
+
+def names_for_people(ladder: Ladder) -> dict[str, str]:
+    """What screens and reports call each entrant."""
+    players = [each.player for each in ladder.entrants]
+    return dict(
+        zip(players, shown_names(players, [each.display_name for each in ladder.entrants]), strict=True)
+    )
+
+
+def for_people(ladder: Ladder) -> Ladder:
+    """`ladder` with `names_for_people` in place of both kinds of name."""
+    shown = relabel(ladder, names_for_people(ladder))
+    return shown._replace(entrants=tuple(each._replace(display_name="") for each in shown.entrants))
 
 
 def terms(ladder: Ladder) -> str:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scopa.cli.commands import admin_matches
+from scopa.cli.commands import admin_matches, admin_players
 from scopa.cli.commands.admin_call import AdminFlags, call_as_admin
 from scopa.cli.commands.flag_groups import with_flag_groups
 
@@ -14,32 +14,13 @@ if TYPE_CHECKING:
 admin = typer.Typer(
     help="Manage a server's players, matches and ladders.", no_args_is_help=True, rich_markup_mode=None
 )
-for command in (admin_matches.start_match, admin_matches.list_matches, admin_matches.results):
+for command in (
+    *admin_players.COMMANDS,
+    admin_matches.start_match,
+    admin_matches.list_matches,
+    admin_matches.results,
+):
     admin.command()(with_flag_groups(command))
-
-_Player = Annotated[str, typer.Argument(metavar="NAME", help="The player.")]
-
-
-@admin.command()
-@with_flag_groups
-def create_player(name: _Player, remote: AdminFlags) -> None:
-    """Create a player, and print their token."""
-    call_as_admin(remote, lambda client: client.admin.create_player(name.strip()))
-
-
-@admin.command()
-@with_flag_groups
-def create_token(name: _Player, remote: AdminFlags) -> None:
-    """Print a further token for a player."""
-    call_as_admin(remote, lambda client: client.admin.create_token(name.strip()))
-
-
-@admin.command()
-@with_flag_groups
-def revoke_tokens(name: _Player, remote: AdminFlags) -> None:
-    """Revoke every token of a player, and end their streams."""
-    call_as_admin(remote, lambda client: client.admin.revoke_tokens(name.strip()))
-    typer.echo(f"Revoked the tokens of {name.strip()}.", err=True)
 
 
 @admin.command()
@@ -72,6 +53,7 @@ def stop_ladder(
 
 
 async def _describe_ladders(client: "Client") -> str:
+    from scopa.engine.display_names import in_full
     from scopa.engine.text import printable
 
     lines = []
@@ -80,7 +62,7 @@ async def _describe_ladders(client: "Client") -> str:
             lines.append(f"{ladder_id}  unreadable")
         else:
             progress = f"{ladder.matches_settled:,} of {ladder.matches_planned:,} matches"
-            players = ", ".join(entrant.player for entrant in ladder.entrants)
+            players = ", ".join(in_full(each.player, each.display_name) for each in ladder.entrants)
             lines.append(
                 printable(f"{ladder_id}  {ladder.status}  by {ladder.creator}  {progress}  {players}")
             )

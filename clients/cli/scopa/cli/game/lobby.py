@@ -11,7 +11,7 @@ from scopa.cli.errors import CommandError
 from scopa.cli.game.match_request import MatchRequest
 from scopa.cli.game.rulebook import title
 from scopa.cli.game.terminal import QUIT, Terminal, tell
-from scopa.cli.game.terms import terms
+from scopa.cli.game.terms import named_in_full, terms
 from scopa.client import Client, MatchInfo, MatchStatus, ScopaError, Snapshot
 from scopa.engine.names import name_key
 
@@ -57,7 +57,8 @@ class Lobby:
             if request.allows(match) and (joined := await self._answer(match, request)):
                 return await self.wait_for_start(joined)
         if left := await anext(self._client.list_matches(mine=True, statuses=[MatchStatus.PLAYING]), None):
-            tell(f"You have an unfinished match ({', '.join(left.players)}): add --resume to go on with it.")
+            players = ", ".join(left.shown_names)
+            tell(f"You have an unfinished match ({players}): add --resume to go on with it.")
         if request.queues:
             mine = await self._client.find_match(rules=request.rules, time_control=request.clock)
         else:
@@ -92,7 +93,7 @@ class Lobby:
         seated = any(seat.player == self._me and seat.joined for seat in match.seats)
         has_seat = self._invites_me(match) or "" in match.players
         if match.status is MatchStatus.WAITING and has_seat and not seated:
-            self._show_terms(f"{match.players[0] or 'Its creator'} offers this match:", match)
+            self._show_terms(f"{named_in_full(match, 0) or 'Its creator'} offers this match:", match)
             await self._require_yes("Take a seat?")
         return await self.wait_for_start(await self._client.join_match(match_id))
 
@@ -210,13 +211,13 @@ class Lobby:
                         if _gives_way(mine, match, request) and await self._leave(mine):
                             return match
                     elif request.wants_challenger(match):
-                        challenge = f"{match.players[0]} challenges you to {title(match.rules)}"
+                        challenge = f"{named_in_full(match, 0)} challenges you to {title(match.rules)}"
                         tell(f"{challenge}, on other terms than yours: --join {match.id} shows them")
         raise AssertionError("a session ends only with an error")
 
     async def _answer(self, challenge: MatchInfo, request: MatchRequest) -> Snapshot | None:
         """Accept or decline it. Gives None if it was declined, or has been withdrawn meanwhile."""
-        challenger = challenge.players[0]
+        challenger = named_in_full(challenge, 0)
         self._show_terms(f"{challenger} challenges you:", challenge)
         if not (request.describes(challenge, self._me) or await self._confirm("Accept?")):
             await self._leave(challenge)
@@ -263,7 +264,7 @@ class Lobby:
         return not match.outcome and any(seat.player == self._me and not seat.joined for seat in match.seats)
 
     def _waiting_for(self, match: MatchInfo) -> str:
-        absent = [seat.player for seat in match.seats if not seat.joined]
+        absent = [named_in_full(match, number) for number, seat in enumerate(match.seats) if not seat.joined]
         names = [name for name in dict.fromkeys(absent) if name and name not in self._client.info.house_bots]
         if seats := absent.count(""):
             names.append("another player" if seats == 1 else f"{seats} more players")

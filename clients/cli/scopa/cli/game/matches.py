@@ -20,6 +20,7 @@ from scopa.cli.game.terminal import Terminal, cell, printable, tell
 from scopa.cli.remote import Remote
 from scopa.client import Client, MatchInfo, MatchStatus
 from scopa.engine import RecordError, parse_records
+from scopa.engine.display_names import shown_names
 
 
 def _connected(
@@ -81,6 +82,7 @@ def remote_row(match: MatchInfo) -> dict[str, Any]:
         "created": match.created.isoformat(),
         "preset": match.rules.preset,
         "players": match.players,
+        **({"display_names": match.display_names} if match.display_names else {}),
         "status": match.status,
         "totals": match.totals,
         "winner": match.outcome.winner if match.outcome else None,
@@ -131,4 +133,5 @@ def _cells(row: dict[str, Any]) -> tuple[str, ...]:
     state = row["termination"] or row["status"]
     if state == "score":
         state = "-".join(map(str, row["totals"]))
-    return row["id"], created, row["preset"], state, ", ".join(name or "(open)" for name in row["players"])
+    names = shown_names(row["players"], row.get("display_names", ()))
+    return row["id"], created, row["preset"], state, ", ".join(name or "(open)" for name in names)

@@ -148,7 +148,7 @@ def _verdict(record: Record, match: Match, found: "list[Mistake] | None") -> dic
 
 
 def _steps(record: Record, deck: Deck) -> Iterator[_Step]:
-    state, before = ViewerState(record.rules, record.players, deck), None
+    state, before = ViewerState(record.rules, record.players, deck, display_names=record.display_names), None
     automatic = set(record.automatic_turns)
     for match in record.replay():
         for event in events_between(before, match):

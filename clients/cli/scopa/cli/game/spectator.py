@@ -41,7 +41,13 @@ class Spectator:
         self.client, self.terminal, self.pace = client, terminal, pace
         self.match, self._opponents = snapshot.match, opponents
         limit = self.match.time_control.turn_limit if self.match.time_control else 0
-        self.state = ViewerState(self.match.rules, self.match.players, terminal.deck, turn_limit=limit)
+        self.state = ViewerState(
+            self.match.rules,
+            self.match.players,
+            terminal.deck,
+            turn_limit=limit,
+            display_names=self.match.display_names,
+        )
         self.page: list[Text] = []  # shown in place of the board, a screenful at a time
         self.note: list[Text] = []  # shown under the board
         self.notice: list[Text] = []  # shown there during the first turns, when there is no note
@@ -90,7 +96,9 @@ class Spectator:
                 if shown and isinstance(event, MovePlayed):
                     await self._pause_before(event)
                 players = names_as_typed(self.match.players, self._opponents)
-                self.state = self.state._replace(players=players).after(event)
+                self.state = self.state._replace(
+                    players=players, display_names=self.match.display_names
+                ).after(event)
                 if isinstance(event, TurnStarted):
                     elapsed = snapshot.turn_elapsed if sequence == snapshot.sequence else 0
                     self._turn_started = time.monotonic() - elapsed

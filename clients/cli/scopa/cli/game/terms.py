@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from scopa.cli.game.rulebook import title
 from scopa.cli.game.terminal import WIDTH, wrapped
 from scopa.client import MatchInfo, TimeControl
+from scopa.engine.display_names import in_full
 
 _LABEL = 7
 _NO_LIMIT = 30 * 86400  # a limit for one turn that is too long to be worth a mention
@@ -12,6 +13,7 @@ _NO_LIMIT = 30 * 86400  # a limit for one turn that is too long to be worth a me
 
 def terms(match: MatchInfo, players: Sequence[str], me: str | None, turn_limit: float) -> list[str]:
     """The lines to show. `players` are the names to show, and `turn_limit` is the server's, in seconds."""
+    me, players = _in_full(match, players, me)
     creator = "you" if players[0] == me else players[0] or "its creator"
     rules = match.rules
     lines = {
@@ -35,6 +37,16 @@ def terms(match: MatchInfo, players: Sequence[str], me: str | None, turn_limit: 
         if text
         for number, part in enumerate(wrapped(text, width=WIDTH - _LABEL - 2))
     ]
+
+
+def named_in_full(match: MatchInfo, seat: int) -> str:
+    """Always with the unique name, because a display name could imitate that of somebody who is not here."""
+    return in_full(match.players[seat], match.display_names[seat] if match.display_names else "")
+
+
+def _in_full(match: MatchInfo, players: Sequence[str], me: str | None) -> tuple[str | None, list[str]]:
+    full = {player: named_in_full(match, seat) for seat, player in enumerate(match.players)}
+    return me and full.get(me, me), [full.get(player, player) for player in players]
 
 
 def duration(seconds: float) -> str:

@@ -1,9 +1,11 @@
 """What one viewer knows of a match, built up from its events, and how its players and result are worded."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from scopa.cli.game.cards import played_text
@@ -21,8 +23,10 @@ from scopa.engine import (
     TurnStarted,
     View,
 )
+from scopa.engine.display_names import shown_names
 
 _LONGEST_NAME = 16
+_KEPT_END = 5  # characters of a unique name that is cut short; made-up names differ in those
 _MATCH_TURN = re.compile(r"on turn (\d+)\b(?! of deal)")  # as version 1.0 wrote it, counted through the match
 _ENDINGS = {
     Termination.RESIGNATION: "{} resigned",
@@ -46,6 +50,7 @@ class ViewerState(NamedTuple):
     scored: DealEnded | None = None  # the last finished deal
     closing: tuple[MovePlayed, ...] = ()  # the last moves of that deal
     end: MatchEnded | None = None
+    display_names: tuple[str, ...] = ()
     turn_limit: float = 0  # seconds; 0 for none
     away: tuple[int, ...] = ()  # the other seats whose players have lost their connection
 
@@ -69,7 +74,7 @@ class ViewerState(NamedTuple):
         """Short and safe to show. Seats that would have the same name get their number after it."""
         if seat == self.seat:
             return "You"
-        names = [cell(printable(name) or "?", _LONGEST_NAME).plain.rstrip() for name in self.players]
+        names = list(_short_names(tuple(self.players), self.display_names))
         if self.seat is not None:
             names[self.seat] = "You"
         return f"{names[seat]} {seat + 1}" if names.count(names[seat]) > 1 else names[seat]
@@ -131,6 +136,18 @@ class ViewerState(NamedTuple):
     def _turn_in_deal(self, found: re.Match[str]) -> str:
         deal, turn = self.deal_and_turn(int(found[1]))
         return f"on turn {turn} of deal {deal}"
+
+
+@lru_cache(maxsize=16)
+def _short_names(players: tuple[str, ...], display_names: tuple[str, ...]) -> tuple[str, ...]:
+    def shorten(player: str, shown: str) -> str:
+        end = ""
+        if shown.endswith(f" ({player})") and cell_len(shown) > _LONGEST_NAME:
+            shown = shown.removesuffix(f" ({player})")
+            end = f" ({'…' * (len(player) > _KEPT_END)}{printable(player[-_KEPT_END:])})"
+        return cell(printable(shown) or "?", _LONGEST_NAME - cell_len(end)).plain.rstrip() + end
+
+    return tuple(map(shorten, players, shown_names(players, display_names)))
 
 
 def move_marks(played: MovePlayed) -> Text:

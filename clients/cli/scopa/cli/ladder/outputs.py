@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from scopa.bot.report import exports, page, viewer
+from scopa.bot.report import exports, page, summary, viewer
 from scopa.cli.errors import CommandError
 from scopa.cli.ladder import screen
 from scopa.cli.ladder.plan import Bot, Plan
@@ -47,15 +47,14 @@ async def write(
     outputs: Outputs, client: Client, ladder: Ladder, plan: Plan, names: Mapping[str, str]
 ) -> None:
     """`ladder` already has the bots' names. `names` gives the bot's name for each player on the server."""
-    results = [
-        each._replace(players=tuple(names[player] for player in each.players))
-        async for each in client.ladders.results(ladder.id)
-    ]
-    candidate = plan.bots[0].name
+    results = summary.relabel_results([each async for each in client.ladders.results(ladder.id)], names)
+    shown_names, shown_ladder = summary.names_for_people(ladder), summary.for_people(ladder)
+    shown_results = summary.relabel_results(results, shown_names)
+    candidate = shown_names.get(plan.bots[0].name, plan.bots[0].name)
     if outputs.json:
         print(exports.as_json(ladder, results, plan.seed), flush=True)
     else:
-        screen.show(screen.final(ladder, results, plan.seed, candidate))
+        screen.show(screen.final(shown_ladder, shown_results, plan.seed, candidate))
     if outputs.csv:
         with replacing(outputs.csv) as file:
             file.write(exports.standings_csv(ladder))
@@ -67,12 +66,13 @@ async def write(
             async for _, record in _records(client, results, names):
                 file.write(format_record(record) + "\n")
     if outputs.report:
-        chosen = viewer.choose(results, outputs.show)
+        chosen = viewer.choose(shown_results, outputs.show)
         if missing := sorted(set(outputs.show) - {result.number for result in chosen}):
             screen.note(f"--show: no match was played with the number {', '.join(map(str, missing))}")
-        shown = [viewer.replay(*each) async for each in _records(client, chosen, names)]
+        in_report = {player: shown_names.get(name, name) for player, name in names.items()}
+        shown = [viewer.replay(*each) async for each in _records(client, chosen, in_report)]
         with replacing(outputs.report) as file:
-            file.write(page.render(ladder, results, shown, plan.seed, candidate))
+            file.write(page.render(shown_ladder, shown_results, shown, plan.seed, candidate))
 
 
 async def _records(
@@ -95,7 +95,9 @@ async def _records(
             if record:
                 yield (
                     result,
-                    dataclasses.replace(record, players=tuple(names[each] for each in record.players)),
+                    dataclasses.replace(
+                        record, players=tuple(names.get(each, each) for each in record.players)
+                    ),
                 )
             else:
                 pruned += 1

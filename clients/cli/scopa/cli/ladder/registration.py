@@ -63,7 +63,8 @@ async def enter(
 
     # The server gives each name as it was registered, which may differ in case from how it was typed.
     bots = {name_key(player): bot for player, bot in zip(players, plan.bots, strict=True)}
-    return ladder, {entrant.player: bots[name_key(entrant.player)] for entrant in ladder.entrants}
+    present = [each.player for each in ladder.entrants if name_key(each.player) in bots]  # not deleted since
+    return ladder, {player: bots[name_key(player)] for player in present}
 
 
 async def _register(client: Client, name: str, request_id: str, admin_token: str | None) -> str:

@@ -112,7 +112,7 @@ async def _supervise(
     async with Supervisor(hosted) as supervisor:
         with screen.progress(plan.bots[0].name) as show:
             observer = LadderObserver(
-                on_progress=lambda ladder: show(summary.relabel(ladder, names)),
+                on_progress=lambda ladder: show(summary.for_people(summary.relabel(ladder, names))),
                 on_fault=lambda player, fault: screen.note(f"{names[player]}: {fault}"),
             )
             policy = LadderPolicy(client, ladder, observer)

@@ -22,7 +22,10 @@ _FORFEITS_SHOWN = 3  # for each bot
 
 def table(ladder: Ladder) -> list[str]:
     rows: list[tuple[str, ...]] = [("#", *summary.HEADINGS)]
-    rows += [(str(rank), *summary.row(entrant)) for rank, entrant in enumerate(ladder.entrants, 1)]
+    rows += [
+        (str(rank), *summary.row(entrant))
+        for rank, entrant in enumerate(summary.for_people(ladder).entrants, 1)
+    ]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join(
