@@ -45,3 +45,11 @@ def test_flags_and_variables_are_read_as_people_write_them(monkeypatch):
         trust_proxy=True,
         limits=Limits(wait_timeout=120),
     )
+
+
+@pytest.mark.parametrize(
+    ("flags", "seconds"),
+    [((), 60), (("--policy", "public"), 5), (("--policy", "public", "--keepalive", "60"), 60)],
+)
+def test_only_a_policy_that_asks_for_it_drops_quiet_connections_sooner(monkeypatch, flags, seconds):
+    assert settings_from(monkeypatch, *flags).keepalive == seconds

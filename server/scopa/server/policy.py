@@ -27,6 +27,7 @@ class Allowed:
     max_invitations: int | None = None
     max_house_bot_matches: int | None = None
     longest_silence: float | None = None  # seconds
+    keepalive: int = 60  # seconds; long, because some bots answer no ping while they think
     limits: Mapping[str, int] = field(default_factory=dict)  # replace the defaults of settings.Limits
 
     def require_creating_matches(self) -> None:
@@ -67,6 +68,7 @@ POLICIES = {
         max_invitations=3,
         max_house_bot_matches=5,
         longest_silence=60,
+        keepalive=5,
         limits={
             "max_matches_per_player": 20,
             "max_streams_per_player": 20,
@@ -74,7 +76,7 @@ POLICIES = {
             "max_registrations_per_minute": 30,
         },
     ),
-    Policy.MANAGED: Allowed(registration=False, creating_matches=False),
+    Policy.MANAGED: Allowed(registration=False, creating_matches=False, keepalive=5),
 }
 
 

@@ -116,7 +116,7 @@ class Settings:
         Duration(
             "Ping a quiet connection after this long, and drop it after as long again.", least=1, most=DAY
         ),
-    ] = 5
+    ] = Default(60)
     drain_delay: Annotated[
         float, Duration("How long to go on serving after SIGTERM, while not ready.", least=0)
     ] = 0
@@ -139,6 +139,8 @@ class Settings:
             if isinstance(getattr(self.limits, name), Default)
         }
         object.__setattr__(self, "limits", replace(self.limits, **unset))
+        if isinstance(self.keepalive, Default):
+            object.__setattr__(self, "keepalive", self.allowed.keepalive)
         if not self.allowed.creating_matches and not self.admin_token:
             raise SettingsError(f"--policy {self.policy} needs --admin-token, or nobody could start a match")
         if not self.open_registration and not self.admin_token:
