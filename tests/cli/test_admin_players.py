@@ -1,3 +1,4 @@
+import html
 import json
 
 from scopa.cli.game.viewer_state import ViewerState
@@ -34,3 +35,12 @@ def test_the_board_keeps_the_end_of_a_name_that_tells_two_players_apart():
     players = ("kovacs_eva-k3x7q", "kovacs_eva-22abc")
     state = ViewerState(Rules.of(), players, display_names=("Kovács Éva",) * 2)
     assert [state.name(0), state.name(1)] == ["Kovács… (…k3x7q)", "Kovács… (…22abc)"]
+
+
+def test_a_ladders_standings_and_report_show_a_display_name_as_text(server, tmp_path):
+    created = Caller(server, ADMIN_TOKEN).CreatePlayer(display_name=SHOWN)
+    bots = f"player:{created.name}", "player:greedy", "--pairs", 1, "--patience", 1
+    done = scopa("ladder", *bots, "--server", server.address, "--report", tmp_path / "report.html")
+    assert f"2  {SHOWN}" in done.stdout, done.stderr
+    page = (tmp_path / "report.html").read_text()
+    assert html.escape(SHOWN) in page and SHOWN not in page
