@@ -33,6 +33,9 @@ def fill(message, rng, words):
     for field in message.DESCRIPTOR.fields:
         for _ in range(rng.choice([0, 1, 2, 5]) if field.is_repeated else int(rng.random() < 0.75)):
             held = getattr(message, field.name)
+            if field.message_type and field.message_type.GetOptions().map_entry:
+                held[rng.choice(ODD_TEXT)] = rng.choice(ODD_TEXT)
+                continue
             if field.type == FieldDescriptor.TYPE_MESSAGE:
                 fill(held.add() if field.is_repeated else held, rng, words)
                 continue
@@ -108,6 +111,8 @@ def test_no_bad_request_is_an_internal_error_or_changes_a_match(start_server, da
             callers += [tables[0].waiter] * 4
         elif name in ("CreatePlayer", "CreateToken", "GetMatch", "ListMatches", "Resign"):
             callers += [Caller(server, ADMIN_TOKEN)]
+        elif name in ("GetPlayer", "ListPlayers", "SetDisplayName", "RestorePlayer"):
+            callers += [Caller(server, ADMIN_TOKEN)] * 3
         codes = set()
         for _ in range(40):
             data = fill(GetMessageClass(method.input_type)(), rng, words).SerializeToString()
