@@ -15,6 +15,7 @@ from scopa.cli.game.move_menu import MoveMenu
 from scopa.cli.game.pages import help_page, rules_page
 from scopa.cli.game.sheet import piles, score_sheet
 from scopa.cli.game.terminal import HEIGHT, WIDTH, Terminal, wrapped
+from scopa.cli.game.terms import _seats
 from scopa.cli.game.transcript import describe_event
 from scopa.cli.game.viewer_state import ViewerState
 from scopa.engine import (
@@ -188,3 +189,9 @@ def test_the_italian_deck_shows_no_french_card(capsys):
 
 def test_text_with_wide_letters_wraps_by_columns():
     assert fitted(wrapped("漢字漢字 " * 12)).count("漢") == 24
+
+
+def test_the_terms_number_the_seats_of_one_player_as_the_board_does():
+    players = ("ada", "easy", "easy", "easy", "", "")
+    assert _seats(players, "ada", 2) == "you & easy 3 & (open) against easy 2 & easy 4 & (open)"
+    assert ViewerState(Rules.of("six"), players).name(2) == "easy 3"

@@ -72,8 +72,14 @@ def _turn_limit(match: MatchInfo) -> str:
 
 
 def _seats(players: Sequence[str], me: str | None, side_count: int) -> str:
-    """Somebody who has no seat yet is shown in the first open one, which is the one that they would get."""
-    names = ["you" if name == me else name for name in players]
+    """Somebody who has no seat yet is shown in the first open one, which is the one that they would get.
+
+    A player with several seats has the number of each after their name, as on the board.
+    """
+    names = [
+        "you" if name == me else f"{name} {seat}" if name and players.count(name) > 1 else name
+        for seat, name in enumerate(players, 1)
+    ]
     if me and me not in players and "" in names:
         names[names.index("")] = "you"
     sides = (names[side::side_count] for side in range(side_count))
