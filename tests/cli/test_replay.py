@@ -112,6 +112,13 @@ def test_analysis_marks_passing_up_a_sweep_with_the_settebello(saved):
     assert re.search(r"ada laid K♣\n +\?\? .*Better: 7♦ takes", scopa("replay", path, "--analyse").stdout)
 
 
+def test_analysis_of_rules_that_the_expert_cannot_play_is_refused_before_it_starts(saved):
+    path = saved(format_record(Record.of(Match.start(Rules.of("escoba"), seed=1), ["ada", "bo"])))
+    done = scopa("replay", path, "--analyse")
+    problem = f"cannot analyse match 1 of {path}: the expert cannot play escoba. It replays without --analyse"
+    assert (done.returncode, done.stderr) == (1, f"scopa: {problem}\n")
+
+
 def test_the_rules_are_told_from_their_resolved_values():
     text = " ".join(
         scopa("rules", "Scopone", "--capture", "fifteen", "--napola", "--target", 21).stdout.split()

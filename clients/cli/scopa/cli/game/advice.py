@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from scopa.bot.baseline import greedy_score
-from scopa.bot.support import UnsupportedRulesError, built_in_supports
+from scopa.bot.support import built_in_supports
 from scopa.cli.errors import CommandError
 from scopa.cli.game.cards import move_text
 from scopa.cli.game.move_menu import MoveMenu
@@ -78,7 +78,7 @@ def mistakes(record: Record) -> list["Mistake"]:
         from scopa.bot.analysis import find_mistakes
 
         return list(find_mistakes(record))
-    except (ImportError, UnsupportedRulesError) as error:
+    except ImportError as error:
         raise CommandError(str(error)) from None
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
+from scopa.bot.support import built_in_objection
 from scopa.cli.errors import CommandError
 from scopa.cli.game import advice
 from scopa.cli.game.board import board
@@ -67,12 +68,12 @@ def replay(source: str, as_json: bool, analyse: bool, deck: str) -> None:
     data, opponents = _read(source)
     if as_json:
         prepare_stdout()
-    if analyse:
-        tell("Analysing. The first time, the search is compiled, which can take a minute.")
     count = 0
     try:
         for count, record in enumerate(parse_records(_text_of(data, source)), 1):
             match = record.referee()
+            if analyse:
+                _prepare_analysis(record, source, count)
             found = advice.mistakes(record) if analyse else None
             if as_json:
                 print(json.dumps(_verdict(record, match, found)), flush=True)
@@ -89,6 +90,14 @@ def replay(source: str, as_json: bool, analyse: bool, deck: str) -> None:
         raise CommandError(printable(f"{source}: {error}")) from None
     if not count:
         raise CommandError(printable(f"{source} holds no record"))
+
+
+def _prepare_analysis(record: Record, source: str, number: int) -> None:
+    if objection := built_in_objection("expert", record.rules):
+        problem = f"cannot analyse match {number} of {source}: the {objection}. It replays without --analyse"
+        raise CommandError(printable(problem))
+    if number == 1:
+        tell("Analysing. The first time, the search is compiled, which can take a minute.")
 
 
 def _text_of(data: bytes, source: str) -> str:
