@@ -3,7 +3,20 @@ import pickle
 
 import pytest
 
-from scopa.engine import DECK, Card, Match, Move, NotationError, Suit, format_cards, parse_cards
+from scopa.engine import (
+    DECK,
+    Card,
+    Match,
+    Move,
+    NotationError,
+    Outcome,
+    Rules,
+    Suit,
+    Termination,
+    format_cards,
+    parse_cards,
+)
+from scopa.engine.wording import detail_to_show
 
 
 @pytest.mark.parametrize("text", ["7D", "7d", " 7 D ", "7♦", "7♢", "7♦\ufe0f", "7\u00a0d"])
@@ -60,3 +73,29 @@ def test_values_survive_repr_copy_and_pickle():
     move = match.legal_moves[0]
     assert eval(repr((move, move.card))) == (move, move.card)
     assert pickle.loads(pickle.dumps(match)).play(move) == copy.deepcopy(match).play(move) == match.play(move)
+
+
+def test_a_printed_view_counts_the_turn_within_the_deal_and_gives_the_wild_value():
+    match = Match.start(Rules.of("cirulla"), seed=1607)
+    assert str(match.view(0)) == "cirulla, deal 1, turn 1, seat 0: hand AS 5D KC, table -, 7H counts 1"
+    while match.turn < 38:
+        match = match.play(match.legal_moves[0])
+    assert str(match.view(0)).startswith("cirulla, deal 2, turn 2, seat 0: ")
+
+
+@pytest.mark.parametrize(
+    ("detail", "shown"),
+    [
+        (
+            "x; family, deal 2, turn 2, seat 0: hand 4S, table AS",
+            "x; family, deal 2, turn 2, seat 0: hand 4♠, table A♠",
+        ),
+        (
+            "x; family, deal 2, turn 72, seat 0: hand 4S, table -",
+            "x; family, deal 2, turn 36, seat 0: hand 4♠, table -",
+        ),
+        ("AS IF I could win on turn 40", "AS IF I could win on turn 40"),
+    ],
+)
+def test_a_resignation_is_reworded_for_the_screen_only_if_it_gives_a_position(detail, shown):
+    assert detail_to_show(Outcome(Termination.RESIGNATION, 1, 0, detail), Rules.of()) == shown

@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from scopa.bot.report import viewer
 from scopa.client.ladders import LadderResult
-from scopa.engine import Match, Record, Rules, parse_records
+from scopa.engine import Match, Move, Record, Rules, parse_records
 from tests.harness import missing
 from tests.ladders.bots import NASTY
 from tests.ladders.running import BOTS, QUICK, by_bot, ladder
@@ -67,6 +67,7 @@ def test_the_report_shows_the_ladder_keeps_text_as_text_and_steps_through_matche
     page.get_by_role("button", name="Next").click()
     page.keyboard.press("ArrowRight")
     shows(states[2])
+    expect(page.locator("#place")).to_have_text("Deal 1, turn 2")
     page.get_by_role("button", name="Back").click()
     shows(states[1])
     page.get_by_role("button", name="Last step").click()
@@ -84,8 +85,35 @@ def test_the_viewer_explains_what_scores_without_a_move():
     match = next(each for each in matches if each.deal.opening and each.deal.declarations)
     while not match.outcome:
         match = match.play(match.legal_moves[0])
-    result = LadderResult(1, "id", ("a", "b"), match.outcome, match.totals)
-    frames = viewer.replay(result, Record.of(match, players=("a", "b")))["frames"]
-    notes = [note for frame in frames for note in frame["notes"]]
+    notes = [note for frame in frames_of(match) for note in frame["notes"]]
     assert "takes the table as dealt" in notes[1]
     assert sum(" declares " in note for note in notes) == sum(len(deal.declarations) for deal in match.deals)
+
+
+def frames_of(match):
+    result = LadderResult(1, "id", ("a", "b"), match.outcome, match.totals)
+    return viewer.replay(result, Record.of(match, players=("a", "b")))["frames"]
+
+
+def test_the_viewer_counts_two_opening_sweeps_and_shows_the_wild_value_while_it_holds():
+    match = Match.start(Rules.of("cirulla"), seed=1607)
+    first, second, _ = frames_of(match.play(Move.parse("2S")).forfeit(seat=0))
+    assert first["notes"][1] == "a takes the table as dealt: 4♥ 7♣ Q♣ K♥. That makes 30: 2 sweeps."
+    assert second["notes"] == ["b lays down 2♠.", "7♥ is wild: it counts 1 until it is captured."]
+
+
+def test_the_viewer_and_a_forfeit_name_turns_and_cards_as_the_terminal_does():
+    match = Match.start(seed=1)
+    while match.turn < 38:
+        match = match.play(match.legal_moves[0])
+    view = match.view(match.to_move)
+    frames = frames_of(match.forfeit(seat=view.seat, detail=f"it failed; {view}"))
+    assert [frame["place"] for frame in frames[-4:]] == [
+        "Deal 1, turn 36",
+        "Deal 2, before turn 1",
+        "Deal 2, turn 1",
+        "Deal 2, before turn 2",
+    ]
+    assert (
+        f"deal 2, turn 2, seat {view.seat}: hand {frames[-1]['hands'][view.seat]}," in frames[-1]["notes"][0]
+    )

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from scopa.engine.announcements import HandDeclared, OpeningCaptured, declared_points
 from scopa.engine.captures import refusal
-from scopa.engine.cards import DECK, Card, format_cards, mask_of, value_of
+from scopa.engine.cards import DECK, WILD_CARD, Card, format_cards, mask_of, value_of
 from scopa.engine.moves import AmbiguousMoveError, Move
 from scopa.engine.rules import Rules
 from scopa.engine.scoring import DealScore, score_deal
@@ -76,7 +76,10 @@ class View(NamedTuple):
         return choices[0] if choices else self.check(move)
 
     def __str__(self) -> str:
+        """The position, with the turn counted within the deal, as on screens."""
+        turn = min(len(self.plays) + 1, self.rules.turns)
+        wild = f", {WILD_CARD} counts {self.wild_value}" if self.wild_value else ""
         return (
-            f"{self.rules.preset}, deal {self.deal_number}, turn {self.turn}, seat {self.seat}: "
-            f"hand {format_cards(self.hand) or '-'}, table {format_cards(self.table) or '-'}"
+            f"{self.rules.preset}, deal {self.deal_number}, turn {turn}, seat {self.seat}: "
+            f"hand {format_cards(self.hand) or '-'}, table {format_cards(self.table) or '-'}{wild}"
         )

@@ -31,7 +31,7 @@ function show(wanted) {
   rows.splice(seats.length / 2, 0, row("table", "table", "", frame.table, frame.played));
   byId("board").replaceChildren(...rows);
   byId("notes").replaceChildren(...frame.notes.map((note) => element("p", "", note)));
-  byId("place").textContent = `Deal ${frame.deal}, step ${step + 1} of ${frames.length}`;
+  byId("place").textContent = frame.place;
 }
 
 // A link from a forfeit opens its match at the end.

@@ -14,6 +14,7 @@ from rich.cells import cell_len
 from scopa.bot.report import summary
 from scopa.client.ladders import Ladder, LadderResult, Thinking
 from scopa.engine import Category
+from scopa.engine.wording import detail_to_show
 
 _FORFEITS_LISTED = 100
 _VIEWER = """<div id="viewer" hidden>
@@ -169,6 +170,7 @@ def _forfeits(ladder: Ladder, results: list[LadderResult], shown: set[int]) -> t
     remark = f"Matches forfeited: {len(forfeits):,}." if forfeits or fault_lines else "None."
     if len(forfeits) > _FORFEITS_LISTED:
         remark += f" These are the first {_FORFEITS_LISTED}."
+    outcomes = {result.number: result.outcome for result in results}
     rows = [
         [
             each.bot,
@@ -176,7 +178,7 @@ def _forfeits(ladder: Ladder, results: list[LadderResult], shown: set[int]) -> t
             if each.number in shown
             else str(each.number),
             each.opponent,
-            each.reason,
+            detail_to_show(outcomes[each.number], ladder.rules) or each.reason,
         ]
         for each in forfeits[:_FORFEITS_LISTED]
     ]

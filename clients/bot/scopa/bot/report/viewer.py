@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from scopa.client.ladders import LadderResult
-from scopa.engine import Card, HandDeclared, Match, Record, Termination
+from scopa.engine import Card, HandDeclared, Match, OpeningCaptured, Record, Termination
 from scopa.engine.cards import WILD_CARD
+from scopa.engine.wording import detail_to_show
 
 _SHOWN = 24
 _FORFEITS_SHOWN = 8
@@ -49,7 +50,7 @@ def _frame(record: Record, before: Match | None, match: Match) -> dict[str, Any]
     if before is None or before.deal_number != match.deal_number:
         notes.append(f"{seats[deal.dealer]} deals.")
         if opening := deal.opening:
-            notes.append(f"{seats[opening.seat]} takes the table as dealt: {_cards(opening.cards)}. Scopa!")
+            notes.append(_opening_note(opening, seats))
         notes += _declaration_notes(deal.declarations, seats)
     elif before.turn != match.turn:
         played = deal.plays[-1]
@@ -59,15 +60,18 @@ def _frame(record: Record, before: Match | None, match: Match) -> dict[str, Any]
         notes += _declaration_notes(deal.declarations[len(before.deal.declarations) :], seats)
         if deal.is_over:
             notes += _score_notes(match, players)
+    if wild_value := match.view(None).wild_value:
+        notes.append(f"{_cards([WILD_CARD])} is wild: it counts {wild_value} until it is captured.")
     if match.outcome and match.outcome.winner is not None:
         if match.outcome.seat is not None:
-            reason = match.outcome.detail or match.outcome.termination
+            reason = detail_to_show(match.outcome, match.rules) or match.outcome.termination
             notes.append(f"{players[match.outcome.seat]} forfeits: {reason}.")
         elif match.outcome.detail:
             notes.append(f"The match is over: {match.outcome.detail}.")
         notes.append(f"{players[match.outcome.winner]} wins the match.")
+    turn = f"turn {len(deal.plays)}" if played else f"before turn {len(deal.plays) + 1}"
     return {
-        "deal": match.deal_number,
+        "place": f"Deal {match.deal_number}, {turn}",
         "toMove": match.to_move,
         "hands": [_cards(hand) for hand in deal.hands],
         "table": _cards(deal.table),
@@ -78,6 +82,14 @@ def _frame(record: Record, before: Match | None, match: Match) -> dict[str, Any]
         ],
         "notes": notes,
     }
+
+
+def _opening_note(opening: OpeningCaptured, seats: list[str]) -> str:
+    wild = f", with {_cards([WILD_CARD])} counting {opening.wild_value}" if opening.wild_value else ""
+    score = "15: a sweep" if opening.sweeps == 1 else f"{15 * opening.sweeps}: {opening.sweeps} sweeps"
+    return (
+        f"{seats[opening.seat]} takes the table as dealt: {_cards(opening.cards)}{wild}. That makes {score}."
+    )
 
 
 def _declaration_notes(declarations: Iterable[HandDeclared], seats: list[str]) -> list[str]:

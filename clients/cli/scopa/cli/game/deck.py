@@ -7,11 +7,10 @@ before it is shown. A card is two columns wide in every deck, so that does not c
 import re
 from typing import NamedTuple
 
-from scopa.engine import DECK, Card, Suit
+from scopa.engine import Card, Suit
 
 SUITS = tuple(Suit)
 FRENCH_CARD = re.compile("[A2-7JQK][♦♥♠♣]")
-_NOTATION = re.compile(r"(?<![\dA-Za-wyz])[A2-7JQK][DHSC](?![\dA-Za-wyz])")
 
 
 class Deck(NamedTuple):
@@ -49,10 +48,3 @@ ITALIAN = Deck(
     ("asso", "due", "tre", "quattro", "cinque", "sei", "sette", "fante", "cavallo", "re"),
 )
 DECKS = {"french": FRENCH, "italian": ITALIAN}
-
-_BY_NOTATION = {str(card): card for card in DECK}
-
-
-def with_symbols(message: str) -> str:
-    """A message from the engine or the server, with each card such as 4H written as 4♥."""
-    return _NOTATION.sub(lambda found: FRENCH.spell(_BY_NOTATION[found[0]]), message)

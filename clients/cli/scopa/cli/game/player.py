@@ -8,7 +8,7 @@ from rich.text import Text
 from scopa.cli.errors import CommandError
 from scopa.cli.game.advice import greedy_hint, hint, hint_refusal
 from scopa.cli.game.cards import move_text
-from scopa.cli.game.deck import FRENCH, with_symbols
+from scopa.cli.game.deck import FRENCH
 from scopa.cli.game.keyboard import Line, in_background
 from scopa.cli.game.move_menu import MoveMenu
 from scopa.cli.game.pages import help_page
@@ -16,6 +16,7 @@ from scopa.cli.game.spectator import Spectator
 from scopa.cli.game.terminal import NO, YES, Terminal
 from scopa.client import Client, ScopaError, Snapshot
 from scopa.engine import AmbiguousMoveError, IllegalMoveError, Move, MovePlayed, TurnStarted, View
+from scopa.engine.wording import with_symbols
 
 _HINT_PATIENCE = 1  # seconds
 _MOST_REFUSALS = 100  # in a row from a pipe, which would otherwise go on for ever

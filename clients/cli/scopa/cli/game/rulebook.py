@@ -4,12 +4,12 @@ import textwrap
 
 from rich.text import Text
 
-from scopa.cli.game.deck import with_symbols
 from scopa.cli.game.terminal import WIDTH, wrapped
 from scopa.engine import PRESETS, Rules
 from scopa.engine.rule_text import players_text, rule_text
 from scopa.engine.rules import SUMMARIES
 from scopa.engine.text import printable
+from scopa.engine.wording import with_symbols
 
 _LABEL = 9
 _PARTLY_UNKNOWN = (

@@ -1,6 +1,5 @@
 """What one viewer knows of a match, built up from its events, and how its players and result are worded."""
 
-import re
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from scopa.cli.game.cards import played_text
-from scopa.cli.game.deck import FRENCH, Deck, with_symbols
+from scopa.cli.game.deck import FRENCH, Deck
 from scopa.cli.game.terminal import cell, printable
 from scopa.engine import (
     DealEnded,
@@ -24,10 +23,10 @@ from scopa.engine import (
     View,
 )
 from scopa.engine.display_names import shown_names
+from scopa.engine.wording import detail_to_show
 
 _LONGEST_NAME = 16
 _KEPT_END = 5  # characters of a unique name that is cut short; made-up names differ in those
-_MATCH_TURN = re.compile(r"on turn (\d+)\b(?! of deal)")  # as version 1.0 wrote it, counted through the match
 _ENDINGS = {
     Termination.RESIGNATION: "{} resigned",
     Termination.TIME: "{} ran out of time",
@@ -126,16 +125,10 @@ class ViewerState(NamedTuple):
     def _cause(self, outcome: Outcome) -> str:
         who = "A player" if outcome.seat is None else self.name(outcome.seat)
         cause = _ENDINGS.get(outcome.termination, "The match ended").format(who)
-        detail = printable(outcome.detail[:500])
-        if outcome.termination in (Termination.TIME, Termination.ILLEGAL_MOVE):  # the server wrote the detail
-            detail = with_symbols(_MATCH_TURN.sub(self._turn_in_deal, detail))
-            if "ran out of time" in detail:
-                return f"{cause}{detail.rpartition('ran out of time')[2]}. "
+        detail = printable(detail_to_show(outcome, self.rules)[:500])
+        if outcome.termination is Termination.TIME and "ran out of time" in detail:
+            return f"{cause}{detail.rpartition('ran out of time')[2]}. "
         return f"{cause} ({detail}). " if detail else f"{cause}. "
-
-    def _turn_in_deal(self, found: re.Match[str]) -> str:
-        deal, turn = self.deal_and_turn(int(found[1]))
-        return f"on turn {turn} of deal {deal}"
 
 
 @lru_cache(maxsize=16)
