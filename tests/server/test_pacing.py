@@ -1,4 +1,5 @@
 import asyncio
+import time
 from collections import Counter
 
 from scopa.server.api import call_queue
@@ -41,6 +42,21 @@ async def test_one_pass_of_the_event_loop_runs_little_background_work():
         await asyncio.sleep(0)
         passes += 1
     assert max(done.values()) <= 11  # after a slow pass it catches up on 5 ms of work at most
+
+
+async def test_work_that_takes_far_longer_than_its_estimate_still_lets_others_run():
+    pacer, passes, done = Pacer(), 0, Counter()
+
+    async def work():
+        async for _ in pacer.each("flood", PIECE, range(20)):
+            time.sleep(10 * PIECE)
+            done[passes] += 1
+
+    flood = asyncio.create_task(work())
+    while not flood.done():
+        await asyncio.sleep(0)
+        passes += 1
+    assert list(done.values()) == [1] * 20
 
 
 async def test_work_that_is_cancelled_while_it_waits_holds_up_nothing():

@@ -38,6 +38,7 @@ class Cost:
     MATCH = 150e-6  # loading a match or making its snapshot, apart from its entries and deals
     FIXTURE = 15e-6  # decoding and encoding one fixture of a ladder
     ROW = 40e-6  # reading an item of a list or a ladder, and making its message
+    LABELS = 80e-6  # what a match's labels add to that, at most
 
 
 class Pacer:
@@ -62,6 +63,8 @@ class Pacer:
         size = max(1, int(_PIECE / cost))
         for start in range(0, len(items), size):
             piece = items[start : start + size]
+            if start:  # `wait` never has to suspend work that takes much longer than its estimate
+                await asyncio.sleep(0)
             await self.wait(caller, cost * len(piece))
             for item in piece:
                 yield item

@@ -13,9 +13,8 @@ from scopa.server.core import VERSION
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches import decisions, ids
 from scopa.server.matches.loaded import LoadedMatch
-from scopa.server.matches.messages import encode_match
+from scopa.server.matches.messages import cost_of_each, encode_match
 from scopa.server.matches.proposals import MOVE_WEIGHT
-from scopa.server.pacing import Cost
 from scopa.server.players import lookup
 from scopa.server.settings import Settings
 from scopa.server.store import codec, search
@@ -143,7 +142,7 @@ async def list_matches(call: Call, request: pb.ListMatchesRequest) -> pb.ListMat
         found = await database.read(stored.page, player, statuses, before, size + 1, admin)
         token = found[size - 1].id if len(found) > size else ""
     response = pb.ListMatchesResponse(next_page_token=token)
-    async for match in call.core.pacer.each(call.caller.key, Cost.ROW, found[:size]):
+    async for match in call.core.pacer.each(call.caller.key, cost_of_each(found), found[:size]):
         try:
             spec = codec.decode_spec(match.id, match.spec, match.withheld, match.labels, skip_unknown=True)
             if request.all_rules or is_basic(spec.rules):

@@ -2,12 +2,13 @@
 
 import asyncio
 import contextlib
+from collections.abc import AsyncIterator
 
 from scopa.server.api import display_names, requests
 from scopa.server.api.call import Call
 from scopa.server.api.channel import Channel
 from scopa.server.api.streams import Stream
-from scopa.server.matches.messages import encode_listed_match
+from scopa.server.matches.messages import cost_of_each, encode_listed_match
 from scopa.server.matches.results import ResultsPage
 from scopa.server.pacing import Cost
 from scopa.server.store import codec
@@ -25,7 +26,7 @@ async def list_results(call: Call, request: pb.ListResultsRequest) -> pb.ListRes
     await call.core.results.catch_up()
     page = await call.core.results.read(request.cursor, size)
     response, length = pb.ListResultsResponse(next_cursor=page.start), 0
-    async for match, cursor in call.core.pacer.each(call.caller.key, Cost.ROW, page.results):
+    async for match, cursor in _paced(call, page):
         response.matches.append(message := _encode(call, match))
         response.next_cursor = cursor
         if (length := length + message.ByteSize()) > _MAX_RESPONSE:
@@ -49,8 +50,7 @@ async def _send_results(call: Call, stream: Stream, page: ResultsPage) -> None:
     try:
         while True:
             cursor = page.start
-            paced = call.core.pacer.each(call.caller.key, Cost.ROW, page.results)
-            messages = [_encode(call, match) async for match, _ in paced]
+            messages = [_encode(call, match) async for match, _ in _paced(call, page)]
             await display_names.add_to_matches(call, messages)
             for message, (_, cursor) in zip(messages, page.results, strict=True):
                 await stream.drained()
@@ -67,6 +67,12 @@ async def _read(call: Call, cursor: str) -> ResultsPage:
     async with call.core.pacer.at_most(1, (call.caller.key, "WatchResults")):
         await call.core.pacer.wait(call.caller.key, Cost.CALL)
         return await call.core.results.read(cursor, _STREAMED_AT_ONCE)
+
+
+def _paced(call: Call, page: ResultsPage) -> AsyncIterator[tuple[ListedMatch, str]]:
+    return call.core.pacer.each(
+        call.caller.key, cost_of_each(match for match, _ in page.results), page.results
+    )
 
 
 def _encode(call: Call, match: ListedMatch) -> match_pb2.Match:

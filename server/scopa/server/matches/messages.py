@@ -1,10 +1,11 @@
 """A match's state and events as messages, for one viewer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from scopa.engine import DealEnded, Event, MatchEnded
 from scopa.engine.shuffle import hash_seed
 from scopa.server.matches.state import PlayerJoined, PlayerLeft, State
+from scopa.server.pacing import Cost
 from scopa.server.store import codec
 from scopa.server.store.matches import ListedMatch
 from scopa.server.store.specs import Spec, Summary
@@ -36,6 +37,11 @@ def encode_match(spec: Spec, summary: Summary, ended_ms: int | None = None) -> m
     if ended_ms is not None:
         message.end_time.FromMilliseconds(ended_ms)
     return message
+
+
+def cost_of_each(matches: Iterable[ListedMatch]) -> float:
+    """Of making the message of one of these matches."""
+    return Cost.ROW + Cost.LABELS * any(match.labels for match in matches)
 
 
 def encode_listed_match(match: ListedMatch) -> match_pb2.Match:
