@@ -206,3 +206,31 @@ async def test_a_write_that_fails_costs_only_its_own_request_in_the_group(core):
     results = await asyncio.gather(*tries, return_exceptions=True)
     assert [isinstance(result, Exception) for result in results] == [each is group[2] for each in group]
     assert [bool(each.state.outcome) for each in group] == [each is not group[2] for each in group]
+
+
+async def test_another_players_backlog_does_not_put_off_a_time_out(core):
+    await core.clock.tick()
+    loaded, other = await start(core, clock=TimeControl(50, 0)), await start(core, "b")
+    await eventually(lambda: core.clock.now() > loaded.state.since + 100)
+    backlog = asyncio.gather(*(core.committer.submit("b", other.id, received=1) for _ in range(2000)))
+    await asyncio.sleep(0)
+    await PeriodicTasks(core.database, core.committer, core.feeds, core.clock).expire()
+    assert loaded.state.outcome.termination == "time"
+    await backlog
+
+
+async def test_proposals_for_a_match_keep_their_order_when_its_load_ends_during_a_round(core):
+    other, loaded = await start(core), await start(core)
+    move, match_id = next_move(loaded), loaded.id
+    core.committer.cache.remove(match_id)
+    submitted = []
+
+    async def resign_during_a_slow_round():
+        after_each_read(core, lambda: asyncio.sleep(0.1))  # the load ends meanwhile
+        core.committer.refresh([other.id])
+        resign = partial(decisions.resign, "a", None, "")
+        submitted.append(asyncio.ensure_future(core.committer.submit("a", match_id, resign)))
+        await asyncio.sleep(0.01)
+
+    after_each_read(core, resign_during_a_slow_round)
+    assert (await core.committer.submit("a", match_id, move)).sequence < (await submitted[0]).sequence

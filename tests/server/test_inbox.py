@@ -34,7 +34,7 @@ async def test_a_quiet_server_takes_a_lone_request_at_once(endless_lingering):
     inbox = await after_a_group_of(10)
     inbox.put(proposal(2, "anna"))
     inbox.put_back([proposal(1, "anna")])
-    assert (inbox.oldest, await take(inbox)) == (1, [1, 2])
+    assert (inbox.oldest("anna"), await take(inbox)) == (1, [1, 2])
 
 
 async def test_a_busy_server_waits_for_nearly_as_many_as_before(endless_lingering):

@@ -7,7 +7,7 @@ from scopa.engine.shuffle import new_seed
 from scopa.server.matches import decisions
 from scopa.server.matches.state import MoveTimes, State
 from scopa.server.store.entries import Joined, Played
-from scopa.server.store.specs import Spec
+from scopa.server.store.specs import Spec, TimeControl
 
 SPEC = Spec(
     id="m" * 20,
@@ -41,3 +41,13 @@ def test_a_move_is_timed_from_the_start_of_its_turn_and_counted_for_its_side():
         state, _ = state.apply(Played(at, state.to_move, state.match.legal_moves[0]))
     assert state.move_times[first] == MoveTimes(moves=2, total_ms=40, longest_ms=30)
     assert state.move_times[1 - first] == MoveTimes(moves=1, total_ms=100, longest_ms=100)
+
+
+def test_a_match_whose_waiting_seat_has_little_time_does_not_stay_first_among_those_due():
+    spec = dataclasses.replace(
+        SPEC, rules=Rules.of(), reserved=("all",) * 2, time_control=TimeControl(36_000, 0)
+    )
+    state, _ = State.initial(spec).apply(Joined(0, 0, "all"))
+    state, _ = state.apply(Played(32_000, state.to_move, state.match.legal_moves[0]))
+    assert state.check_at == 36_000
+    assert [state.check_after(now) for now in (36_000, 66_000, 70_000)] == [40_000, 68_000, 70_000]

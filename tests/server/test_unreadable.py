@@ -11,6 +11,9 @@ UNKNOWN_RULE = """'"preset"', '"future":1,"preset"'"""  # arguments of SQL's rep
 DAMAGE = {
     "unknown rule": f"UPDATE matches SET spec = replace(spec, {UNKNOWN_RULE}) WHERE id = '{{}}'",
     "broken spec": "UPDATE matches SET spec = '[' WHERE id = '{}'",
+    "broken row": "UPDATE matches SET spec = '[', summary = '[' WHERE id = '{}'",
+    "no time": "UPDATE matches SET spec = replace(spec, '86400000', 'null') WHERE id = '{}'",
+    "missing entry": "DELETE FROM commands WHERE position = 2 AND match_id = '{}'",
     "unknown entry": "UPDATE commands SET kind = 'future' WHERE position = 2 AND match_id = '{}'",
     "illegal move": "UPDATE commands SET data = 'KDxKH+KS' WHERE position = 2 AND match_id = '{}'",
 }
@@ -23,7 +26,9 @@ def test_damaged_matches_stop_no_time_out_list_or_stream_and_can_be_aborted(star
     for table in damaged.values():
         table.play(3)
     sound = Table(anna, anna, time_control={"reserve_ms": 3000})
+    queued = register(server).FindMatch().snapshot.match.id
     server.kill()
+    sql(database, DAMAGE["unknown rule"].format(queued))
     for name, table in damaged.items():
         sql(database, DAMAGE[name].format(table.id))
     anna, admin = anna.on(server.start()), Caller(server, ADMIN_TOKEN)
@@ -38,11 +43,15 @@ def test_damaged_matches_stop_no_time_out_list_or_stream_and_can_be_aborted(star
         for _ in range(2):
             admin.AbortMatch(match_id=table.id)
     endings = {each.id: each.outcome.termination for each in anna.ListMatches(mine=True).matches}
-    del damaged["broken spec"]  # nothing can be shown of it
+    for name in ("broken spec", "broken row", "no time"):
+        del damaged[name]  # lists leave these out
     aborted = {table.id: match_pb2.TERMINATION_ABORTED for table in damaged.values()}
     assert endings == aborted | {sound.id: match_pb2.TERMINATION_TIME}
-    assert sql(database, "SELECT count(*) FROM matches WHERE check_at IS NOT NULL") == [(0,)]
+    assert sql(database, "SELECT id FROM matches WHERE check_at IS NOT NULL") == [(queued,)]
     assert server.metrics()["scopa_unreadable_total"] == len(DAMAGE)
+    assert "the rule 'future' is unknown" in [line.get("cause") for line in server.log()]
+    assert anna.FindMatch().snapshot.match.id != queued
+    admin.AbortMatch(match_id=queued)
 
 
 def test_followers_are_told_when_a_newer_replica_appends_what_this_one_cannot_read(start_server, postgres):
@@ -85,6 +94,8 @@ def test_a_damaged_ladder_stops_no_match_and_no_other_ladder_and_can_be_stopped(
         f"{sound}  running  by {anna.name}  0 of 2 matches  {anna.name}, {bruno.name}",
     ]
     assert admin("stop-ladder", damaged).returncode == 0
+    left = f"SELECT count(*) FROM matches WHERE ladder_id = '{damaged}' AND (sealed = 1 OR status < 3)"
+    assert sql(server.database, left) == [(0,)]
     assert [each.id for each in Caller(server, ADMIN_TOKEN).ListLadders().ladders] == [sound]
     wait_until(lambda: server.metrics()["scopa_unreadable_total"] == 1)
     assert [line["event"] for line in server.log() if line["level"] == "error"] == ["a ladder cannot be read"]

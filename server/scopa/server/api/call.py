@@ -34,7 +34,11 @@ def uninterrupted(handler: Callable[_P, Coroutine[Any, Any, _T]]) -> Callable[_P
         task = asyncio.create_task(handler(*args, **kwargs))
         _running.add(task)
         task.add_done_callback(_finished)
-        await asyncio.wait([task])  # unlike `await task`, this does not pass a cancellation on
+        try:
+            await asyncio.wait([task])  # unlike `await task`, this does not pass a cancellation on
+        except asyncio.CancelledError:
+            await asyncio.wait([task])  # so that the call counts against its caller's limits until it is done
+            raise
         return task.result()
 
     return shielded

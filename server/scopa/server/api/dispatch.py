@@ -1,5 +1,6 @@
 """The entry point for transports. It does what every call needs: token, rate limit, errors and metrics."""
 
+import contextlib
 import time
 from functools import cache
 
@@ -16,7 +17,7 @@ from scopa.server.api.rates import RateLimits
 from scopa.server.api.requests import decode
 from scopa.server.api.rpcs import RPCS, Rpc, ServerStream, Token, Unary
 from scopa.server.api.streams import Streams
-from scopa.server.api.usage import Usages
+from scopa.server.api.usage import SMALL_REQUEST, Usages
 from scopa.server.core import Core
 from scopa.server.errors import Code, Reason, Refusal
 from scopa.server.logs import log
@@ -59,7 +60,8 @@ class Dispatcher:
     async def _dispatch(self, rpc: Rpc, origin: Origin, request: bytes, channel: Channel) -> bytes | None:
         code, reason, player, received = Code.CANCELLED, None, None, time.monotonic()
         try:
-            caller = await self._admit(rpc, origin)
+            with self._held_by_address(origin, request):
+                caller = await self._admit(rpc, origin)
             call = Call(caller, received, self._usages.of(caller.key), self._core, self._streams, self._rates)
             if player := caller.player:
                 self._core.presence.called(player)
@@ -85,6 +87,12 @@ class Dispatcher:
     def drain(self) -> None:
         """End every stream with DRAINING, and refuse new ones."""
         self._streams.drain()
+
+    def _held_by_address(self, origin: Origin, request: bytes) -> contextlib.AbstractContextManager[None]:
+        """While its token is looked up, a large request counts against the address that it came from."""
+        if len(request) <= SMALL_REQUEST:
+            return contextlib.nullcontext()
+        return self._usages.of(self._authenticator.anonymous(origin).key).holding(request)
 
     async def _admit(self, rpc: Rpc, origin: Origin) -> Caller:
         if rpc.token is Token.IGNORED:

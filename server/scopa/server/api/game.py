@@ -11,7 +11,7 @@ from scopa.server.api.moves import observe_move
 from scopa.server.api.watch import may_see, visible_match
 from scopa.server.core import VERSION
 from scopa.server.errors import Reason, Refusal
-from scopa.server.matches import decisions, ids
+from scopa.server.matches import decisions, ids, unreadable
 from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.messages import cost_of_each, encode_match
 from scopa.server.matches.proposals import MOVE_WEIGHT
@@ -149,7 +149,7 @@ async def list_matches(call: Call, request: pb.ListMatchesRequest) -> pb.ListMat
                 summary = codec.decode_summary(match.summary)
                 response.matches.append(encode_match(spec, summary, match.ended_ms))
         except Exception as error:  # one damaged match must not hide the others
-            call.core.committer.unreadable.add(match.id, error)
+            unreadable.report(match.id, error)
     await display_names.add_to_matches(call, response.matches)
     return response
 

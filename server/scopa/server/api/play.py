@@ -31,33 +31,36 @@ async def play(call: Call, channel: Channel) -> None:
     with call.streams.open(call.caller, call.usage, "Play") as stream:
         call.core.presence.stream_opened(player)
         try:
-            await _Session(call, player, stream).run(channel)
+            await _Session(call, player, stream, channel).run()
         finally:
             call.core.presence.stream_closed(player, lost=True)
 
 
 class _Session:
-    def __init__(self, call: Call, player: str, stream: Stream) -> None:
+    def __init__(self, call: Call, player: str, stream: Stream, channel: Channel) -> None:
         self._core, self._usage, self._rate = call.core, call.usage, call.rates.requests
-        self._player, self._stream = player, stream
+        self._player, self._stream, self._channel = player, stream, channel
+        self._reading_ahead: asyncio.Task[tuple[bytes | None, float]] | None = None
         self._feed: Feed | None = None  # opened by the first request
         self._started = asyncio.Event()  # nothing is sent before a valid first request, not even a heartbeat
 
-    async def run(self, channel: Channel) -> None:
-        reader = asyncio.create_task(self._read(channel))
+    async def run(self) -> None:
+        reader = asyncio.create_task(self._read())
         try:
             await self._started.wait()
-            await self._stream.write_to(channel, self._core.settings.heartbeat)
+            await self._stream.write_to(self._channel, self._core.settings.heartbeat)
         finally:
             reader.cancel()
+            if self._reading_ahead:
+                self._reading_ahead.cancel()
             if self._feed is not None:
                 self._core.feeds.close(self._feed)
 
-    async def _read(self, channel: Channel) -> None:
+    async def _read(self) -> None:
         """No variable here holds a request, so that an idle stream does not keep its last one in memory."""
         try:
-            await self._take_request(await _first_request(channel) or b"")
-            while await self._take_request(await channel.read()):
+            await self._take_request(await _first_request(self._channel) or b"", time.monotonic())
+            while await self._take_request(*await self._next_request()):
                 pass
         except ClientGone:
             pass  # the writer ends for the same reason
@@ -66,16 +69,29 @@ class _Session:
         finally:
             self._started.set()
 
-    async def _take_request(self, data: bytes | None) -> bool:
+    async def _next_request(self) -> tuple[bytes | None, float]:
+        """The next request, and when it arrived."""
+        reading, self._reading_ahead = self._reading_ahead, None
+        return await (reading or self._receive())
+
+    async def _receive(self) -> tuple[bytes | None, float]:
+        return await self._channel.read(), time.monotonic()
+
+    def _read_ahead(self) -> None:
+        """Call it before waiting for the database, so that the next move is not charged for that wait."""
+        if self._reading_ahead is None:
+            self._reading_ahead = asyncio.create_task(self._receive())
+            self._reading_ahead.add_done_callback(lambda task: task.cancelled() or task.exception())
+
+    async def _take_request(self, data: bytes | None, received: float) -> bool:
         """Returns whether to go on reading."""
         if data is None:
             return False
-        received, pacer = time.monotonic(), self._core.pacer
-        if len(data) < _LARGE_REQUEST:
-            await self._decode_and_run(data, received)
-        else:
-            with self._usage.holding(data):
-                async with pacer.at_most(1, (self._player, "large request")):
+        with self._usage.holding(data):
+            if len(data) < _LARGE_REQUEST:
+                await self._decode_and_run(data, received)
+            else:
+                async with self._core.pacer.at_most(1, (self._player, "large request")):
                     await self._decode_and_run(data, received)
         return not self._stream.closed
 
@@ -102,12 +118,14 @@ class _Session:
         cursors: dict[str, int | None] = {each.match_id: each.after_sequence async for each in paced}
         self._feed = self._core.feeds.open(self._player, self._stream, request.all_rules)
         self._started.set()
+        self._read_ahead()
         await self._core.feeds.catch_up(self._feed, cursors)
 
     async def _run_commands(self, commands: Sequence[pb.Command], received: float) -> None:
         limited = self._rate.refusal(self._player)
         for kind, group in groupby(commands, _kind_of):
             if kind == "join_match":
+                self._read_ahead()
                 await self._join(list(group), limited)
             else:
                 for command in group:

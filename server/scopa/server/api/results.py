@@ -9,6 +9,7 @@ from scopa.server.api.call import Call
 from scopa.server.api.channel import Channel
 from scopa.server.api.streams import Stream
 from scopa.server.matches.messages import cost_of_each, encode_listed_match
+from scopa.server.matches import unreadable
 from scopa.server.matches.results import ResultsPage
 from scopa.server.pacing import Cost
 from scopa.server.store import codec
@@ -80,7 +81,7 @@ def _encode(call: Call, match: ListedMatch) -> match_pb2.Match:
     try:
         return encode_listed_match(match)
     except Exception as error:
-        call.core.committer.unreadable.add(match.id, error)
+        unreadable.report(match.id, error)
     message = match_pb2.Match(id=match.id, status=match_pb2.MATCH_STATUS_FINISHED)
     message.end_time.FromMilliseconds(match.ended_ms or 0)
     with contextlib.suppress(Exception):

@@ -9,7 +9,7 @@ from scopa.server.errors import Reason, Refusal
 from scopa.server.settings import Limits
 
 _LARGEST_REQUESTS_AT_ONCE = 16  # times --max-request-bytes
-_SMALL_REQUEST = 4096  # bytes; never refused for lack of room, and not counted
+SMALL_REQUEST = 4096  # bytes; never refused for lack of room, and not counted
 _MAX_UNANSWERED = 2048  # past this, the server stops reading the caller's Play streams until it catches up
 
 
@@ -36,7 +36,7 @@ class Usage:
 
     def holding(self, request: bytes) -> contextlib.AbstractContextManager[None]:
         """Count a request while it waits or is worked on. Raises Refusal if the caller has too many."""
-        return self._holding(len(request)) if len(request) > _SMALL_REQUEST else _NOT_COUNTED
+        return self._holding(len(request)) if len(request) > SMALL_REQUEST else _NOT_COUNTED
 
     @contextlib.contextmanager
     def _holding(self, size: int) -> Iterator[None]:

@@ -92,7 +92,7 @@ class LadderRequests:
         created = await self._database.write(add)
         if created == ladder_id:
             log.info("ladder created", ladder=created, player=creator, players=players, pairs=terms.pairs)
-        self._scheduler.wake(created)
+        self._scheduler.wake(created, creator)
         return created
 
     async def join(self, ladder_id: str, player: str) -> None:
@@ -132,7 +132,7 @@ class LadderRequests:
         except transaction.UnreadableLadder:
             if player:
                 raise
-            await self._database.write(transaction.stop, ladder_id)
+            await self._scheduler.stop(ladder_id)
 
     async def supervise(self, ladder_id: str, player: str, run: int, crashes: Sequence[Crash]) -> None:
         def record(tx: Transaction, ladder: Ladder) -> None:
@@ -200,7 +200,7 @@ class LadderRequests:
 
         ladder = await self._database.write(apply)
         if ladder.terms.format is not Format.PERMANENT:
-            self._scheduler.wake(ladder_id)
+            self._scheduler.wake(ladder_id, ladder.creator)
         await self._pacer.wait(caller, transaction.cost_of(ladder))
 
     def _now(self) -> float:

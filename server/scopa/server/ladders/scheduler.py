@@ -5,6 +5,7 @@ at a time, and a repeated step finds nothing left to do.
 """
 
 import asyncio
+import contextlib
 import time
 from collections.abc import Container
 from functools import partial
@@ -21,6 +22,7 @@ from scopa.server.matches.decisions import Moment
 from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.lobby import Lobby
+from scopa.server.matches.proposals import SERVER
 from scopa.server.matches.state import State
 from scopa.server.pacing import Pacer
 from scopa.server.settings import Settings
@@ -56,7 +58,9 @@ class LadderScheduler:
         committer.on_ending.append(transaction.record_endings)
         committer.on_committed.append(self._on_committed)
 
-    def wake(self, ladder_id: str) -> None:
+    def wake(self, ladder_id: str, creator: str | None = None) -> None:
+        if creator:
+            self._creators[ladder_id] = creator
         self._due.add(ladder_id)
         self._work.set()
 
@@ -76,9 +80,16 @@ class LadderScheduler:
                     self._advancing.add(ladder_id)
                     tasks.create_task(self._advance_while_due(ladder_id))
 
+    async def stop(self, ladder_id: str) -> None:
+        """Stop a ladder, even one that cannot be read."""
+        abort = partial(_enforce, Ruling(None, "its ladder is over"))
+        for match_id in await self._database.write(transaction.stop, ladder_id):
+            with contextlib.suppress(Refusal):
+                await self._committer.submit(SERVER, match_id, abort)
+
     async def prune(self, retention: float | None) -> None:
         for ladder_id in await self._database.read(stored.abandoned, self._clock.now() - _ABANDONED_MS):
-            await self._database.write(transaction.stop, ladder_id)
+            await self.stop(ladder_id)
         if retention is not None:
             while await self._database.write(stored.prune, round(1000 * (time.time() - retention))):
                 pass

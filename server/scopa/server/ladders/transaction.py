@@ -83,12 +83,15 @@ def ladder_transaction(tx: Transaction, ladder_id: str) -> Iterator[Ladder]:
         _save(tx, ladder, after)
 
 
-def stop(tx: Transaction, ladder_id: str) -> None:
+def stop(tx: Transaction, ladder_id: str) -> list[str]:
+    """Returns the matches that the caller has to abort, because the scheduler cannot read their ladder."""
     try:
         with ladder_transaction(tx, ladder_id) as ladder:
             ladder.end = ladder.end or Status.STOPPED
     except UnreadableLadder:
         stored.close(tx, ladder_id)
+        return matches.release_ladder(tx, ladder_id)
+    return []
 
 
 def record_endings(tx: Transaction, endings: Sequence[State], now: int) -> None:

@@ -5,7 +5,6 @@ match's state, so there are no locks, and a caller who is cancelled cannot leave
 """
 
 import asyncio
-import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import copy_context
@@ -37,6 +36,7 @@ _FOLLOWERS_PER_WEIGHT = 16  # sending a move to this many streams costs as much 
 # The longest pause of the clocks, in seconds: while any match waits to be loaded, and while players are
 # resuming matches that have a clock. Any caller can make a match load, so the first limit is short.
 _PAUSE_FOR_LOADS, _PAUSE_FOR_PLAYERS = 30, 300
+_LONGEST_TIME_OUT_DELAY = 5  # seconds, or a player could put off their own time-out with a backlog
 _LADDERS_PER_ROUND = 2  # a match's ending rewrites its whole ladder, which takes milliseconds
 
 
@@ -61,20 +61,14 @@ class Committer:
         # Called after the commit of any entry but a move that leaves the match in play.
         self.on_committed: list[Callable[[Entry, State], None]] = []
         self._inbox = Inbox()
-        self._loader = Loader(database, pacer, self.unreadable, self._on_loaded)
+        self._loader = Loader(database, pacer, self.unreadable, self._inbox.wake)
         self._stale: set[str] = set()  # matches whose log may be longer in the database
-        self._round_received = math.inf  # of the oldest proposal in the running round
         self._commit_seconds = 0.0  # a moving average
 
     @property
     def usual_delay(self) -> float:
         """Seconds that it may take a move to be committed, and read by another replica."""
         return 3 * self._commit_seconds
-
-    @property
-    def decided_until(self) -> float:
-        """Every proposal that was received before this has been answered, or waits for its match to load."""
-        return min(time.monotonic(), self._round_received, self._inbox.oldest)
 
     def propose(self, proposal: Proposal) -> None:
         """A caller's proposals for one match are answered in order."""
@@ -132,12 +126,10 @@ class Committer:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._loader.run())
             while True:
+                self._loader.hand_over(self._on_loaded)  # between rounds, to keep proposals in order
                 await self._round(await self._inbox.take())
-                self._round_received = math.inf
 
     async def _round(self, proposals: list[Proposal]) -> None:
-        if proposals:
-            self._round_received = proposals[0].received
         try:
             await self._catch_up()
         except Exception as error:
@@ -203,6 +195,10 @@ class Committer:
                 self._load(proposal)
                 continue
             loaded.last_used = used
+            if proposal.decide is decisions.expire and loaded.state.match:
+                # The player's move may have arrived in time, and be waiting behind their other proposals.
+                oldest = self._inbox.oldest(loaded.state.players[loaded.state.to_move])
+                proposal.received = max(min(proposal.received, oldest), used - _LONGEST_TIME_OUT_DELAY)
             result = _try(proposal, loaded, now)
             if isinstance(result, _Step):
                 busy.add(match_id)

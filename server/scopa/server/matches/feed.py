@@ -18,6 +18,7 @@ from scopa.server.store import StoreError
 from scopa.wire.rules import is_basic
 
 _LOADED_AT_ONCE = 32
+_MAX_HIDDEN = 10_000
 _REMEMBER_ENDED = 30  # seconds; longer than a notification or a poll that names the match can take
 
 
@@ -51,14 +52,17 @@ class Feed:
         self._pending: dict[str, int | None] = {}  # the matches still to be sent, with where to resume each
         self._followed: dict[str, LoadedMatch] = {}
         self._ended: dict[str, float] = {}  # so that a late notification does not send a match twice
+        self._hidden: set[str] = set()  # invitations that were not sent, so that no poll loads them again
         self._sender: asyncio.Task[None] | None = None  # runs while there are pending matches
 
     def __len__(self) -> int:
         return len(self._followed) + len(self._pending)
 
-    def add(self, match_id: str) -> None:
+    def add(self, match_id: str, joined: bool = True) -> None:
         """Follow a match from a snapshot, unless this feed does already."""
         if self.sink.closed or match_id in self._followed or match_id in self._ended:
+            return
+        if match_id in self._hidden and not joined:
             return
         self._pending.setdefault(match_id, None)
         self._sender = self._sender or asyncio.create_task(self._send_pending())
@@ -107,7 +111,11 @@ class Feed:
                 raise result
             loaded = result.loaded
             decisions.require_seated(self.player, loaded.state)
-            if not self._hides(loaded.state):
+            if self._hides(loaded.state):
+                if len(self._hidden) >= _MAX_HIDDEN:
+                    self._hidden.clear()
+                self._hidden.add(match_id)
+            else:
                 if after is not None:
                     await self.sink.drained()  # a history can be long
                 await loaded.follow(self._follower, after, self._pacer, self._clock.now)

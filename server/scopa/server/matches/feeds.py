@@ -53,23 +53,23 @@ class Feeds:
             unfinished = await self._database.read(stored.unfinished, [feed.player])
             await self._pacer.wait(feed.player, Cost.COMMAND * len(unfinished))
         self._limit_copies(feed.player, len(unfinished))
-        for _, match_id in unfinished:
+        for _, match_id, _ in unfinished:
             if self._is_served_here(feed.player, match_id):
                 feed.add(match_id)
         await feed.sent(timeout=1)  # commands come next; with many matches they must not wait for all
 
-    def announce(self, match_id: str, players: Iterable[str]) -> None:
+    def announce(self, match_id: str, players: Iterable[str], joined: bool = True) -> None:
         """Add a match to the feeds of these players."""
         for player in players:
             if (feeds := self._by_player.get(player)) and self._is_served_here(player, match_id):
                 self._limit_copies(player, len(feeds[0]))
                 for feed in feeds:
-                    feed.add(match_id)
+                    feed.add(match_id, joined)
 
     async def discover(self, players: Iterable[str]) -> None:
         """Add the unfinished matches that the database has for these players."""
-        for player, match_id in await self._database.read(stored.unfinished, list(players)):
-            self.announce(match_id, [player])
+        for player, match_id, joined in await self._database.read(stored.unfinished, list(players)):
+            self.announce(match_id, [player], bool(joined))
 
     def take_notifications(self, lines: list[str]) -> None:
         """Each line is a match that has changed, followed by any players who are new to it."""

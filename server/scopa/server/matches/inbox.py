@@ -27,10 +27,9 @@ class Inbox:
         self._enough = 1
         self._usual = 0.0  # the size of recent groups
 
-    @property
-    def oldest(self) -> float:
-        """When the proposal that has waited longest was received."""
-        return min((queue[0].received for queue in self._queues.values()), default=math.inf)
+    def oldest(self, caller: str) -> float:
+        """When the first of a caller's waiting proposals was received."""
+        return self._queues[caller][0].received if caller in self._queues else math.inf
 
     def put(self, proposal: Proposal) -> None:
         queue = self._queues.get(proposal.caller)

@@ -37,10 +37,11 @@ class Loader:
         database: Database,
         pacer: Pacer,
         unreadable: UnreadableMatches,
-        on_loaded: Callable[[Load, LoadedMatch], None],
+        on_replayed: Callable[[], None],
     ) -> None:
         self._database, self._pacer, self._unreadable = database, pacer, unreadable
-        self._on_loaded = on_loaded
+        self._on_replayed = on_replayed
+        self._replayed: list[tuple[Load, LoadedMatch]] = []
         self.loads: dict[str, Load] = {}  # unfinished, by match id
         self._queues: dict[str, deque[Load]] = {}  # by caller, in the order that they are served
         self._replaying: set[str] = set()  # callers whose logs are being replayed; their next read waits
@@ -59,6 +60,13 @@ class Loader:
             load.callers.add(proposal.caller)
             self._queues.setdefault(proposal.caller, deque()).append(load)
             self._work.set()
+
+    def hand_over(self, take: Callable[[Load, LoadedMatch], None]) -> None:
+        """Finish the loads whose matches have been replayed. Until then, proposals can still join them."""
+        replayed, self._replayed = self._replayed, []
+        for load, loaded in replayed:
+            if self._finish(load):
+                take(load, loaded)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as replays:
@@ -112,8 +120,8 @@ class Loader:
                 except Exception as error:  # whatever is wrong with this match must not stop the others
                     self._fail(load, self._unreadable.add(load.match_id, error))
                 else:
-                    if self._finish(load):
-                        self._on_loaded(load, loaded)
+                    self._replayed.append((load, loaded))
+                    self._on_replayed()
         self._replaying.remove(caller)
         self._work.set()
 

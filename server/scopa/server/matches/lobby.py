@@ -30,6 +30,8 @@ from scopa.server.store.entries import Entry, Joined, Opened
 from scopa.server.store.requests import Request
 from scopa.server.store.specs import Spec, TimeControl
 
+_QUEUES = "(queues)"  # the caller of a join from a queue, so that the queue waits for no player's backlog
+
 
 class _QueueTaken(Exception):
     """Another replica has just started a match in this queue."""
@@ -130,7 +132,7 @@ class Lobby:
                     lambda tx: (stored.queued(tx, queue), requests.recall(tx, request))
                 )
                 if earlier:
-                    return await self._open(player, earlier)
+                    break
                 try:
                     if waiting is None:
                         return await self._create(
@@ -139,6 +141,7 @@ class Lobby:
                     return await self._join_queued(player, request, waiting)
                 except _QueueTaken:
                     continue
+        return await self._open(player, earlier)  # outside the lock, as it may wait behind the player's work
 
     async def join(
         self, player: str, match_ids: Sequence[str], may_wait: bool = False
@@ -194,10 +197,12 @@ class Lobby:
         remember = partial(requests.remember, request=request, result=match_id)
         try:
             done = await self._committer.submit(
-                player, match_id, await self._limited_join(player), in_same_transaction=remember
+                _QUEUES, match_id, await self._limited_join(player), in_same_transaction=remember
             )
         except Refusal as refusal:
-            if refusal.reason in (Reason.MATCH_FULL, Reason.MATCH_OVER):
+            if refusal.reason is Reason.MATCH_UNREADABLE:
+                await self._database.write(stored.remove_from_queue, match_id)
+            if refusal.reason in (Reason.MATCH_FULL, Reason.MATCH_OVER, Reason.MATCH_UNREADABLE):
                 raise _QueueTaken from None
             raise
         if request:  # for a player who had joined already there was no commit, so nothing is stored yet

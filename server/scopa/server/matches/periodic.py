@@ -25,9 +25,10 @@ class PeriodicTasks:
     async def expire(self) -> None:
         """Append the time-outs and automatic moves that are due. All replicas try, and one succeeds."""
         committer, unreadable = self._committer, set(self._committer.unreadable.ids())
-        due = await self._database.read(stored.due, self._clock.now(), _DUE_AT_ONCE + len(unreadable))
-        # A move that arrived in time may still be waiting here, or be on its way from another replica.
-        as_of = committer.decided_until - (committer.usual_delay if self._database.shared else 0)
+        now = self._clock.now()
+        due = await self._database.read(stored.due, now, _DUE_AT_ONCE + len(unreadable))
+        # A move that reached another replica in time may not be committed yet.
+        as_of = time.monotonic() - (committer.usual_delay if self._database.shared else 0)
         tries = (
             committer.submit(SERVER, match_id, decisions.expire, received=as_of)
             for match_id in due
@@ -35,7 +36,9 @@ class PeriodicTasks:
         )
         results = await asyncio.gather(*tries, return_exceptions=True)
         states = [result.loaded.state for result in results if isinstance(result, Done)]
-        if checks := [(each.spec.id, each.summary.status, each.check_at) for each in states if each.check_at]:
+        if checks := [
+            (each.spec.id, each.summary.status, at) for each in states if (at := each.check_after(now))
+        ]:
             await self._database.write(stored.postpone, checks)
 
     async def poll(self) -> None:

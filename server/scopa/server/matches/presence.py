@@ -149,7 +149,7 @@ class Presence:
         players = [player for player, is_away in changes.items() if is_away != (player in away)]
         for start in range(0, len(players), BATCH):
             by_player: dict[str, list[str]] = {player: [] for player in players[start : start + BATCH]}
-            for player, match_id in await self._database.read(matches.unfinished, list(by_player)):
+            for player, match_id, _ in await self._database.read(matches.unfinished, list(by_player)):
                 by_player[player].append(match_id)
             away.symmetric_difference_update(by_player)
             await asyncio.gather(*(self._tell(*each) for each in by_player.items()))

@@ -98,6 +98,16 @@ class State:
         idle_timeout_ms = self.spec.idle_timeout_ms
         return self.since + min(*self.clocks, idle_timeout_ms, self.turn_limit_ms or idle_timeout_ms)
 
+    def check_after(self, now: int) -> int | None:
+        """As `check_at`, given that this turn is still running at `now`, so no other turn starts earlier."""
+        check_at = self.check_at
+        if check_at is None or not (self.match and self.clocks):
+            return check_at and max(check_at, now)
+        assert self.since is not None
+        limit = min(self.spec.idle_timeout_ms, self.turn_limit_ms or self.spec.idle_timeout_ms)
+        this_turn = self.since + min(self.clocks[self.to_move], limit)
+        return max(min(this_turn, now + min(*self.clocks, limit)), now)
+
     def seat_of(self, player: str | None) -> int | None:
         """The seat whose view `player` gets: the one to move if it is theirs, or else their first."""
         players = self.players

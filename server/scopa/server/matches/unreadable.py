@@ -6,6 +6,7 @@ refused. The administrator can still abort it.
 
 import time
 from collections.abc import Collection
+from functools import lru_cache
 
 from scopa.engine import Outcome, Termination
 from scopa.server import metrics
@@ -13,6 +14,7 @@ from scopa.server.errors import Reason, Refusal
 from scopa.server.logs import log
 from scopa.server.store import Transaction
 from scopa.server.store import matches as stored
+from scopa.server.store.codec import UnknownName
 from scopa.server.store.entries import Ended
 from scopa.server.store.specs import MatchRow
 
@@ -31,14 +33,24 @@ class UnreadableMatches:
 
     def add(self, match_id: str, error: Exception) -> Refusal:
         if match_id not in self.ids():
-            # Only the kind of error is logged: its message can name a card in a hand.
-            log.error("a match cannot be replayed", match=match_id, cause=type(error).__name__)
-            metrics.UNREADABLE.inc()
+            report(match_id, error)
             self._found_at[match_id] = time.monotonic()
         return _refusal()
 
     def refusal(self, match_id: str) -> Refusal | None:
         return _refusal() if match_id in self.ids() else None
+
+
+def report(match_id: str, error: Exception) -> None:
+    """Log and count a match that cannot be read, once."""
+    # The message of any other error can name a card in a hand.
+    _report(match_id, str(error) if isinstance(error, UnknownName) else type(error).__name__)
+
+
+@lru_cache(maxsize=4096)
+def _report(match_id: str, cause: str) -> None:
+    log.error("a match cannot be read", match=match_id, cause=cause)
+    metrics.UNREADABLE.inc()
 
 
 def abort(tx: Transaction, match_id: str, detail: str, now: int) -> str | None:

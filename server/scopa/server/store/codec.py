@@ -8,6 +8,7 @@ whenever it has its default value. tests/server/test_stored_formats.py holds exa
 import dataclasses
 import json
 from functools import lru_cache
+from operator import index
 from typing import Any, assert_never
 
 from scopa.engine import Move, Outcome, Rules, Termination
@@ -25,6 +26,10 @@ _parse_move = lru_cache(maxsize=1 << 12)(Move.parse)
 
 # The columns issued_at, kind, seat, data and waived of the table `commands`.
 EntryColumns = tuple[int, str, int | None, str, int | None]
+
+
+class UnknownName(ValueError):
+    """A newer version may have written it. The message holds no secret, so it may be logged."""
 
 
 def encode_entry(entry: Entry) -> EntryColumns:
@@ -92,13 +97,13 @@ def decode_spec(
     }
     spec = Spec(
         id=match_id,
-        created_ms=fields.pop("created_ms"),
+        created_ms=index(fields.pop("created_ms")),
         rules=_decode_rules(**rules),
         seed=bytes.fromhex(fields.pop("seed")),
         reserved=tuple(fields.pop("reserved")),
         time_control=decode_time_control(fields.pop("time_control")),
-        wait_timeout_ms=fields.pop("wait_timeout_ms"),
-        idle_timeout_ms=fields.pop("idle_timeout_ms"),
+        wait_timeout_ms=index(fields.pop("wait_timeout_ms")),
+        idle_timeout_ms=index(fields.pop("idle_timeout_ms")),
         private=fields.pop("private"),
         seed_chosen=fields.pop("seed_chosen"),
         illegal_move_forfeits=fields.pop("illegal_move_forfeits"),
@@ -109,7 +114,7 @@ def decode_spec(
         withheld=bool(withheld),
     )
     if fields and not skip_unknown:
-        raise ValueError(f"the spec has the unknown field {min(fields)!r}")
+        raise UnknownName(f"the spec has the unknown field {min(fields)!r}")
     return spec
 
 
@@ -150,8 +155,10 @@ def encode_time_control(clock: TimeControl | None) -> list[int] | None:
 def decode_time_control(stored: list[int] | None) -> TimeControl | None:
     if not stored:
         return None
-    turn_limit_ms = stored[2] if len(stored) > 2 else 0
-    return TimeControl(reserve_ms=stored[0], increment_ms=stored[1], turn_limit_ms=turn_limit_ms)
+    turn_limit_ms = index(stored[2]) if len(stored) > 2 else 0
+    return TimeControl(
+        reserve_ms=index(stored[0]), increment_ms=index(stored[1]), turn_limit_ms=turn_limit_ms
+    )
 
 
 def queue_name(rules: Rules, clock: TimeControl | None) -> str:
@@ -172,6 +179,6 @@ def _encode_rules(rules: Rules) -> dict[str, Any]:
 @lru_cache(maxsize=64)
 def _decode_rules(*, preset: str, **stored: Any) -> Rules:
     if unknown := stored.keys() - _DEFAULT_RULES.keys():
-        raise ValueError(f"the rule {min(unknown)!r} is unknown")
+        raise UnknownName(f"the rule {min(unknown)!r} is unknown")
     typed = {name: type(_DEFAULT_RULES[name])(value) for name, value in stored.items()}  # restores enums
     return Rules(preset=preset, **typed)

@@ -51,7 +51,9 @@ def open_for(tx: Transaction, ladder_id: str) -> str | None:
 
 def close(tx: Transaction, ladder_id: str) -> None:
     """Take a ladder off the scheduler's list and its creator's count, without reading its state."""
-    tx.execute("UPDATE ladders SET open_for = NULL, idle_at = 0 WHERE id = ?", ladder_id)
+    tx.execute(
+        f"UPDATE ladders SET open_for = NULL, idle_at = 0, ended_ms = {tx.now_ms} WHERE id = ?", ladder_id
+    )
 
 
 def abandoned(tx: Transaction, idle_before: int) -> list[str]:
@@ -104,11 +106,15 @@ def results(tx: Transaction, ladder_id: str, after: int, size: int) -> list[tupl
 
 
 def prune(tx: Transaction, ended_before_ms: int) -> bool:
-    """Delete some results of a ladder that ended long ago. Its standings stay. False when none is left."""
+    """Delete some results of a ladder that ended long ago. Its standings stay, if it has any.
+
+    False when none is left."""
     for (ladder_id,) in tx.execute("SELECT id FROM ladders WHERE ended_ms < ? LIMIT 1", ended_before_ms):
         some = f"SELECT number FROM ladder_results WHERE ladder_id = ? LIMIT {_PRUNED_AT_ONCE}"
         sql = f"DELETE FROM ladder_results WHERE ladder_id = ? AND number IN ({some}) RETURNING 1"
         if not tx.execute(sql, ladder_id, ladder_id):
             tx.execute("UPDATE ladders SET ended_ms = NULL WHERE id = ?", ladder_id)
+            played = "SELECT 1 FROM ladder_tallies WHERE ladder_id = ladders.id"
+            tx.execute(f"DELETE FROM ladders WHERE id = ? AND NOT EXISTS ({played})", ladder_id)
         return True
     return False

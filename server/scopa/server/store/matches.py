@@ -16,6 +16,7 @@ from scopa.server.store.specs import MatchRow, Spec, Status, Summary
 
 _UNFINISHED = f"({Status.WAITING:d}, {Status.PLAYING:d})"
 LISTED_COLUMNS = "id, spec, sealed, summary, labels, ended_ms"  # those of a ListedMatch
+_GAP: EntryColumns = 0, "(missing)", None, "", None  # stands in after a missing entry, and cannot be decoded
 _LOG_COLUMNS = (
     *("match_id TEXT", "position INTEGER", "at BIGINT", "kind TEXT", "seat INTEGER", "data TEXT"),
     "waived BIGINT",
@@ -130,7 +131,8 @@ def read_logs(tx: Transaction, known: Mapping[str, int]) -> dict[str, list[Entry
         to_json(list(known.items())),
     )
     for row in sorted(rows):
-        logs.setdefault(row[0], []).append(row[2:])
+        log = logs.setdefault(row[0], [])
+        log.append(row[2:] if row[1] == known[row[0]] + len(log) else _GAP)
     return logs
 
 
@@ -152,13 +154,20 @@ def read_matches(tx: Transaction, match_ids: Sequence[str], enough_entries: int)
 
 
 def read_end(tx: Transaction, match_id: str) -> tuple[Summary, str | None, LastEntry]:
-    """A match's summary, its ladder and its last entry, without decoding its spec or its log."""
+    """A match's summary, its ladder and its last entry, without decoding its spec or its log.
+
+    A damaged summary is given as an empty one.
+    """
     [(summary, ladder_id, position, at)] = tx.execute(
         """SELECT summary, ladder_id, position, issued_at FROM matches JOIN commands ON match_id = id
         WHERE id = ? ORDER BY position DESC LIMIT 1""",
         match_id,
     )
-    return codec.decode_summary(summary), ladder_id, LastEntry(match_id, position, at)
+    try:
+        decoded = codec.decode_summary(summary)
+    except (ValueError, LookupError, TypeError):
+        decoded = Summary((), (), None, ())
+    return decoded, ladder_id, LastEntry(match_id, position, at)
 
 
 def page(
@@ -190,9 +199,9 @@ def page(
     return [ListedMatch(*row) for row in sorted(rows.values(), reverse=True)[:size]]
 
 
-def unfinished(tx: Transaction, players: Collection[str]) -> list[tuple[str, str]]:
-    """(player, match id) for each unfinished match that one of `players` sits in or is invited to."""
-    sql = f"SELECT player, match_id FROM seats WHERE player IN {_ids(tx)} AND status IN {_UNFINISHED}"
+def unfinished(tx: Transaction, players: Collection[str]) -> list[tuple[str, str, int]]:
+    """(player, match id, joined) for each unfinished match that one of `players` sits in or is invited to."""
+    sql = f"SELECT player, match_id, joined FROM seats WHERE player IN {_ids(tx)} AND status IN {_UNFINISHED}"
     return tx.execute(sql, _column(players))
 
 
@@ -222,6 +231,17 @@ def others_seated_with(tx: Transaction, player: str) -> list[tuple[str, str, int
 def queued(tx: Transaction, queue: str) -> str | None:
     """The id of the match that is waiting for players in a queue."""
     return next((each for (each,) in tx.execute("SELECT id FROM matches WHERE queue = ?", queue)), None)
+
+
+def remove_from_queue(tx: Transaction, match_id: str) -> None:
+    tx.execute("UPDATE matches SET queue = NULL WHERE id = ?", match_id)
+
+
+def release_ladder(tx: Transaction, ladder_id: str) -> list[str]:
+    """Stop withholding every match of a ladder. Returns the ids of those that are unfinished."""
+    tx.execute("UPDATE matches SET sealed = 0 WHERE ladder_id = ? AND sealed = 1", ladder_id)
+    rows = tx.execute(f"SELECT id FROM matches WHERE ladder_id = ? AND status IN {_UNFINISHED}", ladder_id)
+    return [match_id for (match_id,) in rows]
 
 
 def due(tx: Transaction, service_at: int, limit: int) -> list[str]:
