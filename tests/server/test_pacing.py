@@ -61,12 +61,11 @@ async def test_work_that_takes_far_longer_than_its_estimate_still_lets_others_ru
 
 async def test_work_that_is_cancelled_while_it_waits_holds_up_nothing():
     pacer = Pacer()
-    await pacer.wait("flood", 3600)
-    cancelled, kept = (asyncio.create_task(pacer.wait("flood", cost)) for cost in (3600, PIECE))
-    await asyncio.sleep(0)
+    cancelled, kept = (asyncio.get_running_loop().create_future() for _ in range(2))
+    pacer.enqueue("flood", 3600, cancelled)
+    pacer.enqueue("flood", PIECE, kept)
     cancelled.cancel()
-    await asyncio.wait_for(kept, 30)
-    assert cancelled.cancelled()
+    assert await asyncio.wait_for(kept, 30) is None
 
 
 async def test_a_callers_calls_run_a_few_at_a_time_and_only_so_many_may_wait(monkeypatch):

@@ -49,11 +49,20 @@ class Pacer:
         self._prune_at_size = 1024
         self._waiting: dict[Hashable, deque[tuple[float, asyncio.Future[None]]]] = {}  # next caller first
         self._background_paid_at = self._background_ran_at = 0.0
+        self._since_yield = 0.0
         self._semaphores: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
     async def wait(self, caller: Hashable, cost: float) -> None:
         """Return when a piece of work may start."""
-        if not (self.admit(caller, cost) or self._admit_to_idle_background(cost)):
+        if self.admit(caller, cost):
+            return
+        if self._admit_to_idle_background(cost):
+            # Work that takes twice its estimate is always admitted here, and must not hold the event loop.
+            self._since_yield += cost
+            if self._since_yield >= _PIECE / 2:
+                self._since_yield = 0
+                await asyncio.sleep(0)
+        else:
             future: asyncio.Future[None] = asyncio.get_running_loop().create_future()
             self.enqueue(caller, cost, future)
             await future
@@ -63,8 +72,6 @@ class Pacer:
         size = max(1, int(_PIECE / cost))
         for start in range(0, len(items), size):
             piece = items[start : start + size]
-            if start:  # `wait` never has to suspend work that takes much longer than its estimate
-                await asyncio.sleep(0)
             await self.wait(caller, cost * len(piece))
             for item in piece:
                 yield item

@@ -8,8 +8,8 @@ from scopa.server.api import display_names, requests
 from scopa.server.api.call import Call
 from scopa.server.api.channel import Channel
 from scopa.server.api.streams import Stream
-from scopa.server.matches.messages import cost_of_each, encode_listed_match
 from scopa.server.matches import unreadable
+from scopa.server.matches.messages import cost_of_each, encode_listed_match
 from scopa.server.matches.results import ResultsPage
 from scopa.server.pacing import Cost
 from scopa.server.store import codec
