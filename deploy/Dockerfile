@@ -21,7 +21,8 @@ ENV SCOPA_POLICY=public
 USER 10001:10001
 WORKDIR /data
 VOLUME /data
-EXPOSE 50051 50052 9464
+# 8080 is for SCOPA_HTTP_LISTEN=0.0.0.0:8080, which Compose and the manifests set.
+EXPOSE 50051 50052 8080 9464
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["python", "/opt/scopa/healthcheck.py"]
 ENTRYPOINT ["scopa"]
 CMD ["serve"]

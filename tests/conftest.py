@@ -27,7 +27,7 @@ def state_home(tmp_path, monkeypatch):
 def server(tmp_path_factory):
     """One server for all the tests that only play on it. Name players with `harness.unique`."""
     flags = ("--bots", "random,greedy", "--max-registrations-per-minute", 100_000)
-    shared = Server(tmp_path_factory.mktemp("server"), *flags).start()
+    shared = Server(tmp_path_factory.mktemp("server"), *flags, http=True).start()
     yield shared
     assert shared.stop() == 0
     assert [line for line in shared.log() if line["level"] == "error"] == []

@@ -86,7 +86,7 @@ async def eventually(condition, timeout=30):
 class Server:
     """`scopa serve` in a process of its own. It keeps its ports and its log across restarts."""
 
-    def __init__(self, directory, *flags, database=None, env=None, prefix=(), program=None):
+    def __init__(self, directory, *flags, database=None, env=None, prefix=(), program=None, http=False):
         self.address = f"127.0.0.1:{free_port()}"
         self.metrics_address = f"127.0.0.1:{free_port()}"
         name = self.address.rpartition(":")[2]
@@ -94,6 +94,9 @@ class Server:
         self.log_path = Path(directory) / f"{name}.log"
         self.flags = list(map(str, flags))
         self.env = {"SCOPA_ADMIN_TOKEN": ADMIN_TOKEN, **(env or {})}
+        self.http_address = f"127.0.0.1:{free_port()}"
+        if http:  # as a variable, which a version without the port ignores
+            self.env["SCOPA_HTTP_LISTEN"] = self.http_address
         self.prefix = prefix  # a command to run it under, such as taskset
         self.program = program or SERVER_PROGRAM
         self.process = None

@@ -9,6 +9,8 @@ x-replica: &replica
     SCOPA_DATABASE: postgresql://scopa@postgres/scopa
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/compose/.env}
     SCOPA_ADMIN_TOKEN: ${SCOPA_ADMIN_TOKEN:?set it in deploy/compose/.env}
+    SCOPA_HTTP_LISTEN: 0.0.0.0:8080
+    SCOPA_HTTP_ORIGIN: ${SCOPA_HTTP_ORIGIN:-}
     SCOPA_BOTS: random,greedy
     SCOPA_POLICY: ${SCOPA_POLICY:-public}
     # nginx then sends clients to the other replica while this one cannot reach PostgreSQL.
@@ -42,7 +44,7 @@ services:
 
   nginx:
     image: nginx:1.28-alpine
-    ports: ["${PUBLISH:-127.0.0.1:50051}:50051"]
+    ports: ["${PUBLISH:-127.0.0.1:50051}:50051", "${PUBLISH_HTTP:-127.0.0.1:8080}:8080"]
     volumes: [./nginx.conf:/etc/nginx/nginx.conf:ro]
     ulimits:
       nofile: 65536

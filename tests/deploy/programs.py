@@ -78,11 +78,15 @@ class Nginx(Daemon):
 
     def __init__(self, directory, servers):
         super().__init__(directory, "nginx")
+        self.http_address = f"127.0.0.1:{free_port()}"
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         places = {
             "scopa-1:50051": servers[0].address,
             "scopa-2:50051": servers[-1].address,
             "listen 50051": f"listen {self.address}",
+            "scopa-1:8080": servers[0].http_address,
+            "scopa-2:8080": servers[-1].http_address,
+            "listen 8080": f"listen {self.http_address}",
             "/tmp/nginx.pid": str(directory / "nginx.pid"),
             "\nhttp {": "\nhttp {" + "".join(f"{kind}_temp_path {directory / kind};" for kind in kinds),
         }

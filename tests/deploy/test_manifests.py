@@ -79,8 +79,10 @@ def test_kubernetes_manifests_are_valid_and_agree_with_the_server(variant):
     assert settings["SCOPA_CLOSE_WHEN_UNREADY"] == "true"
 
     names = {"grpc": "SCOPA_LISTEN", "health": "SCOPA_HEALTH_LISTEN", "metrics": "SCOPA_METRICS_LISTEN"}
-    ports = {name: int(IMAGE[variable].rpartition(":")[2]) for name, variable in names.items()}
+    names["http"] = "SCOPA_HTTP_LISTEN"
+    ports = {name: int((IMAGE | settings)[variable].rpartition(":")[2]) for name, variable in names.items()}
     assert {port["name"]: port["containerPort"] for port in container["ports"]} == ports
+    assert [port["targetPort"] for port in built["Service"]["spec"]["ports"]] == ["grpc", "http"]
     assert container["readinessProbe"]["grpc"] == {"port": ports["health"]}
     assert container["livenessProbe"]["grpc"] == {"port": ports["health"], "service": "liveness"}
     stopping = sum(int(settings[name].removesuffix("s")) for name in ("SCOPA_DRAIN_DELAY", "SCOPA_GRACE"))

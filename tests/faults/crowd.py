@@ -2,12 +2,17 @@
 
 import asyncio
 import contextlib
+import itertools
 import random
+import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from scopa.client import MatchLost, ScopaError, Snapshot, TimeControl, connect
 from scopa.engine import Termination, TurnStarted
+from tests.http_channel import HttpChannel
+
+_TRANSPORTS = ("grpc", "connect-json", "grpc-web", "connect")  # on the last three, Play is a WebSocket
 
 
 @dataclass
@@ -20,25 +25,30 @@ class Evidence:
 
 
 class Crowd:
-    """Every tenth player uses unary calls and WatchMatch. The others have a Play stream each.
+    """Every fifth player uses unary calls and WatchMatch. The others have a Play stream each.
+
+    `addresses` are those of gRPC and, unless it is None, of HTTP. Players take each transport in turn.
 
     A subclass says which matches are played (`_play_matches`), and when a request is sent (`_request`).
     """
 
-    def __init__(self, address, rules, clock, seed, names):
+    def __init__(self, addresses, rules, clock, seed, names):
         self.evidence = Evidence(players=set(names))
         self.reconnections = 0
-        self._address, self._rules, self._clock, self._names = address, rules, clock, names
-        self._chance, self._unary, self._clients = random.Random(seed), set(names[::10]), {}
+        self._address, self._http_address = addresses
+        self._rules, self._clock, self._names = rules, clock, names
+        self._chance, self._unary, self._clients = random.Random(seed), set(names[::5]), {}
         self._seen_to_end = defaultdict(asyncio.Event)  # by (match id, player)
         self._ended, self._unanswered = set(), set()  # match ids, and the tasks of moves and joins
 
     async def play(self):
         """Until every player has seen the end of each of their matches."""
         async with contextlib.AsyncExitStack() as stack:
-            for name in self._names:
+            for name, transport in zip(self._names, itertools.cycle(_TRANSPORTS)):
                 client = connect(self._address, patience=None, on_outage=self._on_outage)
                 self._clients[name] = await stack.enter_async_context(client)
+                if self._http_address and transport != "grpc":
+                    await _move_to_http(self._clients[name]._connection, self._http_address, transport)
                 await self._clients[name].register(name)
             async with asyncio.TaskGroup() as self._tasks:
                 streaming = set(self._names) - self._unary
@@ -105,8 +115,8 @@ class Crowd:
 class PermitCrowd(Crowd):
     """Sends no request without a permit, so that its matches cannot be over before the faults are."""
 
-    def __init__(self, address, rules, seed, matches):
-        super().__init__(address, rules, TimeControl(7200, 1), seed, [f"player{n}" for n in range(20)])
+    def __init__(self, addresses, rules, seed, matches):
+        super().__init__(addresses, rules, TimeControl(7200, 1), seed, [f"player{n}" for n in range(20)])
         self.answered = self.in_flight = 0
         self._matches, self._permits, self._trigger = matches, asyncio.Semaphore(0), None
 
@@ -141,3 +151,14 @@ class PermitCrowd(Crowd):
             (_, action, done), self._trigger = self._trigger, None
             done.set_result(action())
         return answer
+
+
+async def _move_to_http(connection, address, transport):
+    """Give the Python client another kind of channel, and keep its retries and cursors."""
+
+    def open_channel():
+        connection._opened_at = time.monotonic()
+        return HttpChannel(address, transport)
+
+    await connection._channel.close()
+    connection._open, connection._channel = open_channel, open_channel()

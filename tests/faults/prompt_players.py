@@ -29,11 +29,11 @@ class _Progress:
 class PromptPlayers:
     """Six pairs who play one match after another, for the length of a `with`."""
 
-    def __init__(self, address, rules, seed):
+    def __init__(self, addresses, rules, seed):
         self.evidence, self._progress = None, _Progress()
         self._results, self._sender = _SPAWN.Pipe(duplex=False)
         self._process = _SPAWN.Process(
-            target=_play, args=(address, rules, seed, self._progress, self._sender)
+            target=_play, args=(addresses, rules, seed, self._progress, self._sender)
         )
 
     def __enter__(self):
@@ -70,15 +70,15 @@ class PromptPlayers:
         self.evidence = await asyncio.to_thread(self._results.recv)
 
 
-def _play(address, rules, seed, progress, results):
-    crowd = _PromptCrowd(address, rules, seed, progress)
+def _play(addresses, rules, seed, progress, results):
+    crowd = _PromptCrowd(addresses, rules, seed, progress)
     asyncio.run(crowd.play())
     results.send(crowd.evidence)
 
 
 class _PromptCrowd(Crowd):
-    def __init__(self, address, rules, seed, progress):
-        super().__init__(address, rules, CLOCK, seed, _NAMES)
+    def __init__(self, addresses, rules, seed, progress):
+        super().__init__(addresses, rules, CLOCK, seed, _NAMES)
         self._progress, self._left = progress, {}  # by player: the time on their clock
 
     async def _play_matches(self):

@@ -13,7 +13,7 @@ from tests.faults.checker import discrepancies
 from tests.faults.crowd import PermitCrowd
 from tests.faults.kinds import ServerSignal
 from tests.faults.prompt_players import CLOCK, PromptPlayers
-from tests.harness import eventually
+from tests.harness import SCOPA, SERVER_PROGRAM, eventually
 
 MATCHES = 200
 _ONE_DEAL = Rules.of("family", target=1)
@@ -37,7 +37,9 @@ class Storm:
         started = time.monotonic()
         with Nginx(directory, self._servers) as nginx:
             self._address = nginx.address
-            self._crowd = PermitCrowd(nginx.address, self._rules, self._chance.random(), MATCHES)
+            # Version 1.0, which SERVER_PROGRAM may name, has no HTTP port.
+            self._addresses = nginx.address, nginx.http_address if SERVER_PROGRAM == SCOPA else None
+            self._crowd = PermitCrowd(self._addresses, self._rules, self._chance.random(), MATCHES)
             backend = Backend(nginx.address, self._servers, self._database, directory)
             async with backend.running(), self._other_players(), asyncio.TaskGroup() as tasks:
                 playing = tasks.create_task(self._crowd.play())
@@ -103,7 +105,7 @@ class ClockedStorm(Storm):
 
     @contextlib.asynccontextmanager
     async def _other_players(self):
-        with PromptPlayers(self._address, _ONE_DEAL, self._chance.random()) as self._prompt:
+        with PromptPlayers(self._addresses, _ONE_DEAL, self._chance.random()) as self._prompt:
             await asyncio.wait_for(self._prompt.each_has_moved(1), _PATIENCE)
             yield
             await asyncio.wait_for(self._prompt.finish(), _PATIENCE)

@@ -9,6 +9,7 @@ import os
 import random
 import signal
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -21,6 +22,11 @@ from tests.harness import SERVER_PROGRAM, Postgres, missing
 FAULTS = int(os.environ.get("FAULTS", 0))
 FLAGS = ("--trust-proxy", "--max-registrations-per-minute=100000")  # the loads all come from one address
 TIME_LIMIT = pytest.mark.timeout(400 + 30 * FAULTS)
+
+
+@pytest.fixture
+def start_server(start_server):
+    return partial(start_server, http=True)
 
 
 @pytest.fixture

@@ -26,10 +26,16 @@ METHODS = {
 class Caller:
     """`caller.GetMatch(match_id=...)` calls the RPC of that name with those fields."""
 
+    transport = "grpc"  # the fixture of that name sets it
+
     def __init__(self, server, token=None, name=None, options=(), metadata=()):
-        self.channel = grpc.insecure_channel(
-            server.address, [("grpc.use_local_subchannel_pool", 1), *options]
-        )
+        if self.transport == "grpc":
+            options = [("grpc.use_local_subchannel_pool", 1), *options]
+            self.channel = grpc.insecure_channel(server.address, options)
+        else:
+            from tests.http_channel import BlockingHttpChannel  # slow to import
+
+            self.channel = BlockingHttpChannel(server.http_address, self.transport)
         self.token, self.name, self._metadata = token, name, list(metadata)
 
     def __getattr__(self, name):

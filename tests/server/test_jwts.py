@@ -28,7 +28,7 @@ def keys_file(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(keys_file):
-    started = Server(keys_file.parent, *jwt_flags(keys_file), "--registration", "admin").start()
+    started = Server(keys_file.parent, *jwt_flags(keys_file), "--registration", "admin", http=True).start()
     yield started
     assert started.stop() == 0
     assert [line for line in started.log() if line["level"] == "error"] == []
@@ -88,6 +88,7 @@ def test_each_bad_token_is_refused_with_its_cause(server, admin):
         admin.GetPlayer(name="refused")
 
 
+@pytest.mark.one_transport
 def test_keys_rotate_without_a_restart(server, keys_file):
     new = Key()
     token = new.sign(unique("user"))

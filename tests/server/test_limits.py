@@ -13,6 +13,7 @@ from tests.harness import wait_until
 from tests.server.calls import Caller, PlayStream, Table, refused, register, updates
 
 
+@pytest.mark.every_transport
 def test_matches_streams_and_request_size_are_limited(start_server):
     server = start_server(
         "--max-matches-per-player", 2, "--max-streams-per-player", 2, "--max-request-bytes", 1000
@@ -37,6 +38,7 @@ def test_matches_streams_and_request_size_are_limited(start_server):
     assert caught.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
 
 
+@pytest.mark.every_transport
 def test_rates_are_limited_for_each_caller_but_accepted_moves_on_play_are_free(start_server):
     server = start_server(
         "--max-requests-per-second", 10, "--max-registrations-per-minute", 3, "--trust-proxy"

@@ -16,7 +16,7 @@ from tests.server.calls import Caller, PlayStream, refused, register
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     flags = "--policy", "public", "--bots", "random,greedy", "--max-registrations-per-minute", 1000
-    public = Server(tmp_path_factory.mktemp("public"), *flags).start()
+    public = Server(tmp_path_factory.mktemp("public"), *flags, http=True).start()
     yield public
     assert public.stop() == 0
 
@@ -121,6 +121,7 @@ def test_a_name_may_not_look_like_one_from_before_the_policy(database, start_ser
     assert Caller(public, ADMIN_TOKEN).CreatePlayer(display_name="B0b").name.lower() != "b0b"
 
 
+@pytest.mark.one_transport
 def test_a_ladder_command_runs_on_a_public_server(server, tmp_path):
     command = (
         "ladder",
@@ -139,6 +140,7 @@ def test_a_ladder_command_runs_on_a_public_server(server, tmp_path):
     assert "leave out --seed" in scopa(*command, "--seed", 1, cwd=tmp_path).stderr
 
 
+@pytest.mark.every_transport
 def test_only_the_backend_brings_players_and_matches_to_a_managed_server(start_server):
     managed = start_server("--policy", "managed")
     admin = Caller(managed, ADMIN_TOKEN)

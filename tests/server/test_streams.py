@@ -1,6 +1,7 @@
 import itertools
 
 import grpc
+import pytest
 
 from scopa.engine import PRESETS, Match, Rules, events_between
 from scopa.wire.events import decode_event
@@ -110,6 +111,7 @@ def test_play_resumes_by_cursor_and_falls_back_on_a_snapshot(anna, bruno, carla)
     assert stream.updates[2].snapshot.match.id == ahead.id
 
 
+@pytest.mark.every_transport
 def test_a_quiet_stream_has_heartbeats(start_server):
     player = register(start_server("--heartbeat", "50ms"))
     match_id = player.CreateMatch(rules={"preset": PRESETS["trio"].preset}).snapshot.match.id

@@ -54,6 +54,7 @@ def exporting_to(port, **variables):
     return {"OTEL_EXPORTER_OTLP_ENDPOINT": f"http://127.0.0.1:{port}", "no_proxy": "127.0.0.1", **variables}
 
 
+@pytest.mark.every_transport
 @pytest.mark.parametrize(
     ("receiver", "variables", "service"),
     [
@@ -66,7 +67,7 @@ def exporting_to(port, **variables):
     ],
 )
 def test_a_trace_continues_through_the_call_its_commit_and_the_logs(
-    start_server, request, receiver, variables, service
+    start_server, request, receiver, variables, service, transport
 ):
     port, stop = receiver(exports := [])
     request.addfinalizer(stop)
@@ -102,6 +103,8 @@ def test_a_trace_continues_through_the_call_its_commit_and_the_logs(
         [logged] = [each for each in server.log() if each["event"] == line]
         assert (logged["trace_id"], logged["span_id"]) == (digit * 32, call.span_id.hex())
     assert attributes(commit) == {"scopa.match": match.id, "scopa.commit.entries": 1}
+    ways = [attributes(trace(digit)[0])["scopa.transport"] for digit in "ab"]
+    assert ways == [transport.removesuffix("-json"), "grpc" if transport == "grpc" else "websocket"]
     [refusal] = trace("c")
     assert attributes(refusal)["scopa.reason"] == "TURN_NOT_REACHED"
     assert not refusal.status.code and not refusal.events

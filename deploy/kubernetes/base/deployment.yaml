@@ -57,6 +57,8 @@ spec:
           ports:
             - name: grpc
               containerPort: 50051
+            - name: http
+              containerPort: 8080
             # This port never uses TLS, so the probes work even when the gRPC port does.
             - name: health
               containerPort: 50052

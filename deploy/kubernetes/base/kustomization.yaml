@@ -18,6 +18,7 @@ configMapGenerator:
   # Any option of `scopa serve`. A change here restarts the pods, one at a time.
   - name: scopa-settings
     literals:
+      - SCOPA_HTTP_LISTEN=0.0.0.0:8080
       - SCOPA_BOTS=random,greedy
       - SCOPA_POLICY=public
       # A Service keeps the open connections of a pod that is not ready, so the pod closes them itself.

@@ -8,3 +8,7 @@ spec:
       port: 50051
       targetPort: grpc
       appProtocol: kubernetes.io/h2c
+    - name: http
+      port: 8080
+      targetPort: http
+      appProtocol: http

@@ -33,3 +33,6 @@ patches:
     patch: |
       - op: remove
         path: /spec/ports/0/appProtocol
+      - op: replace
+        path: /spec/ports/1/appProtocol
+        value: https

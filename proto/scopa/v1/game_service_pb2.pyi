@@ -932,6 +932,63 @@ class Reply(_message.Message):
 Global___Reply: _TypeAlias = Reply  # noqa: Y015
 
 @_typing.final
+class WatchMyMatchesRequest(_message.Message):
+    """The fields are those of the first PlayRequest of a stream."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESUME_FIELD_NUMBER: _builtins.int
+    ALL_RULES_FIELD_NUMBER: _builtins.int
+    all_rules: _builtins.bool
+    @_builtins.property
+    def resume(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cursor]: ...
+    def __init__(
+        self,
+        *,
+        resume: _abc.Iterable[Global___Cursor] | None = ...,
+        all_rules: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_rules", b"all_rules", "resume", b"resume"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchMyMatchesRequest: _TypeAlias = WatchMyMatchesRequest  # noqa: Y015
+
+@_typing.final
+class WatchMyMatchesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UPDATES_FIELD_NUMBER: _builtins.int
+    HEARTBEAT_FIELD_NUMBER: _builtins.int
+    REPLIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def updates(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Update]:
+        """In order for each match."""
+
+    @_builtins.property
+    def heartbeat(self) -> _events_pb2.Heartbeat: ...
+    @_builtins.property
+    def replies(self) -> _containers.RepeatedCompositeFieldContainer[Global___Reply]:
+        """One for each cursor that is refused."""
+
+    def __init__(
+        self,
+        *,
+        updates: _abc.Iterable[_events_pb2.Update] | None = ...,
+        heartbeat: _events_pb2.Heartbeat | None = ...,
+        replies: _abc.Iterable[Global___Reply] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat", "replies", b"replies", "updates", b"updates"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchMyMatchesResponse: _TypeAlias = WatchMyMatchesResponse  # noqa: Y015
+
+@_typing.final
 class ExportRecordRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

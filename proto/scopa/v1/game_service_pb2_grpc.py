@@ -117,6 +117,11 @@ class GameServiceStub:
                 request_serializer=scopa_dot_v1_dot_game__service__pb2.PlayRequest.SerializeToString,
                 response_deserializer=scopa_dot_v1_dot_game__service__pb2.PlayResponse.FromString,
                 _registered_method=True)
+        self.WatchMyMatches = channel.unary_stream(
+                '/scopa.v1.GameService/WatchMyMatches',
+                request_serializer=scopa_dot_v1_dot_game__service__pb2.WatchMyMatchesRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_game__service__pb2.WatchMyMatchesResponse.FromString,
+                _registered_method=True)
         self.ExportRecord = channel.unary_unary(
                 '/scopa.v1.GameService/ExportRecord',
                 request_serializer=scopa_dot_v1_dot_game__service__pb2.ExportRecordRequest.SerializeToString,
@@ -251,6 +256,14 @@ class GameServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def WatchMyMatches(self, request, context):
+        """Streams what Play streams, for clients that cannot stream requests. They act with MakeMove, JoinMatch
+        and Resign. After UNAVAILABLE, call again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ExportRecord(self, request, context):
         """Gives the record of a finished match.
         """
@@ -325,6 +338,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.Play,
                     request_deserializer=scopa_dot_v1_dot_game__service__pb2.PlayRequest.FromString,
                     response_serializer=scopa_dot_v1_dot_game__service__pb2.PlayResponse.SerializeToString,
+            ),
+            'WatchMyMatches': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchMyMatches,
+                    request_deserializer=scopa_dot_v1_dot_game__service__pb2.WatchMyMatchesRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_game__service__pb2.WatchMyMatchesResponse.SerializeToString,
             ),
             'ExportRecord': grpc.unary_unary_rpc_method_handler(
                     servicer.ExportRecord,
@@ -701,6 +719,33 @@ class GameService:
             '/scopa.v1.GameService/Play',
             scopa_dot_v1_dot_game__service__pb2.PlayRequest.SerializeToString,
             scopa_dot_v1_dot_game__service__pb2.PlayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchMyMatches(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/scopa.v1.GameService/WatchMyMatches',
+            scopa_dot_v1_dot_game__service__pb2.WatchMyMatchesRequest.SerializeToString,
+            scopa_dot_v1_dot_game__service__pb2.WatchMyMatchesResponse.FromString,
             options,
             channel_credentials,
             insecure,

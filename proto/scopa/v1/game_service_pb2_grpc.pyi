@@ -100,6 +100,10 @@ class GameServiceStub:
     one as it comes, followed by its events. A refused command is answered, and the stream stays open.
     After UNAVAILABLE, call again. If the client closes its sending side, updates still come.
     """
+    WatchMyMatches: _grpc.UnaryStreamMultiCallable[_game_service_pb2.WatchMyMatchesRequest, _game_service_pb2.WatchMyMatchesResponse]
+    """Streams what Play streams, for clients that cannot stream requests. They act with MakeMove, JoinMatch
+    and Resign. After UNAVAILABLE, call again.
+    """
     ExportRecord: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.ExportRecordRequest, _game_service_pb2.ExportRecordResponse]
     """Gives the record of a finished match."""
 
@@ -174,6 +178,10 @@ class GameServiceAsyncStub(GameServiceStub):
     sends a snapshot of each unfinished match that the player sits in or is invited to, and of each new
     one as it comes, followed by its events. A refused command is answered, and the stream stays open.
     After UNAVAILABLE, call again. If the client closes its sending side, updates still come.
+    """
+    WatchMyMatches: _aio.UnaryStreamMultiCallable[_game_service_pb2.WatchMyMatchesRequest, _game_service_pb2.WatchMyMatchesResponse]  # type: ignore[assignment]
+    """Streams what Play streams, for clients that cannot stream requests. They act with MakeMove, JoinMatch
+    and Resign. After UNAVAILABLE, call again.
     """
     ExportRecord: _aio.UnaryUnaryMultiCallable[_game_service_pb2.ExportRecordRequest, _game_service_pb2.ExportRecordResponse]  # type: ignore[assignment]
     """Gives the record of a finished match."""
@@ -324,6 +332,16 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         sends a snapshot of each unfinished match that the player sits in or is invited to, and of each new
         one as it comes, followed by its events. A refused command is answered, and the stream stays open.
         After UNAVAILABLE, call again. If the client closes its sending side, updates still come.
+        """
+
+    @_abc_1.abstractmethod
+    def WatchMyMatches(
+        self,
+        request: _game_service_pb2.WatchMyMatchesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_game_service_pb2.WatchMyMatchesResponse], _abc.AsyncIterator[_game_service_pb2.WatchMyMatchesResponse]]:
+        """Streams what Play streams, for clients that cannot stream requests. They act with MakeMove, JoinMatch
+        and Resign. After UNAVAILABLE, call again.
         """
 
     @_abc_1.abstractmethod

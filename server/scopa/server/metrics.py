@@ -34,6 +34,13 @@ class Durations(Collector):
 BUILD = Info("scopa_build", "The version of the server")
 RPCS = Counter("scopa_rpcs", "Finished calls and streams", ["method", "code"])
 OPEN_STREAMS = Gauge("scopa_open_streams", "Streams open on this server", ["method"])
+# The same two by transport. They have names of their own, because a new label would end the released series.
+TRANSPORT_RPCS = Counter(
+    "scopa_transport_rpcs", "Finished calls and streams", ["transport", "method", "code"]
+)
+TRANSPORT_STREAMS = Gauge(
+    "scopa_transport_open_streams", "Streams open on this server", ["transport", "method"]
+)
 SLOW_READERS = Counter("scopa_slow_readers", "Streams ended because the client fell too far behind")
 MOVES = Counter("scopa_moves", "Moves committed by this server")
 MOVES_REFUSED = Counter("scopa_moves_refused", "Moves refused", ["reason"])

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from scopa.server import tracing
 from scopa.server.api.dispatch import Dispatcher
@@ -17,11 +17,15 @@ from scopa.server.store import QueryError, StoreError, open_database
 from scopa.server.transport import ports
 from scopa.server.transport.grpc import GrpcTransport
 
+if TYPE_CHECKING:
+    from scopa.server.transport.http.port import HttpTransport
+
 
 class Running(NamedTuple):
     address: str
     bot_address: str  # where house bots connect, without TLS
     house_bots: list[Credentials]
+    http_address: str | None = None
 
 
 @contextlib.asynccontextmanager
@@ -29,7 +33,10 @@ async def serve(settings: Settings, bot_objection: Objection | None = None) -> A
     """Serve for the length of the block, then drain. Raises StartupError."""
     async with contextlib.AsyncExitStack() as stack:
         stack.enter_context(tracing.from_environment())
-        transport = GrpcTransport(settings, stack)
+        grpc = GrpcTransport(settings, stack)
+        http = _http_transport(settings, stack)
+        transports = (grpc, http) if http else (grpc,)
+        http_address = http.address if http else None
         metrics_address = settings.metrics_listen and ports.serve_metrics(settings.metrics_listen)
         database = stack.enter_context(contextlib.closing(open_database(settings.database)))
         core = Core(settings, database, bot_objection)
@@ -42,19 +49,37 @@ async def serve(settings: Settings, bot_objection: Objection | None = None) -> A
             raise StartupError(f"cannot start: {cause}") from None
         dispatcher = Dispatcher(core)
 
+        async def set_database_available(available: bool) -> None:
+            for transport in transports:
+                await transport.set_database_available(available)
+
         # If the core fails, the task group ends the block: stopping is safer than giving wrong answers.
         async with asyncio.TaskGroup() as tasks:
-            running = tasks.create_task(core.run(transport.set_database_available))
-            await transport.start(dispatcher)
-            log.info("serving", address=transport.address, metrics=metrics_address, tls=transport.uses_tls)
+            running = tasks.create_task(core.run(set_database_available))
+            if http:
+                await http.start(dispatcher.dispatch, core.pacer)
+            await grpc.start(dispatcher)
+            log.info(
+                "serving", address=grpc.address, http=http_address, metrics=metrics_address, tls=grpc.uses_tls
+            )
             try:
-                yield Running(transport.address, transport.bot_address, bots)
+                yield Running(grpc.address, grpc.bot_address, bots, http_address)
             finally:
-                await transport.start_draining()
+                for transport in transports:
+                    await transport.start_draining()
                 log.info("draining")
                 await asyncio.sleep(settings.drain_delay)
                 dispatcher.drain()  # open streams would use up the whole grace period
-                await transport.stop(settings.grace / 2)  # the other half is for a database that hangs
+                grace = settings.grace / 2  # the other half is for a database that hangs
+                await asyncio.gather(*(transport.stop(grace) for transport in transports))
                 running.cancel()
                 with contextlib.suppress(StoreError, QueryError, TimeoutError):
                     await asyncio.wait_for(core.clock.leave(), min(1, settings.grace / 4))
+
+
+def _http_transport(settings: Settings, cleanup: contextlib.AsyncExitStack) -> "HttpTransport | None":
+    if not settings.http_listen:
+        return None
+    from scopa.server.transport.http.port import HttpTransport  # slow to import
+
+    return HttpTransport(settings.http_listen, settings, cleanup)

@@ -51,6 +51,27 @@ class Words(Text):
 
 
 @dataclass(kw_only=True)
+class Origins(Words):
+    """Web origins as a browser writes them, or * for any. Its flag may be repeated."""
+
+    metavar: str = "URL"
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        return tuple(map(self._origin, super().parse(text)))
+
+    @staticmethod
+    def _origin(word: str) -> str:
+        found = re.fullmatch(
+            r"\*|([a-z][a-z\d+.-]*://([a-z\d_.-]+|\[[\da-f:]+\])(:\d{1,5})?)/?", word, re.ASCII
+        )
+        if not found:
+            raise SettingsError(
+                f"{word!r} is not an origin: write a scheme and a host, as in https://example.com"
+            )
+        return re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", found[1] or word)
+
+
+@dataclass(kw_only=True)
 class Count(Text):
     least: int = 1
     most: int = 2**31 - 1

@@ -15,6 +15,7 @@ from scopa.server.setting_types import (
     Count,
     Default,
     Duration,
+    Origins,
     Setting,
     SettingsError,
     Text,
@@ -74,6 +75,13 @@ class Settings:
     health_listen: Annotated[
         str | None, TextOrOff("A further port for health checks, without TLS.", metavar="HOST:PORT")
     ] = None
+    http_listen: Annotated[
+        str | None, TextOrOff("Where to serve Connect, gRPC-Web and WebSockets.", metavar="HOST:PORT")
+    ] = None
+    http_origins: Annotated[
+        tuple[str, ...],
+        Origins("Let web pages of this origin call the HTTP port. May be repeated.", name="http_origin"),
+    ] = ()
     database: Annotated[str, Text("A SQLite file, or a postgresql:// URL.", metavar="PATH-or-URL")] = (
         "scopa.db"
     )
@@ -99,7 +107,7 @@ class Settings:
     trust_proxy: Annotated[bool, Setting("Take a client's address from x-real-ip.")] = False
     close_when_unready: Annotated[
         bool,
-        Setting("Close the gRPC port while the database is unavailable, so clients try another replica."),
+        Setting("Close the ports while the database is unavailable, so clients try another replica."),
     ] = False
     tls_cert: Annotated[Path | None, Setting("Serve TLS with this PEM certificate chain.")] = None
     tls_key: Annotated[Path | None, Setting("The certificate's PEM key.")] = None

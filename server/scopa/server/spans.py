@@ -35,13 +35,13 @@ class Tracer:
         self._tracer = self._provider.get_tracer("scopa.server")
 
     @contextlib.contextmanager
-    def call(self, service: str, method: str, headers: Mapping[str, str]) -> Iterator[None]:
+    def call(self, service: str, method: str, transport: str, headers: Mapping[str, str]) -> Iterator[None]:
         """The span of a call, which continues the caller's trace. Lines logged in it carry its ids."""
         with self._tracer.start_as_current_span(
             f"{service}/{method}",
             propagate.extract(headers),
             trace.SpanKind.SERVER,
-            {"rpc.service": service, "rpc.method": method},
+            {"rpc.service": service, "rpc.method": method, "scopa.transport": transport},
             record_exception=False,
             set_status_on_exception=False,
         ) as span:

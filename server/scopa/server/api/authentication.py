@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopa.server.api.call_queue import CallQueue
+from scopa.server.api.channel import Encoding
 from scopa.server.api.rates import RateLimit
 from scopa.server.errors import Reason, Refusal
 from scopa.server.pacing import Cost
@@ -22,6 +23,8 @@ class Origin(NamedTuple):
 
     headers: Mapping[str, str]  # with lower-case names
     address: Callable[[], str]  # the client's network address without its port; asked for only when needed
+    transport: str = "grpc"  # or connect, grpc-web or websocket
+    encoding: Encoding | None = None  # None for binary messages
 
 
 class Caller(NamedTuple):

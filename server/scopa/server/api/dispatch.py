@@ -12,7 +12,7 @@ from scopa.server.api.admin import enforce_revocations
 from scopa.server.api.authentication import Authenticator, Caller, Origin
 from scopa.server.api.call import Call
 from scopa.server.api.call_queue import CallQueue
-from scopa.server.api.channel import Channel, ClientGone
+from scopa.server.api.channel import Channel, ClientGone, EncodedChannel
 from scopa.server.api.rates import RateLimits
 from scopa.server.api.requests import decode
 from scopa.server.api.rpcs import RPCS, Rpc, ServerStream, Token, Unary
@@ -46,6 +46,7 @@ class Dispatcher:
             _counter(rpc.name, Code.INTERNAL)
             if not isinstance(rpc, Unary):
                 metrics.OPEN_STREAMS.labels(rpc.name)
+                metrics.TRANSPORT_STREAMS.labels("grpc", rpc.name)
 
     async def dispatch(self, rpc: Rpc, origin: Origin, request: bytes, channel: Channel) -> bytes | None:
         """Run one call, and return a unary call's response. Raises CallFailed or ClientGone.
@@ -53,7 +54,7 @@ class Dispatcher:
         A two-way stream reads its requests from `channel`, and has an empty `request`.
         """
         if tracing.tracer:
-            with tracing.tracer.call(rpc.service, rpc.name, origin.headers):
+            with tracing.tracer.call(rpc.service, rpc.name, origin.transport, origin.headers):
                 return await self._dispatch(rpc, origin, request, channel)
         return await self._dispatch(rpc, origin, request, channel)
 
@@ -66,21 +67,28 @@ class Dispatcher:
             if player := caller.player:
                 self._core.presence.called(player)
             with call.usage.holding(request):
-                response = await self._run(rpc, call, request, channel)
+                response = await self._run(rpc, call, origin, request, channel)
             code = Code.OK
             return response
         except ClientGone:
             raise
         except Refusal as refusal:
             code, reason = refusal.reason.code, refusal.reason
-            log.debug("call refused", method=rpc.name, player=player, reason=refusal.reason.name)
+            log.debug(
+                "call refused",
+                method=rpc.name,
+                transport=origin.transport,
+                player=player,
+                reason=refusal.reason.name,
+            )
             raise CallFailed(code, str(refusal), refusal.reason) from None
         except Exception:
             code = Code.INTERNAL
-            log.exception("call failed", method=rpc.name, player=player)
+            log.exception("call failed", method=rpc.name, transport=origin.transport, player=player)
             raise CallFailed(code, "the server had an internal error") from None
         finally:
             _counter(rpc.name, code).inc()
+            _transport_counter(origin.transport, rpc.name, code).inc()
             if tracing.tracer:
                 tracing.tracer.record_status(code, reason, player)
 
@@ -107,21 +115,32 @@ class Dispatcher:
             caller.require_admin()
         return caller
 
-    async def _run(self, rpc: Rpc, call: Call, request: bytes, channel: Channel) -> bytes | None:
+    async def _run(
+        self, rpc: Rpc, call: Call, origin: Origin, request: bytes, channel: Channel
+    ) -> bytes | None:
+        key, encoding = call.caller.key, origin.encoding
         at_once = rpc.at_once if isinstance(rpc, Unary) else None
-        async with self._queue.turn(
-            call.caller.key, rpc.name, at_once, Cost.CALL + Cost.REQUEST_BYTE * len(request)
-        ):
+        async with self._queue.turn(key, rpc.name, at_once, Cost.CALL + Cost.REQUEST_BYTE * len(request)):
+            if encoding:
+                request = await encoding.decode(rpc.request, request, key)
+                channel = EncodedChannel(channel, encoding, rpc.request, rpc.response, key)
             if isinstance(rpc, Unary):
                 response: Message = await rpc.handler(call, decode(rpc.request, request))
-                return response.SerializeToString()
-            if isinstance(rpc, ServerStream):
-                await rpc.handler(call, decode(rpc.request, request), channel)
-            else:
-                await rpc.handler(call, channel)
+                data = response.SerializeToString()
+                return await encoding.encode(rpc.response, data, key) if encoding else data
+            with metrics.TRANSPORT_STREAMS.labels(origin.transport, rpc.name).track_inprogress():
+                if isinstance(rpc, ServerStream):
+                    await rpc.handler(call, decode(rpc.request, request), channel)
+                else:
+                    await rpc.handler(call, channel)
             return None
 
 
 @cache
 def _counter(method: str, code: Code) -> Counter:
     return metrics.RPCS.labels(method, code.name)
+
+
+@cache
+def _transport_counter(transport: str, method: str, code: Code) -> Counter:
+    return metrics.TRANSPORT_RPCS.labels(transport, method, code.name)

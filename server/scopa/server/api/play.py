@@ -26,14 +26,33 @@ _LARGE_REQUEST = 1 << 15  # bytes; larger ones run one at a time, as decoding ca
 _kind_of = methodcaller("WhichOneof", "kind")
 
 
-async def play(call: Call, channel: Channel) -> None:
+async def play(call: Call, channel: Channel, method: str = "Play") -> None:
     player = call.caller.require_player()
-    with call.streams.open(call.caller, call.usage, "Play") as stream:
+    with call.streams.open(call.caller, call.usage, method) as stream:
         call.core.presence.stream_opened(player)
         try:
             await _Session(call, player, stream, channel).run()
         finally:
             call.core.presence.stream_closed(player, lost=True)
+
+
+async def watch_my_matches(call: Call, request: pb.WatchMyMatchesRequest, channel: Channel) -> None:
+    """A Play stream with one request. The messages of the two RPCs have the same field numbers."""
+    request.DiscardUnknownFields()  # or one could pass for a command
+    await play(call, _OneRequest(request.SerializeToString(), channel), "WatchMyMatches")
+
+
+class _OneRequest:
+    def __init__(self, request: bytes, channel: Channel) -> None:
+        self._request: bytes | None = request
+        self._channel = channel
+
+    async def read(self) -> bytes | None:
+        request, self._request = self._request, None
+        return request
+
+    async def write(self, response: bytes) -> None:
+        await self._channel.write(response)
 
 
 class _Session:

@@ -81,6 +81,7 @@ RPCS = (
     Unary(game_pb.ResignRequest, game_pb.ResignResponse, game.resign, at_once=None),
     ServerStream(game_pb.WatchMatchRequest, game_pb.WatchMatchResponse, watch.watch_match),
     TwoWayStream(game_pb.PlayRequest, game_pb.PlayResponse, play.play),
+    ServerStream(game_pb.WatchMyMatchesRequest, game_pb.WatchMyMatchesResponse, play.watch_my_matches),
     Unary(game_pb.ExportRecordRequest, game_pb.ExportRecordResponse, game.export_record),
     Unary(ladder_pb.CreateLadderRequest, ladder_pb.CreateLadderResponse, ladders.create_ladder, at_once=1),
     Unary(ladder_pb.JoinLadderRequest, ladder_pb.JoinLadderResponse, ladders.join_ladder, at_once=1),

@@ -5,6 +5,7 @@ import contextlib
 import tempfile
 from collections import defaultdict
 from typing import Any
+from urllib.parse import unquote
 
 import grpc
 from google.rpc import error_details_pb2, status_pb2
@@ -157,7 +158,7 @@ class _Channel:
 def _handler(rpc: Rpc, dispatcher: Dispatcher) -> "grpc.RpcMethodHandler[Any, Any]":
     async def handle(request: Any, context: _Context) -> bytes | None:
         headers: dict[str, Any] = dict(context.invocation_metadata() or ())
-        origin = Origin(headers, lambda: context.peer().rpartition(":")[0])
+        origin = Origin(headers, lambda: _address(context.peer()))
         try:
             return await dispatcher.dispatch(
                 rpc, origin, b"" if isinstance(rpc, TwoWayStream) else request, _Channel(context)
@@ -173,6 +174,11 @@ def _handler(rpc: Rpc, dispatcher: Dispatcher) -> "grpc.RpcMethodHandler[Any, An
     if isinstance(rpc, ServerStream):
         return grpc.unary_stream_rpc_method_handler(handle)
     return grpc.stream_stream_rpc_method_handler(handle)
+
+
+def _address(peer: str) -> str:
+    """From "ipv6:%5B::1%5D:5000" to "::1", so that limits count a client once over all transports."""
+    return unquote(peer.partition(":")[2].rpartition(":")[0]).strip("[]")
 
 
 def _trailing_metadata(failure: CallFailed) -> tuple[tuple[str, str | bytes], ...]:

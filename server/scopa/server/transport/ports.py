@@ -1,6 +1,7 @@
 """Binds ports and loads their TLS files, with errors that name the cause."""
 
 import socket
+import ssl
 
 import grpc
 import prometheus_client
@@ -30,6 +31,22 @@ def listen(
     return f"{host}:{port}"
 
 
+def bind(address: str, flag: str) -> tuple[str, list[socket.socket]]:
+    """Listen on each address that HOST has. Gives HOST:PORT as `listen` does, and the sockets."""
+    host, port = _split(address)
+    sockets: list[socket.socket] = []
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+        for family, ip in dict.fromkeys((each[0], each[4][0]) for each in found):
+            sockets.append(socket.create_server((ip, port), family=family, dualstack_ipv6=ip == "::"))
+            port = sockets[0].getsockname()[1]
+    except (OSError, ValueError) as error:
+        for each in sockets:
+            each.close()
+        raise _cannot_listen(address, flag, error) from None
+    return f"{host}:{port}", sockets
+
+
 def serve_metrics(address: str) -> str:
     """Serve them for the rest of the process's life, and give the address as `listen` does."""
     host, port = _split(address)
@@ -54,6 +71,19 @@ def tls_credentials(settings: Settings) -> grpc.ServerCredentials | None:
     except ValueError as error:
         raise StartupError(str(error)) from None
     return grpc.ssl_server_credentials([(private_key, chain)], authority, require_client_auth=bool(authority))
+
+
+def tls_context(settings: Settings) -> ssl.SSLContext | None:
+    """For the HTTP port, from files that `tls_credentials` has accepted."""
+    if not settings.tls_cert:
+        return None
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(settings.tls_cert, settings.tls_key)
+    context.set_alpn_protocols(["http/1.1"])
+    if settings.tls_client_ca:
+        context.load_verify_locations(settings.tls_client_ca)
+        context.verify_mode = ssl.CERT_REQUIRED
+    return context
 
 
 def _split(address: str) -> tuple[str, int]:

@@ -9,7 +9,7 @@ import typer
 
 from scopa.cli.commands.flag_groups import FlagGroup, flag
 from scopa.cli.errors import CommandError
-from scopa.server.setting_types import SettingsError, Text, setting_of
+from scopa.server.setting_types import Origins, SettingsError, Text, setting_of
 from scopa.server.settings import Settings
 
 
@@ -18,7 +18,7 @@ def _flag_group(settings_class: Any) -> FlagGroup:
 
     def build(**values: object) -> object:
         try:
-            return settings_class(**{field: values[each.name] for field, each in flags.items()})
+            return settings_class(**{field: _joined(values[each.name]) for field, each in flags.items()})
         except SettingsError as error:
             raise CommandError(str(error), 2) from None
 
@@ -39,8 +39,15 @@ def _flag(field: "Field[Any]") -> Parameter:
         show_default=field.default != (),
         case_sensitive=False,
     )
+    if isinstance(setting, Origins):
+        return flag(name, list[str], option, field.default)
     # With a parser, the type only tells Typer that the flag takes one value.
     return flag(name, str if isinstance(setting, Text) else field.type, option, field.default)
+
+
+def _joined(value: object) -> object:
+    """A flag that may be repeated gives a list, with a tuple for each time that it was used."""
+    return tuple(each for given in value for each in given) if isinstance(value, list) else value
 
 
 def _parse(setting: Text, text: object) -> object:
