@@ -27,7 +27,7 @@ test-upgrade: dev
 	$(BIN)/pytest -n 2 --dist loadfile tests/upgrade $(ARGS)
 
 # Long checks with real programs.
-test-slow: dev
+test-slow: dev tests/browser/node_modules
 	$(BIN)/pytest -n 2 --dist loadgroup -m slow $(ARGS)
 
 lint: dev
@@ -66,6 +66,9 @@ bench-all: dev $(PEERS)/node_modules
 
 $(PEERS)/node_modules: $(PEERS)/package.json
 	cd $(PEERS) && npm install --no-audit --no-fund && touch node_modules
+
+tests/browser/node_modules: tests/browser/package-lock.json
+	cd tests/browser && npm ci --no-audit --no-fund && touch node_modules
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Scopa needs Python 3.11 or later: try make PYTHON=python3.12")'

@@ -26,6 +26,8 @@ _END_OF_STREAM = 0x82  # Connect's flag, and gRPC-Web's
 class HttpChannel:
     """As grpc.aio.Channel. `transport` is connect, connect-json or grpc-web."""
 
+    skips_unknown = False  # fields of JSON
+
     def __init__(self, address, transport, **connector):
         self.url = f"{'https' if 'ssl' in connector else 'http'}://{address}"
         self.json, self.grpc_web = transport.endswith("json"), transport == "grpc-web"
@@ -69,7 +71,8 @@ class _Call:
         if data is None:
             return grpc.aio.EOF
         if self._channel.json:
-            data = json_format.Parse(data, GetMessageClass(self._method.output_type)()).SerializeToString()
+            message = GetMessageClass(self._method.output_type)()
+            data = json_format.Parse(data, message, self._channel.skips_unknown).SerializeToString()
         return self._deserialize(data)
 
     async def write(self, request):

@@ -11,6 +11,7 @@ from scopa.engine import Match
 from tests.harness import ROOT, SCOPA, Server, scopa
 
 BOT = [sys.executable, str(Path(__file__).with_name("faulty_bot.py"))]
+HTTP_BOT = ["env", f"PYTHONPATH={ROOT}", sys.executable, "-m", "tests.cli.http_bot"]
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +89,7 @@ def test_a_failure_does_not_spoil_the_next_check_and_output_can_be_kept(tmp_path
 def test_a_command_that_never_calls_ends_the_run():
     result = scopa("check-client", "--timeout", 0.1, "--", "sleep 60")
     assert result.stdout.splitlines()[1:] == [
-        "        it did not call SCOPA_SERVER within 0.3 s",
+        "        it did not call SCOPA_SERVER or SCOPA_HTTP_SERVER within 0.3 s",
         "The other checks were not run, because the bot did not connect.",
         "0 of 13 checks passed",
     ]
@@ -127,3 +128,23 @@ def test_the_proto_files_are_written_out(tmp_path):
     )
     assert written == source and "game_service.proto" in written
     assert "cannot write to" in scopa("protos", tmp_path / "out/scopa/v1/cards.proto").stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("check", ["unknown-event", "dropped-stream", "lost-move", "server-restart"])
+@pytest.mark.parametrize("way", ["connect-json Play", "grpc-web WatchMyMatches"])
+async def test_a_bot_can_use_the_http_port(address, way, check):
+    assert await run_check(check, [*HTTP_BOT, *way.split()], address, 20, None) == (None, True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("way", "fault", "cause"),
+    [
+        ("Play", "misspells", 'no field named "allRule"'),
+        ("WatchMyMatches", "rejects-the-unknown", "addedLater"),
+    ],
+)
+async def test_a_wrong_step_in_json_fails_its_check_with_the_cause(address, way, fault, cause):
+    failure, _ = await run_check("unknown-event", [*HTTP_BOT, "connect-json", way, fault], address, 20, None)
+    assert cause in str(failure)

@@ -99,3 +99,15 @@ def test_the_shell_script_plays_a_whole_match(server):
     output = subprocess.check_output([EXAMPLES / "grpcurl" / "play.sh"], env=env, text=True)
     outcome = json.loads(output.splitlines()[-1])
     assert outcome["termination"] == "TERMINATION_SCORE" and max(outcome["totals"]) >= 11
+
+
+def test_curl_and_jq_play_a_whole_match(server):
+    for program in ("curl", "jq"):
+        if not shutil.which(program):
+            missing(program)
+    env = {**os.environ, "SCOPA_HTTP_SERVER": f"http://{server.http_address}", "no_proxy": "127.0.0.1"}
+    script = EXAMPLES / "curl" / "play.sh"
+    outcome = json.loads(subprocess.check_output([script], env=env, text=True).splitlines()[-1])
+    assert outcome["termination"] == "TERMINATION_SCORE" and max(outcome["totals"]) >= 11
+    refused = subprocess.run([script, "nobody"], env=env, text=True, capture_output=True)
+    assert refused.returncode and "nobody" in refused.stderr

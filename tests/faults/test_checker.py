@@ -18,7 +18,7 @@ LAST = "position = (SELECT max(position) FROM commands AS c WHERE c.match_id = c
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("played")).start()
-    crowd = PermitCrowd(server.address, RULES, seed=1, matches=3)
+    crowd = PermitCrowd((server.address, None), RULES, seed=1, matches=3)
     crowd.finish()
     try:
         asyncio.run(crowd.play())

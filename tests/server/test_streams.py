@@ -4,6 +4,7 @@ import grpc
 import pytest
 
 from scopa.engine import PRESETS, Match, Rules, events_between
+from scopa.v1.game_service_pb2 import WatchMyMatchesResponse
 from scopa.wire.events import decode_event
 from tests.server.calls import PlayStream, Table, refused, register, updates
 
@@ -117,3 +118,20 @@ def test_a_quiet_stream_has_heartbeats(start_server):
     match_id = player.CreateMatch(rules={"preset": PRESETS["trio"].preset}).snapshot.match.id
     beats = list(itertools.islice(player.WatchMatch(match_id=match_id, after_sequence=1), 3))
     assert [(len(beat.updates), beat.heartbeat.interval_ms) for beat in beats] == [(0, 50)] * 3
+
+
+def test_watch_my_matches_streams_what_play_does(table, anna, carla, anyone):
+    seen = table.play(2)
+    resume = [{"match_id": table.id, "after_sequence": seen - 1}, {"match_id": "gone"}]
+    invitation = carla.CreateMatch(invitees=[anna.name], rules={"preset": "cirulla"}).snapshot.match.id
+    stream, got = anna.WatchMyMatches(resume=resume, all_rules=True), WatchMyMatchesResponse()
+    while not any(update.snapshot.match.id == invitation for update in got.updates):
+        got.MergeFrom(next(stream))
+    last = anna.Resign(match_id=table.id).sequence
+    while got.updates[-1].event.sequence != last:
+        got.MergeFrom(next(stream))
+    stream.cancel()
+    assert [each.event for each in got.updates if each.HasField("event")] == anna.events(table.id, seen - 1)
+    assert [(reply.match_id, reply.error.reason) for reply in got.replies] == [("gone", "MATCH_NOT_FOUND")]
+    with refused("TOKEN_MISSING"):
+        next(anyone.WatchMyMatches())

@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from scopa.bot.hosting.process import BotProcess
+from scopa.cli.check.http_proxy import HttpProxy
 from scopa.cli.check.proxy import Proxy
 from scopa.client import Client, ScopaError, Snapshot
 from scopa.engine import Rules, Termination, TurnStarted, View
@@ -44,6 +45,7 @@ class BotUnderTest:
 
     def __init__(self, server: str, opponent: Client, client: Client, timeout: float) -> None:
         self.proxy = Proxy(server, self._refused)
+        self.http_proxy = HttpProxy(self.proxy)
         self.opponent = opponent
         self.client = client  # the checker's own, with the bot's token
         self._timeout = timeout
@@ -52,7 +54,9 @@ class BotUnderTest:
     async def start(self) -> None:
         self.proxy.called.clear()
         await self.process.start()
-        async with self._within(_START_UP * self._timeout, "it did not call SCOPA_SERVER"):
+        async with self._within(
+            _START_UP * self._timeout, "it did not call SCOPA_SERVER or SCOPA_HTTP_SERVER"
+        ):
             await self.proxy.called.wait()
 
     async def fault(self) -> Failure:

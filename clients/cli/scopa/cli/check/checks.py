@@ -97,10 +97,12 @@ async def silent_stream(bot: BotUnderTest) -> None:
 async def server_restart(bot: BotUnderTest) -> None:
     """waits for a server that goes away and comes back"""
     match_id = await _started_match(bot)
+    await bot.http_proxy.stop()
     await bot.proxy.stop()
     await bot.move(match_id)
     await asyncio.sleep(_DOWNTIME)
     await bot.proxy.start()
+    await bot.http_proxy.start()
     await bot.play(match_id, 1, "keep trying, with a backoff of at most a few seconds")
 
 

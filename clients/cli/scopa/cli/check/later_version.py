@@ -44,6 +44,16 @@ def response(method: str, data: bytes) -> bytes:
     return bytes(message.SerializeToString())
 
 
+def json_object(members: dict[str, Any]) -> dict[str, Any]:
+    """For each object of a JSON response: add a member where `response` adds an unknown field."""
+    unknown_kinds = [each for each in members.get("updates", ()) if not each]
+    if members.get("event", {}).keys() == {"matchId", "sequence"}:
+        unknown_kinds.append(members["event"])
+    for each in (*unknown_kinds, *(members[name] for name in ("snapshot", "view") if name in members)):
+        each["addedLater"] = {"count": 1}
+    return members
+
+
 def _unknown_before(update: events_pb2.Update) -> events_pb2.Update:
     if not update.HasField("event"):
         return events_pb2.Update.FromString(_UNKNOWN_FIELD)

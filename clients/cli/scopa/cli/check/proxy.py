@@ -12,8 +12,9 @@ from scopa.cli.check import later_version
 from scopa.client.errors import ScopaError, from_reply, from_status
 from scopa.v1 import game_service_pb2 as pb
 
-_PLAY, _WATCH, _MAKE_MOVE, _LIST = (
-    f"/scopa.v1.GameService/{name}" for name in ("Play", "WatchMatch", "MakeMove", "ListMatches")
+_PLAY, _WATCH, _WATCH_MINE, _MAKE_MOVE, _LIST = (
+    f"/scopa.v1.GameService/{name}"
+    for name in ("Play", "WatchMatch", "WatchMyMatches", "MakeMove", "ListMatches")
 )
 
 
@@ -26,7 +27,7 @@ class Proxy(grpc.GenericRpcHandler):
         self.lose_next_move = False
         self.imitate_later_version = False
         self._upstream: Any = grpc.aio.insecure_channel(server, [("grpc.enable_http_proxy", 0)])
-        self._on_refusal = on_refusal
+        self.on_refusal = on_refusal
         self._streams: set[Any] = set()
         self._silenced: set[Any] = set()
 
@@ -71,14 +72,14 @@ class Proxy(grpc.GenericRpcHandler):
             if request is None:
                 await context.abort(grpc.StatusCode.UNAVAILABLE, "the request was lost: send it again")
             call = self._upstream.unary_stream(method)(request, metadata=metadata)
-        if method in (_PLAY, _WATCH):
+        if method in (_PLAY, _WATCH, _WATCH_MINE):
             self._streams.add(call)
         try:
             while (response := await call.read()) is not grpc.aio.EOF:
                 if call not in self._silenced:
                     await context.write(self._pass_back(method, response))
         except grpc.aio.AioRpcError as error:
-            self._on_refusal(from_status(error))
+            self.on_refusal(from_status(error))
             await context.abort(error.code(), error.details(), tuple(error.trailing_metadata() or ()))
         except asyncio.CancelledError:
             if (task := asyncio.current_task()) and task.cancelling():
@@ -109,15 +110,15 @@ class Proxy(grpc.GenericRpcHandler):
         return request
 
     def _pass_back(self, method: str, response: bytes) -> bytes:
-        if method == _PLAY:
+        if method in (_PLAY, _WATCH_MINE):  # their messages have the same field numbers
             for reply in pb.PlayResponse.FromString(response).replies:
                 if reply.HasField("error"):
-                    self._on_refusal(from_reply(reply.error))
+                    self.on_refusal(from_reply(reply.error))
         return later_version.response(method, response) if self.imitate_later_version else response
 
 
 def _sets_all_rules(method: str, request: bytes) -> bool:
-    if method == _PLAY:
+    if method in (_PLAY, _WATCH_MINE):
         return pb.PlayRequest.FromString(request).all_rules
     return method == _LIST and pb.ListMatchesRequest.FromString(request).all_rules
 

@@ -61,13 +61,15 @@ async def run_check(
         bot = BotUnderTest(server, opponent, client, timeout)
         bot.proxy.imitate_later_version = CHECKS[name] is unknown_event
         await bot.proxy.start()
+        await bot.http_proxy.start()
+        variables = {"SCOPA_TOKEN": token, "SCOPA_HTTP_SERVER": f"http://{bot.http_proxy.address}"}
         bot.process = BotProcess(
             [
                 "/bin/sh",
                 "-c",
                 f"exec {shlex.join(command)}",
             ],  # the shell also runs a script without a #! line
-            bot_environment(bot.proxy.address, {"SCOPA_TOKEN": token}),
+            bot_environment(bot.proxy.address, variables),
             log=logs / f"{name}.log" if logs else None,
         )
 
@@ -91,4 +93,5 @@ async def run_check(
                 task.cancel()
             await asyncio.wait(tasks)
             await bot.process.stop()
+            await bot.http_proxy.stop()
             await bot.proxy.close()

@@ -22,8 +22,9 @@ def check_client(
 ) -> None:
     """Tell whether a bot in any language follows the protocol.
 
-    COMMAND is started anew for each check, with SCOPA_SERVER and SCOPA_TOKEN in its environment. It must
-    accept the matches that it is invited to, and play them. The exit code is 1 if a check fails.
+    COMMAND is started anew for each check, with SCOPA_TOKEN, SCOPA_SERVER (gRPC) and SCOPA_HTTP_SERVER (the
+    URL for Connect, gRPC-Web and WebSockets) in its environment. It must accept the matches that it is
+    invited to, and play them. The exit code is 1 if a check fails.
     """
     from scopa.cli.check.session import run_checks
     from scopa.cli.connection import run
