@@ -35,7 +35,7 @@ class HttpChannel:
             connector=aiohttp.TCPConnector(limit=0, **connector), timeout=aiohttp.ClientTimeout()
         )
 
-    def method(self, path, request_serializer=None, response_deserializer=None):
+    def method(self, path, request_serializer=None, response_deserializer=None, **_):
         return partial(_Call, self, path, request_serializer or bytes, response_deserializer or bytes)
 
     unary_unary = unary_stream = stream_stream = method

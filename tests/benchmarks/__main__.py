@@ -22,6 +22,7 @@ QUICK = {
     "help": speed.help_time,
 }
 SLOW = {
+    "websocket": speed.websocket,
     "postgres": speed.postgres,
     "spectators": speed.spectators,
     "ladder": lambda: {"ladder": ladder_speed.measure()},

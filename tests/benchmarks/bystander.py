@@ -33,11 +33,13 @@ def measure_load(name, scale, unary):
         database = stack.enter_context(rig.scratch()) / "scopa.db"
         if load.long_matches:
             long_matches.copy_to(database, long_matches.play_finished, math.ceil(200 * scale))
-        server = stack.enter_context(rig.scopa_server(*flags, database=database))
+        server = stack.enter_context(rig.scopa_server(*flags, database=database, http=load.http))
         command = ("nice", "-n", 19, sys.executable, "-m", "tests.benchmarks.loads", name, scale)
         bystanders = stack.enter_context(rig.scopa_load(mode, _BYSTANDER_MATCHES, server))
         rig.counts(bystanders)  # first, because a load may use up what its address is allowed
-        sender = stack.enter_context(rig.running(*rig.ON_LOAD_CORE, *command, server.address))
+        sender = stack.enter_context(
+            rig.running(*rig.ON_LOAD_CORE, *command, server.address, server.http_address)
+        )
         assert sender.stdout.readline(), f"the load {name} could not be prepared"
         _move_house_bots(server)
         return _measure(psutil.Process(server.process.pid), bystanders, sender)

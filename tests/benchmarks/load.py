@@ -26,6 +26,7 @@ class Load:
     def __init__(self, tasks, matches, addresses):
         self.start, self.matches, self.addresses = tasks.create_task, matches, addresses
         self.tally, self.send_move = Tally(), Player.move
+        self.transport = "grpc"
         self.turns = collections.deque()  # those that wait for a pace
 
     async def unary(self):
@@ -42,6 +43,14 @@ class Load:
     async def stream(self):
         for pair in [await self._pair() for _ in range(self.matches)]:
             self.start(self._rematch(*pair))
+
+    async def websocket(self):
+        self.transport = "connect"
+        await self.stream()
+
+    async def websocket_json(self):
+        self.transport = "connect-json"
+        await self.stream()
 
     async def multiplexed(self):
         pair = await self._pair()
@@ -99,7 +108,7 @@ class Load:
     async def _pair(self, stream=True, pace=None):
         """With two addresses, the players of a match are on different replicas."""
         places = self.addresses[0], self.addresses[-1]
-        pair = [await Player(address, self.tally, pace).register() for address in places]
+        pair = [await Player(address, self.tally, pace, self.transport).register() for address in places]
         for player in pair if stream else ():
             self.start(player.play_by_stream())
         return pair

@@ -9,6 +9,7 @@ import grpc
 
 from scopa.v1 import game_service_pb2 as pb
 from scopa.v1.game_service_pb2_grpc import GameServiceStub
+from tests.http_channel import HttpChannel
 
 
 class Tally:
@@ -34,8 +35,11 @@ class Tally:
 class Player:
     """One player on a connection of their own. Given a `pace`, it hands its turns to that."""
 
-    def __init__(self, address, tally, pace=None):
-        self.channel = grpc.aio.insecure_channel(address, [("grpc.use_local_subchannel_pool", 1)])
+    def __init__(self, address, tally, pace=None, transport="grpc"):
+        if transport == "grpc":
+            self.channel = grpc.aio.insecure_channel(address, [("grpc.use_local_subchannel_pool", 1)])
+        else:
+            self.channel = HttpChannel(address, transport)
         self.stub, self.tally, self.pace = GameServiceStub(self.channel), tally, pace
         self._endings = {}
         self._outgoing, self._wake = pb.PlayRequest(), asyncio.Event()

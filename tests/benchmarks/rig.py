@@ -44,9 +44,9 @@ def scratch():
 
 
 @contextlib.contextmanager
-def scopa_server(*flags, database=None):
+def scopa_server(*flags, database=None, http=False):
     with scratch() as directory:
-        server = Server(directory, *flags, database=database, prefix=ON_SERVER_CORE).start()
+        server = Server(directory, *flags, database=database, prefix=ON_SERVER_CORE, http=http).start()
         try:
             yield server
         finally:
@@ -76,6 +76,8 @@ def running(*command):
 
 def scopa_load(mode, matches, *servers):
     addresses = [server.address for server in servers]
+    if mode.startswith("websocket"):
+        addresses = [server.http_address for server in servers]
     return running(*ON_LOAD_CORE, sys.executable, "-m", "tests.benchmarks.load", mode, matches, *addresses)
 
 

@@ -10,14 +10,15 @@ from tests.harness import scopa
 
 MATCHES, ROUNDS = 200, 5
 WARM_UP, SECONDS = 5, 4
-MODES, PEERS = ("unary", "stream", "multiplexed"), ("boardgame_io", "colyseus")
+MODES, PEERS = ("unary", "stream", "websocket", "multiplexed"), ("boardgame_io", "colyseus")
 
 
 def one_round(name):
     if name in PEERS:
         with rig.peer(name) as (server, load):
             return rig.measure(load, [server.pid], WARM_UP, SECONDS)
-    with rig.scopa_server() as server, rig.scopa_load(name, MATCHES, server) as load:
+    http = name.startswith("websocket")
+    with rig.scopa_server(http=http) as server, rig.scopa_load(name, MATCHES, server) as load:
         return rig.measure(load, [server.process.pid], WARM_UP, SECONDS)
 
 
@@ -36,6 +37,16 @@ def throughput():
         "times_boardgame_io": {name: round(rate / rates["boardgame_io"], 2) for name, rate in rates.items()},
         "moves_per_second": medians(lambda window: window.moves / window.seconds),
     }
+
+
+def websocket(rounds=3):
+    """Each round measures a gRPC stream, a binary WebSocket and a JSON one, and gives their ratios."""
+    names = "stream", "websocket", "websocket_json"
+    rates = [{name: one_round(name).per_cpu_second for name in names} for _ in range(rounds)]
+    for each in rates:
+        print("  " + ", ".join(f"{name}: {rate:,.0f}" for name, rate in each.items()), file=sys.stderr)
+    ratios = {name: [each[name] / each["stream"] for each in rates] for name in names[1:]}
+    return {"times_a_grpc_stream": {name: round(statistics.median(each), 2) for name, each in ratios.items()}}
 
 
 def latency():

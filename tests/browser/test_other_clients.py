@@ -1,4 +1,4 @@
-"""Clients that others wrote: connect-web and the WebSocket in Chromium, `buf curl`, and the guide's snippets."""
+"""Clients that others wrote: connect-web, `fetch` and the WebSocket in Chromium, `buf curl` and `curl`."""
 
 import base64
 import http.server

@@ -12,6 +12,8 @@ from scopa.v1.game_service_pb2_grpc import GameServiceStub
 from tests.deploy.programs import DEPLOY, Nginx
 from tests.faults.calls import channel_to, soloist
 from tests.harness import Server
+from tests.server.calls import Caller, register
+from tests.server.http_calls import GAME, open_socket, request
 
 
 @pytest.fixture(scope="module")
@@ -71,3 +73,15 @@ def test_without_a_replica_the_answer_is_a_grpc_status_that_says_retry(tmp_path)
         answer = GameServiceStub(channel).GetServerInfo.future(pb.GetServerInfoRequest())
         assert answer.code() is grpc.StatusCode.UNAVAILABLE
         assert answer.details() == "no replica is available: try again shortly"
+        assert request(nginx, f"{GAME}GetServerInfo", "{}")[0] == 503
+
+
+def test_the_http_port_carries_a_websocket_of_its_own_origin_and_streams_at_once(nginx, monkeypatch):
+    monkeypatch.setattr(Caller, "transport", "connect-json")
+    anna = register(nginx)
+    match_id = anna.CreateMatch().snapshot.match.id
+    assert next(anna.WatchMatch(match_id=match_id)).updates
+    with open_socket(nginx, anna.token, origin=f"http://{nginx.http_address}") as websocket:
+        websocket.send("{}")
+        assert any(match_id in message for message in websocket)
+    assert "resource_exhausted" in request(nginx, f"{GAME}Register", bytes(3 << 20))[2]

@@ -126,6 +126,7 @@ class Load(Fault):
         if LOADS[self._load].house_bots:
             await asyncio.to_thread(self._restart_with_house_bots)
         command = [sys.executable, "-m", "tests.benchmarks.loads", self._load, str(_LOAD_SCALE), address]
+        command.append(self._server.http_address)
         self._process = await asyncio.create_subprocess_exec(
             "nice", *command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )

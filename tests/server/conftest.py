@@ -15,7 +15,8 @@ def pytest_generate_tests(metafunc):
     shared = "server" in names and "start_server" not in names and not marker("one_transport")
     uses_sdk = inspect.iscoroutinefunction(metafunc.function)  # which speaks only gRPC
     if (shared and not uses_sdk) or marker("every_transport"):
-        others = [pytest.param(name, marks=pytest.mark.slow) for name in HTTP_TRANSPORTS]
+        chosen = getattr(marker("every_transport"), "args", None) or HTTP_TRANSPORTS
+        others = [pytest.param(name, marks=pytest.mark.slow) for name in chosen]
         metafunc.parametrize("transport", ["grpc", *others], indirect=True)
 
 

@@ -35,6 +35,7 @@ def test_a_move_costs_its_thinking_time_and_earns_the_increment(anna, bruno):
     assert 100_000 < clocks[seat] <= 159_900 and clocks[1 - seat] == 60_000
 
 
+@pytest.mark.every_transport("connect")
 def test_a_time_out_comes_on_a_later_turn_too(anna, bruno):
     table = Table(anna, bruno, time_control={"reserve_ms": 2000, "increment_ms": 100})
     table.play(2)

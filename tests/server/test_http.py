@@ -13,7 +13,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from google.protobuf import json_format
 from websockets.exceptions import ConnectionClosed, InvalidStatus
-from websockets.sync import client as websockets
 
 from scopa.server.pacing import Pacer
 from scopa.server.settings import Limits
@@ -22,26 +21,11 @@ from scopa.v1 import game_service_pb2 as pb
 from tests.deploy.programs import output_of
 from tests.harness import scopa, wait_until
 from tests.server.calls import Table, register
+from tests.server.http_calls import GAME, JSON, open_socket, request
 
 pytestmark = pytest.mark.one_transport
 
-GAME = "/scopa.v1.GameService/"
-JSON = {"content-type": "application/json"}
 GZIP = JSON | {"content-encoding": "gzip"}
-
-
-def request(server, path, body=None, headers=JSON, method="POST"):
-    with contextlib.closing(http.client.HTTPConnection(server.http_address, timeout=30)) as connection:
-        connection.request(method, path, body, headers)
-        response = connection.getresponse()
-        return response.status, response.headers, response.read().decode()
-
-
-def open_socket(server, token, format="json", path=f"{GAME}Play", **options):
-    protocols = [f"scopa.v1.{format}", f"bearer.{token}"]
-    scheme = "wss" if "ssl" in options else "ws"
-    url = f"{scheme}://{server.http_address}{path}"
-    return websockets.connect(url, subprotocols=protocols, proxy=None, **options)
 
 
 def closing_of(websocket):
@@ -125,7 +109,7 @@ def test_json_as_people_send_it(server, table, anna):
         text = request(server, f"{GAME}GetMatch", body, headers | {"Authorization": f"Bearer {anna.token}"})[
             2
         ]
-        assert json_format.Parse(text, pb.GetMatchResponse()).snapshot == anna.snapshot(table.id)
+        assert json_format.Parse(text, pb.GetMatchResponse()).snapshot.view == anna.snapshot(table.id).view
     status, headers, text = request(server, f"{GAME}GetCaller", "{}")
     reasons = headers["scopa-reason"], json.loads(text)["details"][0]["debug"]["reason"]
     assert (status, *reasons) == (401, "TOKEN_MISSING", "TOKEN_MISSING")

@@ -98,6 +98,7 @@ def test_keys_rotate_without_a_restart(server, keys_file):
     wait_until(lambda: not accepts(server, token))
 
 
+@pytest.mark.every_transport("connect-json")
 def test_expiry_ends_the_streams_of_jwts_and_of_the_services_own_tokens(server, admin):
     created = admin.CreatePlayer(name=unique(), token_lifetime_seconds=2)
     expires = int(time.time()) + 3

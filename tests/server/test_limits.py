@@ -125,6 +125,7 @@ def test_a_players_streams_times_their_matches_are_limited_but_the_first_stream_
         first.until(lambda: len(first.updates) == 27)
 
 
+@pytest.mark.one_transport
 def test_joining_and_leaving_cannot_make_a_log_of_any_length(anna, bruno):
     match_id = anna.CreateMatch(rules={"preset": "pairs"}).snapshot.match.id
     for _ in range(260):

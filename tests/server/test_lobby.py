@@ -111,6 +111,7 @@ def test_a_queue_that_everyone_left_starts_afresh(anna, bruno):
     anna.LeaveMatch(match_id=first)
     second = bruno.FindMatch(rules={"target": 79}).snapshot.match
     assert second.id != first and [seat.player for seat in second.seats] == [bruno.name, ""]
+    bruno.LeaveMatch(match_id=second.id)  # the server is shared
 
 
 def test_lists_are_paged_newest_first_and_filtered(anna, bruno):

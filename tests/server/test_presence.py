@@ -23,6 +23,7 @@ def queue(player, clock):
     return player.FindMatch(time_control={"reserve_ms": clock}).snapshot.match
 
 
+@pytest.mark.every_transport("connect-json")
 def test_the_table_is_told_who_goes_and_comes_back_outside_the_numbering(table, anna, bruno):
     with PlayStream(anna) as stream:
         before = anna.snapshot(table.id).sequence
@@ -62,6 +63,7 @@ async def test_the_sdk_gives_presence_only_to_those_who_ask(server, table, anna,
             task.cancel()
 
 
+@pytest.mark.every_transport("connect-json")
 def test_only_a_player_who_lost_a_stream_and_stayed_away_loses_their_place(server, admin):
     gone, host, poller, silent, revoked, newcomer = (register(server) for _ in range(6))
     with PlayStream(gone), PlayStream(host), PlayStream(poller):
@@ -83,6 +85,7 @@ def test_only_a_player_who_lost_a_stream_and_stayed_away_loses_their_place(serve
     assert gone.snapshot(waiting[0].id).match.outcome.termination == match_pb2.TERMINATION_CANCELLED
 
 
+@pytest.mark.every_transport("connect")
 def test_a_player_who_comes_back_before_anyone_else_keeps_their_place(server, anna, bruno, anyone):
     with PlayStream(anna):
         waiting = queue(anna, 82_000)

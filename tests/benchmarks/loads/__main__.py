@@ -1,4 +1,4 @@
-"""Sends one load: python -m tests.benchmarks.loads NAME SCALE ADDRESS
+"""Sends one load: python -m tests.benchmarks.loads NAME SCALE ADDRESS HTTP_ADDRESS
 
 The process prepares the load and prints a line. After a line of input it sends the load, and prints a line of
 JSON. It then keeps its streams open until its input ends.
@@ -21,10 +21,11 @@ from tests.benchmarks.loads.ladders import running_ladders
 _SECONDS = 30  # after which a load at scale 1 is given up
 
 
-async def main(name, scale, address):
+async def main(name, scale, address, http_address):
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     caller, size = await Caller(address).register(), math.ceil(LOADS[name].size * float(scale))
+    caller.http_address = http_address
     steps, limit = LOADS[name].run(caller, size), _SECONDS * float(scale)
     await asyncio.wait_for(anext(steps), 2 * max(limit, _SECONDS))
     caller.refusals.clear()

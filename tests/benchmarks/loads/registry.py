@@ -11,14 +11,15 @@ class Load(NamedTuple):
     description: str  # with {} for the size
     long_matches: bool  # whether VETERAN needs one for each unit of size
     house_bots: bool
+    http: bool = False  # whether it needs the HTTP port
 
 
 LOADS = {}
 
 
-def load(size, long_matches=False, house_bots=False):
+def load(size, long_matches=False, house_bots=False, http=False):
     def register(run):
-        LOADS[run.__name__] = Load(run, size, run.__doc__, long_matches, house_bots)
+        LOADS[run.__name__] = Load(run, size, run.__doc__, long_matches, house_bots, http)
         return run
 
     return register

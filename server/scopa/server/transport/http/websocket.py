@@ -121,13 +121,15 @@ class _WebSocket:
             if frame.opcode <= Opcode.BINARY and not self._close_timer:
                 self._take(frame)
         replies = frames.data_to_send()  # pongs, and the close that answers a close or a broken frame
-        if frames.eof_sent:
+        if replies and frames.eof_sent:
             self._transport.writelines(replies)
             self._call.cancel()
             if frames.close_rcvd:
                 self._transport.close()
-            else:
-                self._close_soon()
+                return
+            if self._transport.can_write_eof():
+                self._transport.write_eof()
+            self._close_soon()
         elif replies and not self._writable:  # pongs must not pile up for a client that does not read
             self._transport.writelines(replies)
 
