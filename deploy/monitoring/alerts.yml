@@ -43,6 +43,12 @@ groups:
         annotations:
           summary: "{{ $labels.method }} failed with an internal error. The log has its traceback."
 
+      - alert: ScopaUnreadableData
+        expr: scopa_unreadable_total{job="scopa"} > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has met a stored match or ladder that it cannot read. The log has its id."
+
       - alert: ScopaSlowMoves
         expr: >-
           histogram_quantile(0.99, sum by (le) (rate(scopa_move_duration_seconds_bucket{job="scopa"}[5m]))) > 0.25

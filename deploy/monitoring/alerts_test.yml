@@ -84,6 +84,19 @@ tests:
             exp_annotations:
               summary: MakeMove failed with an internal error. The log has its traceback.
 
+  - name: a stored match cannot be read
+    interval: 1m
+    input_series:
+      - {series: 'scopa_unreadable_total{job="scopa", instance="a"}', values: 0x4 1x4}
+    alert_rule_test:
+      - {alertname: ScopaUnreadableData, eval_time: 4m}
+      - alertname: ScopaUnreadableData
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: scopa, instance: a}
+            exp_annotations:
+              summary: a has met a stored match or ladder that it cannot read. The log has its id.
+
   - name: moves turn slow after 15 minutes
     interval: 1m
     input_series:

@@ -7,6 +7,7 @@ import signal
 
 import pytest
 
+from scopa.client import TimeControl
 from scopa.bot.report import exports
 from scopa.cli.commands.clock_flag import parse_clock
 from scopa.cli.errors import CommandError
@@ -150,9 +151,9 @@ def test_each_bot_has_a_seed_of_its_own():
 
 def test_clocks_are_read_as_people_write_them():
     assert [parse_clock(text, for_people=False) for text in ("10+0.5", " 10s + 1s", "5", "None")] == [
-        (10, 0.5),
-        (10, 1),
-        (5, 0),
+        TimeControl(10, 0.5),
+        TimeControl(10, 1),
+        TimeControl(5, 0),
         None,
     ]
     for text in ("", "0", "fast", "1+-1", "nan", "1+2+3", "inf"):

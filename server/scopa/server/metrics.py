@@ -50,4 +50,4 @@ LIVE_MATCHES = Gauge("scopa_live_matches", "Unfinished matches in this server's 
 MATCHES_ENDED = Counter("scopa_matches_ended", "Matches ended by this server", ["termination"])
 STORE_UP = Gauge("scopa_store_up", "1 while the database takes writes, else 0")
 STORE_ERRORS = Counter("scopa_store_errors", "Failed database transactions")
-UNREADABLE = Counter("scopa_unreadable", "Times that a stored match or ladder could not be read")
+UNREADABLE = Counter("scopa_unreadable", "Stored matches and ladders that this server could not read")

@@ -72,6 +72,8 @@ class Pacer:
         size = max(1, int(_PIECE / cost))
         for start in range(0, len(items), size):
             piece = items[start : start + size]
+            if start:  # whatever the pieces really cost, other tasks run between them
+                await asyncio.sleep(0)
             await self.wait(caller, cost * len(piece))
             for item in piece:
                 yield item

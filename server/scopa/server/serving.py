@@ -74,7 +74,7 @@ async def serve(settings: Settings, bot_objection: Objection | None = None) -> A
                 await asyncio.gather(*(transport.stop(grace) for transport in transports))
                 running.cancel()
                 with contextlib.suppress(StoreError, QueryError, TimeoutError):
-                    await asyncio.wait_for(core.clock.leave(), min(1, settings.grace / 4))
+                    await asyncio.wait_for(core.clock.leave(), settings.grace / 10)
 
 
 def _http_transport(settings: Settings, cleanup: contextlib.AsyncExitStack) -> "HttpTransport | None":
