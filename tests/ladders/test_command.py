@@ -7,11 +7,11 @@ import signal
 
 import pytest
 
-from scopa.client import TimeControl
 from scopa.bot.report import exports
 from scopa.cli.commands.clock_flag import parse_clock
 from scopa.cli.errors import CommandError
 from scopa.cli.ladder.plan import Plan, parse_bots
+from scopa.client import TimeControl
 from scopa.client.ladders import LadderResult
 from scopa.engine import Outcome, Termination, parse_records
 from tests.harness import ADMIN_TOKEN, SCOPA, scopa, unique
