@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from scopa.client import Presence, Snapshot, connect
+from scopa.server.matches.presence import PERIOD
 from scopa.server.store import open_database
 from scopa.server.store import presence as stored
 from scopa.v1 import match_pb2
@@ -115,6 +116,45 @@ async def test_silence_counts_only_where_the_policy_limits_it(database):
         assert await opened.write(marks) == (["b"], {"b": False}, [])
     finally:
         opened.close()
+
+
+async def test_a_seated_player_is_away_only_if_they_neither_connect_nor_call(database):
+    names = ["absent", "calls", "connected", "connects", "left"]
+
+    def marks(tx):
+        for name in names:
+            tx.execute("INSERT INTO players (name_key, name, salt, house) VALUES (?, ?, '', 0)", name, name)
+        stored.connect(tx, "west", {"connected": 0})
+        stored.mark_lost(tx, {"left": 0}, 100)
+        stored.settle(tx, 100)  # between two matches, so not away
+        for name in names:
+            tx.execute("INSERT INTO seats VALUES ('m', ?, 1, 1)", name)
+        stored.mark_expected(tx, names, 1000)
+        stored.mark_called(tx, {"calls": 500}, None)
+        stored.connect(tx, "west", {"connects": 500})
+        stored.settle(tx, 999)
+        early = stored.all_away(tx)
+        stored.settle(tx, 1000)
+        stored.mark_expected(tx, names, 5000)  # a second match does not bring anyone back
+        return early, sorted(stored.all_away(tx))
+
+    opened = open_database(database)
+    try:
+        assert await opened.write(marks) == ([], ["absent", "left"])
+    finally:
+        opened.close()
+
+
+@pytest.mark.slow
+def test_the_table_is_told_of_a_seated_player_who_never_arrives(server, admin, anna, bruno):
+    waiting = queue(bruno, 83_000)
+    with PlayStream(anna) as stream:
+        time.sleep(2 * PERIOD)  # so that bruno's call is stored before he is seated
+        match = admin.StartMatch(players=[anna.name, bruno.name]).match
+        wait_until(lambda: anna.snapshot(match.id).away_seats == [1], timeout=30)
+        assert queue(register(server), 83_000).id == waiting.id  # he only polls there, and keeps that seat
+        bruno.GetCaller()
+        stream.until(lambda: away_seats(stream) == [[1], []])
 
 
 @pytest.mark.slow

@@ -58,7 +58,8 @@ class Presence(_message.Message):
     """Who is away from an unfinished match. It is sent when that changes, and is outside the numbering of events.
 
     A player is away once their last stream has been lost for two seconds, until they open another or make
-    any call. A stream that resumes a match starts with nobody away, and sends this if somebody is.
+    any call. So is one who has done neither ten seconds after StartMatch seated them.
+    A stream that resumes a match starts with nobody away, and sends this if somebody is.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

@@ -112,7 +112,9 @@ class Lobby:
             limited = [player for player in players if player not in self._house_bots]
             for player, joined in stored.count_joined(tx, limited).items():
                 self._require_below_limit(joined, f"{player} is")
-            return spec.id, self.insert(tx, [spec], players)
+            matches = self.insert(tx, [spec], players)
+            self._presence.expect(tx, limited)
+            return spec.id, matches
 
         match_id, matches = await self._database.write(add)
         self.announce(matches)

@@ -2,7 +2,7 @@
 
 A player goes away when their last stream is lost and, within a short grace period, they neither open another
 nor make a call. A player who only makes calls has no stream to lose. Only if the policy sets a limit on
-silence do they go away by not calling.
+silence do they go away by not calling. A player whom the backend seats is away if they do not arrive soon.
 
 Streams and calls only change dictionaries here. Twice a second, `update` stores each player's net change and
 reads those of the other replicas. So a player who reconnects in a loop costs one row each time at most, and
@@ -25,6 +25,7 @@ from scopa.server.store.presence import BATCH, Mark, Waiter
 PERIOD = 0.5  # seconds between updates
 _GRACE_MS = 2000  # of service time, so an outage makes nobody away
 _GRACE_AFTER_REPLICA_MS = 500  # clocks have paused already for a lost replica's players to reconnect
+_ARRIVAL_MS = 10_000  # for a player who was seated without asking, to open a stream or make a call
 _OVERLAP_MS = 10_000  # longer than a transaction can take, so that no change is missed
 _RELOAD_AFTER_MS = 30_000  # without a read for this long, rows with changes may have been deleted
 _LONGEST_WAIT = 3  # seconds that a join waits to see whether a player reconnects
@@ -64,6 +65,11 @@ class Presence:
         if player not in self._streams:
             self._called[player] = self._clock.now()
             self._lost.pop(player, None)
+
+    def expect(self, tx: Transaction, players: Collection[str]) -> None:
+        """Call this in the transaction that seats players who have made no call to be seated."""
+        if players:
+            stored.mark_expected(tx, players, self._clock.now() + _ARRIVAL_MS)
 
     async def gone_from(self, match_ids: Collection[str], newcomer: str, may_wait: bool) -> list[Waiter]:
         """The players who went away while waiting in these matches.

@@ -21,7 +21,7 @@ class Mark(IntEnum):
     """What a row of `presence` says. The numbers are stored."""
 
     PRESENT = 0  # the row is deleted when it is due
-    LOST = 1  # a stream was lost; away when due
+    LOST = 1  # a stream was lost, or a seated player has yet to arrive; away when due
     POLLING = 2  # away when due, unless another call comes
     AWAY = 3  # checked again when due
 
@@ -65,6 +65,20 @@ def mark_lost(tx: Transaction, players: Mapping[str, int], grace_ms: int) -> Non
         ON CONFLICT (player) DO UPDATE SET since_at = excluded.since_at, due_at = excluded.due_at,
             mark = CASE WHEN presence.mark = {_AWAY} THEN {_AWAY} ELSE {_LOST} END""",
         _rows(players),
+    )
+
+
+def mark_expected(tx: Transaction, players: Collection[str], due_at: int) -> None:
+    """Those who have no stream are away at `due_at`, unless they open one or call by then.
+
+    Their `since_at` is earlier than any join, so this never costs them a seat in which they are waiting.
+    """
+    tx.execute(
+        f"""INSERT INTO presence SELECT player, {_LOST}, -1, at, NULL FROM {_given(tx)}
+        WHERE NOT EXISTS (SELECT 1 FROM connections WHERE connections.player = given.player)
+        ON CONFLICT (player) DO UPDATE SET mark = {_LOST}, since_at = -1, due_at = excluded.due_at
+        WHERE presence.mark = {_PRESENT}""",
+        _rows(dict.fromkeys(players, due_at)),
     )
 
 
