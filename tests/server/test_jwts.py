@@ -224,3 +224,14 @@ def test_users_of_a_real_openid_provider_play_across_its_restart_with_a_new_key(
     finally:
         provider.kill()
         provider.wait()
+
+
+def test_a_rematch_with_a_deleted_players_placeholder_creates_nobody(server):
+    admin, users = Caller(server, ADMIN_TOKEN), [unique("auth0|"), unique("auth0|")]
+    match = admin.StartMatch(players=users).match
+    admin.DeletePlayer(name=users[0])
+    players = [seat.player for seat in admin.snapshot(match.id).match.seats]
+    with refused("PLAYER_NOT_FOUND", "has been deleted"):
+        admin.StartMatch(players=players)
+    with refused("PLAYER_NOT_FOUND"):
+        admin.GetPlayer(name=f"id:{players[0]}")

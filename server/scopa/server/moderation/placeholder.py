@@ -6,15 +6,15 @@ import secrets
 from collections.abc import Iterable
 
 from scopa.engine import Termination
+from scopa.server.players.lookup import PLACEHOLDER_PREFIX
 from scopa.server.store.players import Player
 
 REMOVED = "(removed)"  # stands for the player's own words
-_PREFIX = "deleted~"  # no name has a `~`, so nobody can register a placeholder
 _START, _END = r"(?<![^\W_])", r"(?![^\W_])"  # of a word; unlike `\b`, these take `_` to separate words
 
 
 def new_placeholder() -> str:
-    return _PREFIX + secrets.token_hex(4)
+    return PLACEHOLDER_PREFIX + secrets.token_hex(4)
 
 
 class Replacer:
@@ -34,7 +34,7 @@ class Replacer:
         """For other people's words. The names of other `players` stay, such as `anna-2` when `anna` goes."""
         if not self._any_mention.search(text):
             return text
-        kept = {*players, *re.findall(f"{_PREFIX}[0-9a-f]+", text), REMOVED} - {self.name, ""}
+        kept = {*players, *re.findall(f"{PLACEHOLDER_PREFIX}[0-9a-f]+", text), REMOVED} - {self.name, ""}
         pattern = _whole_words([*kept, *self._mentions])
         return pattern.sub(lambda found: found[0] if found[0] in kept else self.placeholder, text)
 

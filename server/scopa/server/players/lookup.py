@@ -13,6 +13,7 @@ from scopa.server.store.players import Player
 from scopa.server.text import is_external_id, name_key
 
 ID_PREFIX, NAME_PREFIX = "id:", "name:"
+PLACEHOLDER_PREFIX = "deleted~"  # of what stands for a deleted player; no name has a `~`
 _MAX_SUGGESTIONS = 3
 
 
@@ -102,6 +103,8 @@ def _with_id(tx: Transaction, text: str) -> Player | None:
 
 
 def _not_found(tx: Transaction, name: str) -> Refusal:
+    if name.strip().startswith(PLACEHOLDER_PREFIX):
+        return Refusal(Reason.PLAYER_NOT_FOUND, f"{quote(name)} stands for a player who has been deleted")
     keys = islice(similar_keys(name_key(name), partial(stored.first_key_from, tx)), _MAX_SUGGESTIONS)
     similar = " or ".join(each.name for key in keys if (each := stored.find(tx, key)))
     suggestion = f" (did you mean {similar}?)" if similar else ""

@@ -149,11 +149,13 @@ class Players:
     async def names_of(self, texts: Sequence[str], create: bool = False) -> list[str]:
         """For the administrator: the names of the players with these names or external ids.
 
-        An unknown `id:TEXT` becomes a new player, and with `create` so does an unknown text without a prefix.
+        An unknown `id:TEXT` becomes a new player, and with `create` so does an unknown text without a prefix,
+        unless it is a deleted player's placeholder.
         """
+        never_ids = lookup.NAME_PREFIX, lookup.PLACEHOLDER_PREFIX
 
         def name_of(tx: Transaction, text: str) -> str:
-            is_id = text.startswith(lookup.ID_PREFIX) or (create and not text.startswith(lookup.NAME_PREFIX))
+            is_id = text.startswith(lookup.ID_PREFIX) or (create and not text.strip().startswith(never_ids))
             player = lookup.find(tx, text)
             if player is None and is_id:
                 player = self._add_identified(tx, valid_external_id(text.removeprefix(lookup.ID_PREFIX)), "")
