@@ -179,6 +179,21 @@ def test_a_result_spells_cards_and_counts_turns_as_the_board_does(outcome, sente
     assert state_of(Match.start(seed=1), 0).after(MatchEnded(outcome, (9, 12))).result() == sentence
 
 
+@pytest.mark.parametrize(
+    ("detail", "cause"),
+    [
+        ("eva-k3x7q missed 3 turns in a row", "Éva missed 3 turns in a row."),
+        ("eva-k3x7q did not move for 60 s", "Éva did not move for 60 s."),
+        ("the player was deleted", "Éva forfeited (the player was deleted)."),
+        ("", "Éva did not move for too long."),
+    ],
+)
+def test_an_abandoned_match_gives_its_real_cause_with_the_display_name(detail, cause):
+    state = ViewerState(Rules.of(), ("eva-k3x7q", "bo"), display_names=("Éva", ""))
+    end = MatchEnded(Outcome(Termination.ABANDONED, 1, 0, detail), (0, 0))
+    assert state.after(end).result() == f"{cause} bo wins the match."
+
+
 def test_the_italian_deck_shows_no_french_card(capsys):
     state = state_of(stacked(Rules.of(), "JD QH KS 7C", "AC 2D 7D 3D KH"), 0)._replace(deck=ITALIAN)
     Terminal(ITALIAN).print([*board(state), *MoveMenu(state.view, by_value=True).lines(5)])

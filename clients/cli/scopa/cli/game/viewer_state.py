@@ -128,6 +128,10 @@ class ViewerState(NamedTuple):
         detail = printable(detail_to_show(outcome, self.rules)[:500])
         if outcome.termination is Termination.TIME and "ran out of time" in detail:
             return f"{cause}{detail.rpartition('ran out of time')[2]}. "
+        if outcome.termination is Termination.ABANDONED and detail:
+            # The server's sentence starts with the unique name, unless the player was deleted.
+            subject, _, rest = detail.partition(" ")
+            return f"{who} {rest}. " if subject in self.players else f"{who} forfeited ({detail}). "
         return f"{cause} ({detail}). " if detail else f"{cause}. "
 
 
