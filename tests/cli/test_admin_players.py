@@ -20,7 +20,7 @@ def test_a_player_is_created_shown_suspended_and_deleted_by_external_id(server):
     match = Caller(server, ADMIN_TOKEN).StartMatch(players=[user, "greedy"]).match
     Caller(server, token.strip()).Resign(match_id=match.id)
     assert f"{SHOWN} resigned" in run("watch", match.id)
-    assert f"{SHOWN}, greedy" in run("matches")
+    assert f"{SHOWN}, greedy" in run("admin", "list-matches", "--player", user)
     run("admin", "suspend-player", user)
     assert run("admin", "get-player", user).splitlines() == [
         f"{SHOWN} ({match.seats[0].player})  id:{user}  won 0 of 1  suspended",
@@ -29,6 +29,16 @@ def test_a_player_is_created_shown_suspended_and_deleted_by_external_id(server):
     run("admin", "delete-player", user)
     listed = [json.loads(line) for line in run("admin", "list-players", "--json").splitlines()]
     assert listed and user not in [player["external_id"] for player in listed]
+
+
+def test_a_list_tells_apart_players_who_are_in_different_matches(server):
+    admin, shown, label = Caller(server, ADMIN_TOKEN), unique("Éva "), unique()
+    names = [admin.CreatePlayer(display_name=shown).name for _ in range(2)]
+    for name in names:
+        admin.StartMatch(players=[name, "greedy"], labels={"cup": label})
+    flags = "--label", f"cup={label}", "--server", server.address
+    listed = scopa("admin", "list-matches", *flags, env={"SCOPA_ADMIN_TOKEN": ADMIN_TOKEN}).stdout
+    assert all(f"{shown} ({name}), greedy" in listed for name in names), listed
 
 
 def test_the_board_keeps_the_end_of_a_name_that_tells_two_players_apart():

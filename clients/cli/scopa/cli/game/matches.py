@@ -4,6 +4,7 @@ import contextlib
 import json
 from collections.abc import AsyncIterator
 from datetime import datetime
+from itertools import zip_longest
 from typing import Any
 
 from rich.cells import cell_len
@@ -20,7 +21,9 @@ from scopa.cli.game.terminal import Terminal, cell, printable, tell
 from scopa.cli.remote import Remote
 from scopa.client import Client, MatchInfo, MatchStatus
 from scopa.engine import RecordError, parse_records
-from scopa.engine.display_names import shown_names
+from scopa.engine.display_names import in_full, shown_names
+
+_MOST_COMPARED = 300  # names in a list; the time to compare them grows with the square of their number
 
 
 def _connected(
@@ -118,9 +121,10 @@ def _print(rows: list[dict[str, Any]], as_json: bool) -> None:
     if not rows:
         tell("No matches yet.")
         return
+    names = _names_in_list(rows)
     table = [
         ["ID", "CREATED", "RULES", "STATE", "PLAYERS"],
-        *([*map(printable, _cells(row))] for row in rows),
+        *([*map(printable, _cells(row, names))] for row in rows),
     ]
     widths = [max(map(cell_len, column)) + 2 for column in zip(*table, strict=True)]
     lines = [Text.assemble(*map(cell, row, widths)) for row in table]
@@ -128,10 +132,27 @@ def _print(rows: list[dict[str, Any]], as_json: bool) -> None:
     Terminal().print(lines)
 
 
-def _cells(row: dict[str, Any]) -> tuple[str, ...]:
+def _names_in_list(rows: list[dict[str, Any]]) -> dict[str, str]:
+    """What to call each player, so that two are told apart even if they are in different matches."""
+    given = {
+        player: display_name
+        for row in reversed(rows)  # the newest match has the latest display name
+        for player, display_name in zip_longest(row["players"], row.get("display_names", ()), fillvalue="")
+    }
+    if len(given) > _MOST_COMPARED:
+        return {player: in_full(player, display_name) for player, display_name in given.items()}
+    return dict(zip(given, shown_names(list(given), list(given.values())), strict=True))
+
+
+def _cells(row: dict[str, Any], names: dict[str, str]) -> tuple[str, ...]:
     created = datetime.fromisoformat(row["created"]).astimezone().strftime("%b %d %H:%M")
     state = row["termination"] or row["status"]
     if state == "score":
         state = "-".join(map(str, row["totals"]))
-    names = shown_names(row["players"], row.get("display_names", ()))
-    return row["id"], created, row["preset"], state, ", ".join(name or "(open)" for name in names)
+    return (
+        row["id"],
+        created,
+        row["preset"],
+        state,
+        ", ".join(names[player] or "(open)" for player in row["players"]),
+    )
