@@ -191,6 +191,18 @@ def test_only_the_deleted_players_name_is_replaced(name, termination, detail, ex
     assert replacer.detail(termination, detail, False, [name, "anna-2"]) == expected
 
 
+@pytest.mark.parametrize(
+    ("external_id", "expected"),
+    [
+        ("4821", "9b1deb4d-3b7d-4821-9bdd-2b0d7b3dcb6d for P"),
+        ("9B1DEB4D-3B7D-4821-9BDD-2B0D7B3DCB6D", "P for 4821"),
+    ],
+)
+def test_a_uuid_is_replaced_whole_or_not_at_all(external_id, expected):
+    replacer = Replacer(Player("eva", "eva", "salt", external_id=external_id, placeholder="P"))
+    assert replacer.mentions("9b1deb4d-3b7d-4821-9bdd-2b0d7b3dcb6d for 4821") == expected
+
+
 def test_unreadable_json_keeps_a_field_that_has_the_players_name():
     text = json.dumps({"id": "x", "creator": "id", "entrants": {"id": {}}})
     replaced = Replacer(Player("id", "id", "salt", placeholder="P")).in_unreadable(text)

@@ -11,6 +11,7 @@ from scopa.server.store.players import Player
 
 REMOVED = "(removed)"  # stands for the player's own words
 _START, _END = r"(?<![^\W_])", r"(?![^\W_])"  # of a word; unlike `\b`, these take `_` to separate words
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 
 def new_placeholder() -> str:
@@ -35,6 +36,8 @@ class Replacer:
         if not self._any_mention.search(text):
             return text
         kept = {*players, *re.findall(f"{PLACEHOLDER_PREFIX}[0-9a-f]+", text), REMOVED} - {self.name, ""}
+        # A short external id such as 4821 can be one group of a UUID by chance.
+        kept |= {uuid for uuid in _UUID.findall(text) if not self._any_mention.fullmatch(uuid)}
         pattern = _whole_words([*kept, *self._mentions])
         return pattern.sub(lambda found: found[0] if found[0] in kept else self.placeholder, text)
 
