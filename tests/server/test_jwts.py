@@ -235,3 +235,13 @@ def test_a_rematch_with_a_deleted_players_placeholder_creates_nobody(server):
         admin.StartMatch(players=players)
     with refused("PLAYER_NOT_FOUND"):
         admin.GetPlayer(name=f"id:{players[0]}")
+
+
+def test_a_user_who_is_seated_before_signing_in_gets_their_display_name_in_that_match(server):
+    admin, user = Caller(server, ADMIN_TOKEN), unique("auth0|")
+    match = admin.StartMatch(players=[user, unique("auth0|")]).match
+    eva = Caller(server, KEY.sign(user, name="Kovács Éva"))
+    assert eva.snapshot(match.id).match.seats[0].display_name == "Kovács Éva"
+    for shown in ("Nagy Éva", ""):
+        admin.SetDisplayName(name=user, display_name=shown)
+        assert eva.snapshot(match.id).match.seats[0].display_name == shown

@@ -47,6 +47,7 @@ class Core:
         self.lobby = Lobby(
             database, self.committer, self.feeds, self.presence, self.clock, self.pacer, settings
         )
+        self.players.on_renamed.append(self.lobby.update_display_name)
         self.results = Results(database, self.pacer)
         self.results.on_added.append(totals.add)
         self.deletions = Deletions(database, self.committer, self.results, self.clock, self.pacer)

@@ -36,7 +36,7 @@ class LoadedMatch:
         self.id = spec.id
         self.log: list[Entry] = []
         self.state = State.initial(spec)
-        self.display_names: dict[str, str] = {}  # by name, as they were when the match was loaded
+        self.display_names: dict[str, str] = {}  # by name; misses a later change on another replica
         self.followers: set[Follower] = set()
         self.away_players: Container[str] = ()
         self.lost: Refusal | None = None  # why this server can no longer follow the match

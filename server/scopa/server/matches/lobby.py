@@ -163,6 +163,15 @@ class Lobby:
         for match_id in await self._database.read(presence.waiting_in, player):
             await self._remove(SERVER, match_id, partial(decisions.leave, player, detail))
 
+    async def update_display_name(self, player: str) -> None:
+        """Give a player's new display name to their unfinished matches that this replica has in memory."""
+        shown, seats = await self._database.read(
+            lambda tx: (lookup.display_names(tx, [player]), stored.unfinished(tx, [player]))
+        )
+        for _, match_id, _ in seats:
+            if loaded := self._committer.cache.get(match_id):
+                loaded.display_names[player] = shown.get(player, "")
+
     async def _remove_gone(self, newcomer: str, match_ids: Sequence[str], may_wait: bool) -> None:
         """A player who went away keeps their seat only until somebody else comes."""
         gone = await self._presence.gone_from(list(filter(is_id, match_ids)), newcomer, may_wait)

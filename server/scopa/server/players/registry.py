@@ -6,7 +6,7 @@ import hashlib
 import hmac
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from scopa.engine.errors import quote
@@ -54,6 +54,7 @@ class Players:
         self._max_name_length = max_name_length
         self.grants = GrantCache(database)
         self.deleted_lately = False  # whether any replica has been deleting a player in the last seconds
+        self.on_renamed: list[Callable[[str], Awaitable[None]]] = []  # take the player's unique name
         self._house_bots: dict[str, Grant] = {}  # by token hash
         self._registered: set[str] = set()  # a cache of names, emptied when a player is deleted
 
@@ -129,10 +130,16 @@ class Players:
     async def set_display_name(self, name_or_id: str, display_name: str) -> None:
         shown = valid_display_name(display_name) or None
 
-        def change(tx: Transaction) -> None:
-            stored.update(tx, locked(tx, name_or_id), display_name=shown, display_name_ms=stored.now_ms(tx))
+        def change(tx: Transaction) -> str:
+            player = locked(tx, name_or_id)
+            stored.update(tx, player, display_name=shown, display_name_ms=stored.now_ms(tx))
+            return player.name
 
-        await self._database.write(change)
+        await self._report_rename(await self._database.write(change))
+
+    async def _report_rename(self, name: str) -> None:
+        for callback in self.on_renamed:
+            await callback(name)
 
     async def resolve(self, names: list[str]) -> list[str]:
         """The names as they were registered. An empty one stays empty."""
@@ -174,8 +181,11 @@ class Players:
     async def sign_in(self, identity: Identity) -> Grant:
         """Find or create the player of a valid JWT, and update their display name. Raises Refusal."""
         player = await self._database.read(_check_identity, identity)
-        if player is None or _is_renamed(player, identity):
+        if player is None:
             player = await self._database.write(self._store_identity, identity)
+        elif _is_renamed(player, identity):
+            player = await self._database.write(self._store_identity, identity)
+            await self._report_rename(player.name)
         return Grant(player.name, player.session, identity.expires)
 
     async def forget_revoked(self, now: int) -> Revocations:
