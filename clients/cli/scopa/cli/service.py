@@ -48,7 +48,7 @@ async def _serve(settings: Settings) -> None:
         # Every match waits during a garbage collection, so collect young objects in small batches, and old
         # ones seldom.
         gc.freeze()
-        gc.set_threshold(1000, 0, 1000)
+        gc.set_threshold(1000, 0, 300)
         # A move passes between the event loop and several threads. While one of them computes, each of those
         # hand-overs waits for this long, which by default is 5 ms.
         sys.setswitchinterval(0.0002)

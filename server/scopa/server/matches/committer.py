@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import copy_context
 from dataclasses import dataclass
+from functools import partial
 
 from scopa.server import metrics, tracing
 from scopa.server.errors import Refusal
@@ -91,18 +92,16 @@ class Committer:
     ) -> Done:
         """Propose, and wait for the answer. Without `decide`, it gets the match in its latest state."""
         future: asyncio.Future[Done] = asyncio.get_running_loop().create_future()
-
-        def answer(result: Done | Exception) -> None:
-            if future.done():
-                return
-            if isinstance(result, Exception):
-                future.set_exception(result)
-            else:
-                future.set_result(result)
-
         received = received or time.monotonic()
-        self.propose(Proposal(caller, received, match_id, decide, answer, weight, in_same_transaction))
-        return await future
+        self.propose(
+            Proposal(
+                caller, received, match_id, decide, partial(_settle, future), weight, in_same_transaction
+            )
+        )
+        try:
+            return await future
+        finally:
+            del future  # an error's traceback refers to this frame, so this would be a reference cycle
 
     def extend_pause_for_loads(self) -> None:
         if self._loader.loads:
@@ -323,6 +322,15 @@ def _trace_commit(steps: list[_Step], started: float, failed: bool) -> None:
         for step in steps:
             if context := step.proposal.context:
                 context.run(tracing.tracer.record_commit, seconds, failed, step.loaded.id, len(steps))
+
+
+def _settle(future: asyncio.Future[Done], result: Done | Exception) -> None:
+    if future.done():
+        return
+    if isinstance(result, Exception):
+        future.set_exception(result)
+    else:
+        future.set_result(result)
 
 
 def _read_new_entries(

@@ -122,6 +122,7 @@ class Feed:
         except StoreError:
             raise
         except Refusal as refusal:
+            refusal.with_traceback(None)  # it refers to this frame, which would make a reference cycle
             if after is not None:
                 self.sink.refuse(None, match_id, refusal)
             if refusal.reason is Reason.CURSOR_AHEAD:

@@ -12,7 +12,7 @@ from scopa.server.store import Database, Transaction
 from scopa.server.store import results as stored
 from scopa.server.store.matches import ListedMatch
 
-_ADDED_AT_ONCE = 100  # few enough that moves do not wait long behind them
+_ADDED_AT_ONCE = 50  # few enough that moves do not wait long behind them
 _LONGEST_CATCH_UP = 1  # seconds for which a reader waits while a large backlog is numbered
 # A result's number and its match. The match tells whether this database gave out the cursor.
 _CURSOR = re.compile(r"r([0-9]{1,18})-([0-9a-z]{20})?")
