@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import http.client
 import json
+import random
 import socket
 import ssl
 import subprocess
@@ -12,16 +13,19 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from google.protobuf import json_format
+from google.protobuf.message_factory import GetMessageClass
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from scopa.server.pacing import Pacer
 from scopa.server.settings import Limits
 from scopa.server.transport.http.json_encoding import JsonEncoding
+from scopa.server.transport.http.json_values import to_dict
 from scopa.v1 import game_service_pb2 as pb
 from tests.deploy.programs import output_of
 from tests.harness import scopa, wait_until
-from tests.server.calls import Table, register
+from tests.server.calls import METHODS, Table, register
 from tests.server.http_calls import GAME, JSON, open_socket, request
+from tests.server.test_bad_requests import fill
 
 pytestmark = pytest.mark.one_transport
 
@@ -50,6 +54,12 @@ def all_that_comes(connection):
 def head(method, *lines):
     start = f"POST {GAME}{method} HTTP/1.1", "host: here", "content-type: application/json"
     return "\r\n".join([*start, *lines, "", ""]).encode()
+
+
+def handshake(token):
+    upgrade = "connection: upgrade", "upgrade: websocket", "sec-websocket-version: 13"
+    upgrade += "sec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==", "sec-websocket-protocol: scopa.v1.proto"
+    return head("Play", *upgrade, f"authorization: Bearer {token}").replace(b"POST", b"GET", 1)
 
 
 BAD_BODIES = {
@@ -139,6 +149,18 @@ async def test_json_in_pieces_is_the_librarys_json(table, anna):
     assert pb.PlayRequest.FromString(await encoding.decode(pb.PlayRequest, text, "anna")) == message
 
 
+def test_every_response_is_written_as_the_library_writes_it():
+    rng = random.Random(1)
+    for method in METHODS.values():
+        for _ in range(2):
+            message = fill(GetMessageClass(method.output_type)(), rng, {})
+            try:
+                expected = json_format.MessageToDict(message)
+            except (ValueError, json_format.Error):  # a random timestamp can be out of range
+                continue
+            assert to_dict(message) == expected
+
+
 def test_watch_my_matches_has_the_fields_of_play_but_for_commands():
     def fields(message):
         return {(each.name, each.number, each.type, each.message_type) for each in message.DESCRIPTOR.fields}
@@ -184,6 +206,12 @@ def test_a_wrong_handshake_is_refused_with_its_cause(server, options, status, ca
     with pytest.raises(InvalidStatus) as refusal, open_socket(server, "any", **options):
         pass
     assert refusal.value.response.status_code == status and cause in refusal.value.response.body.decode()
+
+
+def test_frames_that_come_with_the_handshake_keep_their_order(server, anna):
+    pings = b"".join(b"\x89\x84\0\0\0\0%04d" % number for number in range(1000))
+    answer = all_that_comes(raw(server, handshake(anna.token) + pings + b"\x88\x80mask"))
+    assert b"".join(b"\x8a\x04%04d" % number for number in range(1000)) in answer
 
 
 def test_origins_shared_limits_and_draining(start_server):
@@ -238,10 +266,9 @@ def test_slow_and_silent_clients_are_answered_while_others_play(start_server):
     server = start_server("--max-stream-backlog-bytes=20000", "--keepalive=4", http=True)
     anna, bruno = register(server), register(server)
     slow = [raw(server, data) for data in (b"", b"POST /", head("Register", "content-length: 9") + b"{")]
-    upgrade = "connection: upgrade", "upgrade: websocket", "sec-websocket-version: 13"
-    upgrade += "sec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==", "sec-websocket-protocol: scopa.v1.proto"
-    handshake = head("Play", *upgrade, f"authorization: Bearer {bruno.token}").replace(b"POST", b"GET")
-    silent = raw(server, handshake + b"\x82\x80mask")  # an empty request, and then no answer to pings
+    silent = raw(
+        server, handshake(bruno.token) + b"\x82\x80mask"
+    )  # an empty request, and then no answer to pings
 
     with open_socket(server, anna.token, max_queue=1, max_size=None) as behind:
         request = json.dumps({"commands": [{"resign": {"matchId": "x" * 64}}] * 100})

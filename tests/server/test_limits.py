@@ -96,6 +96,7 @@ def test_a_reader_may_resume_more_than_its_backlog_holds(start_server):
     assert sum(update.ByteSize() for update in stream.updates) > 2 * 20_000
 
 
+@pytest.mark.every_transport("connect")
 def test_an_idle_stream_keeps_nothing_of_its_last_request(start_server):
     server = start_server()
     anna, process = register(server), psutil.Process(server.process.pid)

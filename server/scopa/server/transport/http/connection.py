@@ -67,6 +67,13 @@ class Connection(asyncio.Protocol):
             self.transport.pause_reading()
             self._start_passing()
 
+    def hand_over(self, receiver: Receiver, rest: bytes) -> None:
+        """Change the receiver. `rest` is what the old one was given and did not use."""
+        self.receiver = receiver
+        if rest:
+            self._unread[:0] = rest
+            self._start_passing()
+
     def pause_writing(self) -> None:
         self.receiver.pause_writing()
 

@@ -1,4 +1,4 @@
-"""Messages as protobuf's JSON. The library converts in Python, so a large message goes in paced pieces."""
+"""Messages as protobuf's JSON. Converting is done in Python, so a large message goes in paced pieces."""
 
 import json
 import re
@@ -12,15 +12,16 @@ from scopa.server.api.requests import invalid
 from scopa.server.pacing import Pacer
 from scopa.server.settings import Limits
 from scopa.server.text import one_line
+from scopa.server.transport.http.json_values import holds_objects, to_dict
 
 _BYTES_PER_MARK = 32  # a request has at most one comma or opening bracket for this many bytes of the limit
 _MAX_PART = 500  # values in an item of one of a request's own lists, or in all its other fields together
 _MAX_DEPTH = 20
-_PIECE_VALUES, _PIECE_BYTES = 100, 512  # converted at a time, from JSON and to it
+_PIECE_VALUES, _PIECE_BYTES = 100, 1024  # converted at a time, from JSON and to it
 _LARGE_REQUEST = 1 << 12  # bytes; parsed, a request can take many times its size, so these go one at a time
 
 # Rough seconds of CPU.
-_TEXT_BYTE_COST, _MARK_COST, _VALUE_COST, _MESSAGE_BYTE_COST = 0.003e-6, 0.2e-6, 5e-6, 0.7e-6
+_TEXT_BYTE_COST, _MARK_COST, _VALUE_COST, _MESSAGE_BYTE_COST = 0.003e-6, 0.2e-6, 5e-6, 0.35e-6
 
 _write = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -58,12 +59,11 @@ class JsonEncoding:
         size = message.ByteSize()
         await self._pacer.wait(caller, _MESSAGE_BYTE_COST * min(size, _PIECE_BYTES))
         if size <= _PIECE_BYTES:
-            parts.append(_write(json_format.MessageToDict(message)).encode())
+            parts.append(_write(to_dict(message)).encode())
             return
         separator = b"{"
         for field, value in message.ListFields():
-            inner = field.message_type
-            if inner is None or inner.GetOptions().map_entry or inner.file.package == "google.protobuf":
+            if not holds_objects(field):
                 continue
             parts.append(b'%b"%b":%b' % (separator, field.json_name.encode(), b"[" * field.is_repeated))
             for index, item in enumerate(value if field.is_repeated else [value]):
@@ -72,7 +72,7 @@ class JsonEncoding:
             parts.append(b"]" * field.is_repeated)
             message.ClearField(field.name)
             separator = b","
-        rest = _write(json_format.MessageToDict(message)).encode()
+        rest = _write(to_dict(message)).encode()
         parts.append(b"}" if rest == b"{}" and separator == b"," else separator + rest[1:])
 
 

@@ -50,11 +50,8 @@ def accept(connection: Connection, url: str, raw_headers: list[tuple[bytes, byte
     if token := next((each.removeprefix(_BEARER) for each in offered if each.startswith(_BEARER)), None):
         headers["authorization"] = f"Bearer {token}"
     peer, encoding = connection.peer, connection.site.json if chosen == _JSON else None
-    connection.receiver = _WebSocket(
-        connection, _RPCS[url], Origin(headers, lambda: peer, "websocket", encoding)
-    )
-    if rest:
-        connection.data_received(rest)
+    origin = Origin(headers, lambda: peer, "websocket", encoding)
+    connection.hand_over(_WebSocket(connection, _RPCS[url], origin), rest)
 
 
 def _handshake(connection: Connection, url: str, headers: dict[str, str], chosen: str | None) -> Response:
@@ -120,6 +117,7 @@ class _WebSocket:
             assert isinstance(frame, Frame)
             if frame.opcode <= Opcode.BINARY and not self._close_timer:
                 self._take(frame)
+            frame.data = b""  # the parser keeps its last frame for as long as the socket is idle
         replies = frames.data_to_send()  # pongs, and the close that answers a close or a broken frame
         if replies and frames.eof_sent:
             self._transport.writelines(replies)
@@ -136,6 +134,7 @@ class _WebSocket:
     def connection_lost(self, exc: Exception | None) -> None:
         self._call.cancel()
         self._alive_timer.cancel()
+        self._frames.parser.close()  # or a reference cycle would keep its buffer
         if self._close_timer:
             self._close_timer.cancel()
 
