@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Protocol, cast
 
+from scopa.server.pacing import Cost
 from scopa.server.transport.http.site import Site, plain_address
 
 STALL_TIMEOUT = 30  # seconds between checks that the client has taken some of what waits for it
@@ -94,13 +95,17 @@ class Connection(asyncio.Protocol):
             self._passing = asyncio.create_task(self._pass_on())
 
     async def _pass_on(self) -> None:
+        cost = Cost.MESSAGE  # each later piece is charged what the one before it took
         try:
-            while self._unread and not self._paused and not self.transport.is_closing():
+            while self._unread and not self._paused:
+                await self.site.pacer.wait(self.pacing_key, cost)
+                if self.transport.is_closing():
+                    return
                 size, started = self.receiver.piece_size, time.perf_counter()
                 piece = bytes(self._unread[:size])
                 del self._unread[:size]
                 self.receiver.data_received(piece)
-                await self.site.pacer.wait(self.pacing_key, time.perf_counter() - started)
+                cost = time.perf_counter() - started
         finally:
             self._passing = None
         if not (self._unread or self.transport.is_closing()):
