@@ -13,13 +13,13 @@ WARM_UP, SECONDS = 5, 4
 MODES, PEERS = ("unary", "stream", "websocket", "multiplexed"), ("boardgame_io", "colyseus")
 
 
-def one_round(name):
+def one_round(name, warm_up=WARM_UP):
     if name in PEERS:
         with rig.peer(name) as (server, load):
-            return rig.measure(load, [server.pid], WARM_UP, SECONDS)
+            return rig.measure(load, [server.pid], warm_up, SECONDS)
     http = name.startswith("websocket")
     with rig.scopa_server(http=http) as server, rig.scopa_load(name, MATCHES, server) as load:
-        return rig.measure(load, [server.process.pid], WARM_UP, SECONDS)
+        return rig.measure(load, [server.process.pid], warm_up, SECONDS)
 
 
 def throughput():
@@ -42,7 +42,7 @@ def throughput():
 def websocket(rounds=3):
     """Each round measures a gRPC stream, a binary WebSocket and a JSON one, and gives their ratios."""
     names = "stream", "websocket", "websocket_json"
-    rates = [{name: one_round(name).per_cpu_second for name in names} for _ in range(rounds)]
+    rates = [{name: one_round(name, warm_up=3).per_cpu_second for name in names} for _ in range(rounds)]
     for each in rates:
         print("  " + ", ".join(f"{name}: {rate:,.0f}" for name, rate in each.items()), file=sys.stderr)
     ratios = {name: [each[name] / each["stream"] for each in rates] for name in names[1:]}

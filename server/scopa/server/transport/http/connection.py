@@ -95,7 +95,7 @@ class Connection(asyncio.Protocol):
             self._passing = asyncio.create_task(self._pass_on())
 
     async def _pass_on(self) -> None:
-        cost = Cost.MESSAGE  # each later piece is charged what the one before it took
+        cost = Cost.CALL  # each later piece is charged what the one before it took
         try:
             while self._unread and not self._paused:
                 await self.site.pacer.wait(self.pacing_key, cost)

@@ -11,6 +11,7 @@ from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import ServerState
 
+from scopa.server.pacing import Cost
 from scopa.server.transport.http import websocket
 from scopa.server.transport.http.connection import Connection
 from scopa.server.transport.http.routes import Routes
@@ -50,7 +51,7 @@ class Requests(HttpToolsProtocol):
         self._connection = connection
         self._head_size: int | None = 0  # None while a body is read
         self._pipelined = False
-        self._deadline: asyncio.TimerHandle | None = None
+        self._deadline: asyncio.TimerHandle | asyncio.Task[None] | None = None
         self._start_deadline()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -127,14 +128,19 @@ class Requests(HttpToolsProtocol):
 
     def _start_deadline(self) -> None:
         if self._deadline is None:
-            self._deadline = self.loop.call_later(REQUEST_TIMEOUT, self._time_out)
+            self._deadline = self.loop.call_later(REQUEST_TIMEOUT, self._queue_time_out)
 
     def _cancel_deadline(self) -> None:
         if self._deadline:
             self._deadline.cancel()
             self._deadline = None
 
-    def _time_out(self) -> None:
+    def _queue_time_out(self) -> None:
+        self._deadline = self.loop.create_task(self._time_out())
+
+    async def _time_out(self) -> None:
+        """Connections that were opened together time out together, so this is paced."""
+        await self._connection.site.pacer.wait(self._connection.pacing_key, Cost.CALL)
         self._deadline = None
         if not self._is_answering() or not (self._connection.held_back or self._head_size is not None):
             message = f"the request did not arrive whole within {REQUEST_TIMEOUT} seconds"
