@@ -146,6 +146,7 @@ async def test_a_seated_player_is_away_only_if_they_neither_connect_nor_call(dat
 
 
 @pytest.mark.slow
+@pytest.mark.one_transport
 def test_the_table_is_told_of_a_seated_player_who_never_arrives(server, admin, anna, bruno):
     waiting = queue(bruno, 83_000)
     with PlayStream(anna) as stream:
