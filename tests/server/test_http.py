@@ -22,6 +22,7 @@ from scopa.server.transport.http.json_encoding import JsonEncoding
 from scopa.server.transport.http.json_values import to_dict
 from scopa.v1 import game_service_pb2 as pb
 from tests.deploy.programs import output_of
+from tests.faults.relay import Relay
 from tests.harness import scopa, wait_until
 from tests.server.calls import METHODS, Table, register
 from tests.server.http_calls import GAME, JSON, open_socket, request
@@ -316,3 +317,23 @@ def test_tls_and_client_certificates_are_those_of_the_grpc_port(start_server, tm
         assert any('"commandId":7' in message for message in websocket)
     assert server.stop() == 0
     assert [line for line in server.log() if line["level"] != "info"] == []
+
+
+@pytest.mark.slow
+def test_the_port_closes_while_the_database_is_away_and_opens_again(start_server, postgres):
+    def readiness():
+        with contextlib.suppress(ConnectionError):
+            return request(server, "/readyz", method="GET")[0]
+
+    with Relay(postgres.port) as relay:
+        database = relay.url(postgres.new_database())
+        server = start_server("--close-when-unready", database=database, http=True)
+        with open_socket(server, register(server).token) as websocket:
+            websocket.send("{}")
+            relay.cut_by_reset()
+            wait_until(lambda: readiness() is None)
+            with pytest.raises(ConnectionClosed):
+                list(websocket)
+        relay.restore()
+        wait_until(lambda: readiness() == 200)
+        assert server.stop() == 0
