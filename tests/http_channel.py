@@ -66,7 +66,8 @@ class _Call:
                 data = await self._read(await self._opened())
         except TimeoutError:
             raise _error(StatusCode.DEADLINE_EXCEEDED, "no answer") from None
-        except (aiohttp.ClientError, asyncio.IncompleteReadError, OSError) as error:
+        # aiohttp raises RuntimeError for a body whose connection was lost between two reads.
+        except (aiohttp.ClientError, asyncio.IncompleteReadError, OSError, RuntimeError) as error:
             raise _error(StatusCode.UNAVAILABLE, repr(error)) from None
         if data is None:
             return grpc.aio.EOF

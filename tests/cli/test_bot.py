@@ -30,12 +30,18 @@ async def test_two_bot_processes_play_200_matches_at_once(server):
     assert sum(outcome.winner == 0 for outcome in ended) > 160
 
 
+async def started_match(client, opponent):
+    """The id of a new match, once the opponent has joined it."""
+    match_id = (await client.create_match(opponent, rules=SHORT)).match.id
+    await anext(client.watch(match_id, after_sequence=1))
+    return match_id
+
+
 async def test_a_killed_bot_picks_its_matches_up_by_name(server):
     name = unique("phoenix")
     async with player(server.address) as client, client.play() as session:
         async with bot_process(server.address, "--name", name):
-            await client.create_match(name, rules=SHORT)
-            await anext(client.watch((await anext(client.list_matches(mine=True))).id, after_sequence=2))
+            await started_match(client, name)
         await client.create_match(name, rules=SHORT)
         async with bot_process(server.address, "--name", name.upper()) as bot:
             ended = outcomes(await play_out(session, 2))
@@ -127,8 +133,7 @@ async def test_ctrl_c_takes_a_bot_out_of_its_queue(server):
 async def test_a_bot_stops_after_the_match_in_play(server, options, stop):
     name = unique("leaving")
     async with bot_process(server.address, "--name", name, *options) as bot, player(server.address) as client:
-        match_id = (await client.create_match(name, rules=SHORT)).match.id
-        await anext(client.watch(match_id, after_sequence=2))
+        match_id = await started_match(client, name)
         if stop:
             bot.send_signal(stop)
         async with client.play() as session:

@@ -53,7 +53,7 @@ def test_the_manifests_give_two_pods_that_the_service_and_the_budget_select(clus
     selector = ",".join(f"{name}={value}" for name, value in service["selector"].items())
     assert len(cluster.get(namespace, "pods", "--selector", selector)["items"]) == 2
     ports = {port["name"]: port["containerPort"] for port in pods[0]["spec"]["containers"][0]["ports"]}
-    assert [ports[port["targetPort"]] for port in service["ports"]] == [50051]
+    assert [ports[port["targetPort"]] for port in service["ports"]] == [50051, 8080]
 
 
 def test_the_manifests_apply_over_those_of_the_release(cluster, namespace, tmp_path):
