@@ -55,7 +55,9 @@ def unique(name="player"):
 
 def free_port():
     """Below the range of outgoing connections, so that it stays free while its server restarts."""
-    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 8
+    # Each worker has a range of its own. A second run at the same time sets FIRST_PORT_RANGE.
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
+    worker = (worker + int(os.environ.get("FIRST_PORT_RANGE", 0))) % 8
     while True:
         port = 16000 + 2000 * worker + random.SystemRandom().randrange(2000)
         if port not in _ports:
