@@ -58,7 +58,8 @@ class Storm:
     async def _inflict(self, number, fault):
         await fault.prepare(self._address)
         # The first strikes while matches are being created.
-        answers = self._chance.uniform(0.1, 0.6) * (self._requests_per_fault if number else MATCHES)
+        requests = self._requests_per_fault if number else min(self._requests_per_fault, MATCHES)
+        answers = self._chance.uniform(0.1, 0.6) * requests
         struck = self._crowd.after(answers, lambda: self._strike(fault))
         self._crowd.permit(self._requests_per_fault)
         await asyncio.wait_for(struck, _PATIENCE)
