@@ -27,6 +27,7 @@ class HttpChannel:
     """As grpc.aio.Channel. `transport` is connect, connect-json or grpc-web."""
 
     skips_unknown = False  # fields of JSON
+    closed = False
 
     def __init__(self, address, transport, **connector):
         self.url = f"{'https' if 'ssl' in connector else 'http'}://{address}"
@@ -34,6 +35,7 @@ class HttpChannel:
         self.session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, **connector), timeout=aiohttp.ClientTimeout()
         )
+        self.reads = set()  # the time limits of the reads in progress
 
     def method(self, path, request_serializer=None, response_deserializer=None, **_):
         return partial(_Call, self, path, request_serializer or bytes, response_deserializer or bytes)
@@ -41,6 +43,11 @@ class HttpChannel:
     unary_unary = unary_stream = stream_stream = method
 
     async def close(self):
+        """As in gRPC, this cancels its calls. aiohttp alone would leave them waiting."""
+        self.closed = True
+        for limit in self.reads:
+            if not limit.expired():
+                limit.reschedule(0)
         await self.session.close()
 
 
@@ -62,9 +69,15 @@ class _Call:
 
     async def read(self):
         try:
-            async with asyncio.timeout(self._timeout):
-                data = await self._read(await self._opened())
+            async with asyncio.timeout(0 if self._channel.closed else self._timeout) as limit:
+                self._channel.reads.add(limit)
+                try:
+                    data = await self._read(await self._opened())
+                finally:
+                    self._channel.reads.remove(limit)
         except TimeoutError:
+            if self._channel.closed:
+                raise _error(StatusCode.CANCELLED, "the channel is closed") from None
             raise _error(StatusCode.DEADLINE_EXCEEDED, "no answer") from None
         # aiohttp raises RuntimeError for a body whose connection was lost between two reads.
         except (aiohttp.ClientError, asyncio.IncompleteReadError, OSError, RuntimeError) as error:
