@@ -46,9 +46,9 @@ def run_service(settings: Settings) -> None:
 async def _serve(settings: Settings) -> None:
     async with contextlib.AsyncExitStack() as after_draining, serve(settings, built_in_objection) as running:
         # Every match waits during a garbage collection, so collect young objects in small batches, and old
-        # ones seldom.
+        # ones seldom. The batch is larger than what one round allocates, or every round would cause one.
         gc.freeze()
-        gc.set_threshold(1000, 0, 300)
+        gc.set_threshold(3000, 0, 100)
         # A move passes between the event loop and several threads. While one of them computes, each of those
         # hand-overs waits for this long, which by default is 5 ms.
         sys.setswitchinterval(0.0002)

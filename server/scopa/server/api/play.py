@@ -21,7 +21,7 @@ from scopa.server.store import StoreError
 from scopa.v1 import game_service_pb2 as pb
 
 _FIRST_REQUEST_TIMEOUT = 10  # seconds
-_PIECE = 64  # commands that are taken in at a time
+_PIECE = 128  # commands that are taken in at a time
 _LARGE_REQUEST = 1 << 15  # bytes; larger ones run one at a time, as decoding can take ten times the memory
 _kind_of = methodcaller("WhichOneof", "kind")
 
@@ -125,7 +125,7 @@ class _Session:
         commands = request.commands
         for start in range(0, len(commands), _PIECE):
             piece = commands[start : start + _PIECE]
-            if len(commands) > 1:  # a single command costs little compared with its message
+            if start:  # the first piece is paid for with its message, so that ordinary play never waits here
                 await pacer.wait(player, Cost.COMMAND * len(piece))
             await self._usage.wait_for_answers()
             if self._stream.closed:
@@ -196,6 +196,7 @@ class _Session:
             self._stream.send(reply_frame(command_id, match_id, result.sequence))
         elif isinstance(result, Refusal) and not isinstance(result, StoreError):
             self._rate.charge(self._player)
+            self._core.pacer.admit(self._player, Cost.COMMAND)  # uses up their own share, if they have any
             self._stream.refuse(command_id, match_id, result)
         else:
             self._stream.close(result if isinstance(result, Exception) else None)

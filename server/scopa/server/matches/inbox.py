@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from scopa.server.matches.proposals import Proposal
 
-SHARED_WEIGHT = 128  # the total weight that a round takes beyond one proposal from each caller
+SHARED_WEIGHT = 192  # the total weight that a round takes beyond one proposal from each caller
 _BUSY, _AMPLE = 16, 96  # group sizes: from which the inbox waits for more, and the most that it waits for
 _LINGER = 0.004  # seconds
 _by_arrival = attrgetter("received")
@@ -61,9 +61,11 @@ class Inbox:
             await self._linger()
         group = [queue.popleft() for queue in self._queues.values()]
         longer = [queue for queue in self._queues.values() if queue]
-        for queue in longer:
-            share = SHARED_WEIGHT // len(longer)
-            while queue and (share := share - queue[0].weight) >= 0:
+        left = SHARED_WEIGHT
+        for served, queue in enumerate(sorted(longer, key=len)):  # what one leaves unused goes to the next
+            keep = left - left // (len(longer) - served)
+            while queue and left - queue[0].weight >= keep:
+                left -= queue[0].weight
                 group.append(queue.popleft())
         self._queues = {queue[0].caller: queue for queue in longer if queue}
         self._count -= len(group)

@@ -9,7 +9,7 @@ from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.store import Transaction
 
 SERVER = "(server)"  # the caller of the proposals that the server makes by itself, such as time-outs
-MOVE_WEIGHT, OTHER_WEIGHT = 1, 6  # starting or ending a match costs about as much as six moves
+MOVE_WEIGHT, OTHER_WEIGHT = 1, 10  # starting or ending a match costs about as much as ten moves
 
 
 @dataclass(slots=True)
