@@ -78,8 +78,10 @@ async def ladder_standings(caller, size):
     yield
 
 
-async def _fill_permanent_ladder(caller):
-    streams, ladder_id = await _entrants(caller, 100), (await caller.GetLeaderboard()).ladder.id
+async def _fill_permanent_ladder(caller, preset):
+    """Each load has its own preset: on one server, a full ladder would drop the second load's entrants."""
+    streams = await _entrants(caller, 100)
+    ladder_id = (await caller.GetLeaderboard(preset=preset)).ladder.id
     await flood(len(streams), lambda n: streams[n].caller.JoinLadder(ladder_id=ladder_id))
     return streams, ladder_id
 
@@ -87,7 +89,7 @@ async def _fill_permanent_ladder(caller):
 @load(200)
 async def leaderboard(caller, size):
     """{} calls of GetLeaderboard, with 100 entrants who keep playing"""
-    _streams, ladder_id = await _fill_permanent_ladder(caller)
+    _streams, ladder_id = await _fill_permanent_ladder(caller, "family")
     await _until_settled(caller, [ladder_id], 500)
     yield
     await flood(size, lambda _: caller.GetLeaderboard())
@@ -97,7 +99,7 @@ async def leaderboard(caller, size):
 @load(500)
 async def ladder_joins(caller, size):
     """{} calls of JoinLadder and LeaveLadder, on a permanent ladder of 100 entrants"""
-    streams, ladder_id = await _fill_permanent_ladder(caller)
+    streams, ladder_id = await _fill_permanent_ladder(caller, "classic")
     calls = itertools.cycle([streams[0].caller.LeaveLadder, streams[0].caller.JoinLadder])
     yield
     await flood(size, lambda _: next(calls)(ladder_id=ladder_id))
