@@ -1,6 +1,7 @@
 """SIGTERM ends a server in order and in time, and nothing outlives it."""
 
 import os
+import queue
 import signal
 import time
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 from tests.faults import outages
 from tests.faults.calls import health, soloist
 from tests.harness import free_port, wait_until
+from tests.server.calls import refused, register
 
 
 def house_bots(server):
@@ -89,3 +91,13 @@ def test_house_bots_come_back_when_killed_and_end_when_the_server_is(start_serve
     [second] = wait_until(lambda: house_bots(server)[1:])
     server.kill()
     wait_until(lambda: gone(second))
+
+
+def test_a_play_stream_that_has_not_spoken_yet_is_told_of_the_shutdown(start_server):
+    server, requests = start_server(), queue.SimpleQueue()
+    call = register(server).send("Play", iter(requests.get, None))
+    wait_until(lambda: server.metrics()['scopa_open_streams{method="Play"}'])
+    assert server.stop() == 0
+    with refused("DRAINING"):
+        next(call)
+    requests.put(None)

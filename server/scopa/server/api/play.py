@@ -62,6 +62,7 @@ class _Session:
         self._reading_ahead: asyncio.Task[tuple[bytes | None, float]] | None = None
         self._feed: Feed | None = None  # opened by the first request
         self._started = asyncio.Event()  # nothing is sent before a valid first request, not even a heartbeat
+        stream.on_close = self._started.set  # but the reason for closing is
 
     async def run(self) -> None:
         reader = asyncio.create_task(self._read())

@@ -29,13 +29,14 @@ class Stream:
 
     __slots__ = (
         *("_backlog", "_drained", "_error", "_frames", "_heartbeat", "_max_backlog", "_pacer", "_quiet"),
-        *("_timer", "_usage", "_writer_waits", "caller", "closed", "spectator"),
+        *("_timer", "_usage", "_writer_waits", "caller", "closed", "on_close", "spectator"),
     )
 
     def __init__(self, caller: Caller, usage: Usage, pacer: Pacer, max_backlog: int) -> None:
         self.caller, self._usage, self._pacer, self._max_backlog = caller, usage, pacer, max_backlog
         self.spectator = False  # a spectator's messages are sent as background work, after the players'
         self.closed = self._quiet = False
+        self.on_close: Callable[[], object] | None = None
         self._frames: list[bytes] = []
         self._backlog = 0  # bytes in `_frames`, and in the message that is being written
         self._writer_waits: asyncio.Future[None] | None = None
@@ -72,6 +73,8 @@ class Stream:
             self.closed, self._error = True, error
             self._wake_writer()
             self._release(0)
+            if self.on_close:
+                self.on_close()
 
     def discard(self) -> None:
         """The call is over, so nothing more will be sent."""
