@@ -1,0 +1,2 @@
+// esbuild gathers every imported style sheet into one file.
+declare module "*.css";
