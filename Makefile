@@ -12,6 +12,7 @@ PEERS := tests/benchmarks/peers
 play: install
 	@$(BIN)/scopa play $(ARGS)
 
+serve: export SCOPA_HTTP_LISTEN ?= 127.0.0.1:8080
 serve: install
 	@exec $(BIN)/scopa serve --bots random,greedy,hard,expert $(ARGS)
 

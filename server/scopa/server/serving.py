@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from scopa.server import tracing
@@ -29,12 +30,17 @@ class Running(NamedTuple):
 
 
 @contextlib.asynccontextmanager
-async def serve(settings: Settings, bot_objection: Objection | None = None) -> AsyncIterator[Running]:
-    """Serve for the length of the block, then drain. Raises StartupError."""
+async def serve(
+    settings: Settings, bot_objection: Objection | None = None, web_client: Path | None = None
+) -> AsyncIterator[Running]:
+    """Serve for the length of the block, then drain. Raises StartupError.
+
+    `web_client` is a folder of files for the HTTP port to serve.
+    """
     async with contextlib.AsyncExitStack() as stack:
         stack.enter_context(tracing.from_environment())
         grpc = GrpcTransport(settings, stack)
-        http = _http_transport(settings, stack)
+        http = _http_transport(settings, stack, web_client)
         transports = (grpc, http) if http else (grpc,)
         http_address = http.address if http else None
         metrics_address = settings.metrics_listen and ports.serve_metrics(settings.metrics_listen)
@@ -77,9 +83,11 @@ async def serve(settings: Settings, bot_objection: Objection | None = None) -> A
                     await asyncio.wait_for(core.clock.leave(), settings.grace / 10)
 
 
-def _http_transport(settings: Settings, cleanup: contextlib.AsyncExitStack) -> "HttpTransport | None":
+def _http_transport(
+    settings: Settings, cleanup: contextlib.AsyncExitStack, web_client: Path | None
+) -> "HttpTransport | None":
     if not settings.http_listen:
         return None
     from scopa.server.transport.http.port import HttpTransport  # slow to import
 
-    return HttpTransport(settings.http_listen, settings, cleanup)
+    return HttpTransport(settings.http_listen, settings, cleanup, web_client)

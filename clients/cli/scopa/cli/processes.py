@@ -14,6 +14,7 @@ from scopa.cli.errors import CommandError
 from scopa.cli.parent_exit import END_WITH_PARENT
 
 READY = "listening on "  # what `scopa serve` prints before its address
+FOR_PEOPLE = ("--idle-timeout=49d", "--drain-delay=0")  # 49 days is the longest turn that a server allows
 STOP_TIMEOUT = 5  # seconds between SIGTERM and SIGKILL
 
 

@@ -5,6 +5,7 @@ import contextlib
 import gc
 import sys
 
+from scopa import web
 from scopa.bot.hosting.environment import bot_environment
 from scopa.bot.hosting.policies import AlwaysRestart
 from scopa.bot.hosting.process import BotProcess
@@ -44,7 +45,10 @@ def run_service(settings: Settings) -> None:
 
 
 async def _serve(settings: Settings) -> None:
-    async with contextlib.AsyncExitStack() as after_draining, serve(settings, built_in_objection) as running:
+    async with (
+        contextlib.AsyncExitStack() as after_draining,
+        serve(settings, built_in_objection, web.FILES) as running,
+    ):
         # Every match waits during a garbage collection, so collect young objects in small batches, and old
         # ones seldom. The batch is larger than what one round allocates, or every round would cause one.
         gc.freeze()
@@ -55,8 +59,18 @@ async def _serve(settings: Settings) -> None:
         bots = asyncio.create_task(_run_house_bots(running))
         after_draining.push_async_callback(asyncio.wait, [bots])
         after_draining.callback(bots.cancel)
-        print(READY + running.address, flush=True)
+        print(READY + running.address + _web_client_line(running, settings), flush=True)
         await asyncio.shield(bots)  # they play on while the server drains, because their clocks run
+
+
+def _web_client_line(running: Running, settings: Settings) -> str:
+    if not running.http_address:
+        return ""
+    host, _, port = running.http_address.rpartition(":")
+    scheme = "https" if settings.tls_cert else "http"
+    if host in ("0.0.0.0", "[::]"):
+        return f"\nplay in a browser at {scheme}://localhost:{port}/ (other machines use this one's address)"
+    return f"\nplay in a browser at {scheme}://{host}:{port}/"
 
 
 async def _run_house_bots(running: Running) -> None:

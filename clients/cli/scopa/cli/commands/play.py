@@ -13,6 +13,7 @@ from scopa.cli.errors import CommandError
 
 
 def play(
+    context: typer.Context,
     match_id: Annotated[
         str | None, typer.Argument(metavar="[ID]", help="With --resume, which match.")
     ] = None,
@@ -27,6 +28,7 @@ def play(
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with your last unfinished match, or ID.")
     ] = False,
+    web: Annotated[bool, typer.Option("--web", help="Play in a browser, on a private server.")] = False,
     *,
     choice: RuleFlags,
     clock: Annotated[
@@ -57,6 +59,9 @@ def play(
     With --server and no --vs, it answers a challenge if you have one, and otherwise queues for an opponent.
     From a pipe it reads a line a turn.
     """
+    if web:
+        _play_in_browser(context)
+        return
     rules = choice.rules
     insists = choice.preset is not None or bool(choice.options) or clock is not None or turn_limit is not None
     opponents = tuple(each.strip() for each in vs or ())
@@ -90,3 +95,19 @@ def play(
         run(play_remotely(remote, play_options, request, join, resumed))
     else:
         run(play_locally(play_options, request, resumed))
+
+
+def _play_in_browser(context: typer.Context) -> None:
+    for parameter in context.command.params:
+        source = context.get_parameter_source(parameter.name or "")
+        if parameter.name == "server" and source and source.name == "COMMANDLINE":
+            raise CommandError(
+                "--web starts a server of its own: for another, open its --http-listen address", 2
+            )
+        if parameter.name != "web" and source and source.name == "COMMANDLINE":
+            raise CommandError(f"--web takes no {parameter.opts[0]}: you choose the match in the browser", 2)
+
+    from scopa.cli.connection import run
+    from scopa.cli.web_play import play_in_browser
+
+    run(play_in_browser(), until_stopped=True)

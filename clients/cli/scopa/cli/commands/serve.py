@@ -62,7 +62,8 @@ def _parse(setting: Text, text: object) -> object:
 def serve(settings: Annotated[Settings, _flag_group(Settings)]) -> None:
     """Run the game service.
 
-    It prints `listening on HOST:PORT` when it is ready. Times are seconds, or written 90s, 10m, 12h, 30d.
+    It prints `listening on HOST:PORT` when it is ready, and with --http-listen the web client's address.
+    Times are seconds, or written 90s, 10m, 12h, 30d.
     """
     from scopa.cli.service import run_service
 

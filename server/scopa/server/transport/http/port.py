@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import socket
 from functools import partial
+from pathlib import Path
 
 from uvicorn.server import ServerState
 
@@ -14,6 +15,7 @@ from scopa.server.pacing import Pacer
 from scopa.server.settings import Settings
 from scopa.server.transport import ports
 from scopa.server.transport.http.connection import Connection
+from scopa.server.transport.http.files import files_in
 from scopa.server.transport.http.json_encoding import JsonEncoding
 from scopa.server.transport.http.requests import REQUEST_TIMEOUT, Requests, uvicorn_config
 from scopa.server.transport.http.routes import Routes
@@ -25,8 +27,15 @@ _BACKLOG = 4096  # a restart brings every client back at once
 class HttpTransport:
     """Creating it binds its port, so that a port in use is reported before the database is opened."""
 
-    def __init__(self, address: str, settings: Settings, cleanup: contextlib.AsyncExitStack) -> None:
+    def __init__(
+        self,
+        address: str,
+        settings: Settings,
+        cleanup: contextlib.AsyncExitStack,
+        web_client: Path | None = None,
+    ) -> None:
         self._settings, self._tls = settings, ports.tls_context(settings)
+        self._files = files_in(web_client) if web_client else {}
         self._sockets: list[socket.socket] = []
         self._servers: list[asyncio.Server] = []
         self._connections: set[Connection] = set()
@@ -37,7 +46,7 @@ class HttpTransport:
 
     async def start(self, dispatch: Dispatch, pacer: Pacer, json: Encoding | None = None) -> None:
         self._site = Site(self._settings, dispatch, pacer, json or JsonEncoding(pacer, self._settings.limits))
-        self._requests = partial(Requests, uvicorn_config(Routes(self._site)), ServerState())
+        self._requests = partial(Requests, uvicorn_config(Routes(self._site, self._files)), ServerState())
         await self._open_port()
 
     async def set_database_available(self, available: bool) -> None:

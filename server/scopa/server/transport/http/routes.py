@@ -1,29 +1,27 @@
 """The ASGI application: checks a request's origin, and answers it or hands it to `connect`."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from http import HTTPStatus
 from typing import Any
 
 from scopa.server.api.rpcs import RPCS, TwoWayStream
+from scopa.server.pacing import Cost
 from scopa.server.transport.http.connect import ConnectCalls, Receive, Send, content_types
-from scopa.server.transport.http.site import OTHER_ORIGIN, Site, headers_of
+from scopa.server.transport.http.files import File
+from scopa.server.transport.http.site import OTHER_ORIGIN, Site, headers_of, plain_address
 
 _Headers = Iterable[tuple[bytes, bytes]]
 
-_FRONT_PAGE = """This is a Scopa server.
-
-Calls are POST /scopa.v1.SERVICE/METHOD, in Connect (JSON or binary) or gRPC-Web. To begin, POST {} as
-application/json to /scopa.v1.GameService/GetServerInfo. Play is a WebSocket at /scopa.v1.GameService/Play.
-"""
+_HEALTH_PATHS = ("/healthz", "/readyz")
 # A page of another origin can read only the response headers that are named here.
 _EXPOSED = b"grpc-status, grpc-message, grpc-status-details-bin, scopa-reason"
 _PREFLIGHT_LIFETIME = b"7200"  # seconds; the most that Chromium accepts
 
 
 class Routes:
-    def __init__(self, site: Site) -> None:
-        self._site, self._calls = site, ConnectCalls(site)
+    def __init__(self, site: Site, files: Mapping[str, File]) -> None:
+        self._site, self._files, self._calls = site, files, ConnectCalls(site)
         self._rpcs = {f"/{rpc.service}/{rpc.name}": rpc for rpc in RPCS}
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
@@ -34,10 +32,12 @@ class Routes:
             send = _allowing(origin, send)
         if method == "OPTIONS":
             return await _answer_preflight(send, headers)
-        if page := self._page(path):
-            if method in ("GET", "HEAD"):
-                return await _respond(send, page[0], b"text/plain; charset=utf-8", page[1])
-            return await _refuse_method(send, "GET")
+        if path in self._files or path in _HEALTH_PATHS:
+            if method not in ("GET", "HEAD"):
+                return await _refuse_method(send, "GET")
+            if path in _HEALTH_PATHS:
+                return await self._answer_health(send, path)
+            return await self._send_file(send, self._files[path], headers, plain_address(scope["client"][0]))
         rpc = self._rpcs.get(path)
         if rpc is None:
             message = "there is no such method: a path is like /scopa.v1.GameService/GetServerInfo"
@@ -55,15 +55,17 @@ class Routes:
             return await _refuse(send, HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "invalid_argument", message, extra)
         return await self._calls.serve(scope, headers, content_type, receive, send)
 
-    def _page(self, path: str) -> tuple[HTTPStatus, str] | None:
-        match path:
-            case "/":
-                return HTTPStatus.OK, _FRONT_PAGE
-            case "/readyz" if not self._site.ready:
-                return HTTPStatus.SERVICE_UNAVAILABLE, "not ready\n"
-            case "/healthz" | "/readyz":
-                return HTTPStatus.OK, "ok\n"
-        return None
+    async def _answer_health(self, send: Send, path: str) -> None:
+        healthy = self._site.ready or path == "/healthz"
+        status, text = (HTTPStatus.OK, "ok\n") if healthy else (HTTPStatus.SERVICE_UNAVAILABLE, "not ready\n")
+        await _respond(send, status, b"text/plain; charset=utf-8", text)
+
+    async def _send_file(self, send: Send, file: File, headers: Mapping[str, str], peer: str) -> None:
+        status, response_headers, body = file.response(headers)
+        cost = Cost.CALL + Cost.FILE_BYTE * len(body)
+        await self._site.pacer.wait(self._site.pacing_key(headers, peer), cost)
+        await send({"type": "http.response.start", "status": status.value, "headers": response_headers})
+        await send({"type": "http.response.body", "body": body})
 
 
 def _allowing(origin: str, send: Send) -> Send:
