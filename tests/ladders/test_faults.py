@@ -35,8 +35,10 @@ def test_broken_bots_forfeit_with_a_reason_and_the_ladder_goes_on(server, tmp_pa
     terms = ("--gauntlet", "--pairs", 20, "--server", server.address, "--logs", tmp_path / "logs", *QUICK)
     standings = by_bot(ladder("player:greedy", *broken, "player:random", *terms))
     assert [(standings[bot]["wins"], standings[bot]["matches"]) for bot in ("Crash", "Illegal", "gone")] == [
-        (0, 40)
-    ] * 3
+        (0, 3),
+        (0, 40),
+        (0, 0),
+    ]
     assert standings["Crash"]["last_forfeit"] == "its process exited with code 7"
     assert standings["Illegal"]["forfeits"] == 40 and "illegal move" in standings["Illegal"]["last_forfeit"]
     assert standings["gone"]["withdrawal"].endswith("exited with code 3: Error: no model")

@@ -10,16 +10,27 @@ from hypothesis import strategies as st
 from scopa.engine import PRESETS
 from scopa.server.errors import Refusal
 from scopa.server.ladders import codec, faults, permanent, results, schedule
-from scopa.server.ladders.ratings import Tally
-from scopa.server.ladders.sprt import Sprt
-from scopa.server.ladders.state import ABSENT_AFTER, Entrant, Format, Ladder, Result, Status, Terms, Thinking
+from scopa.server.ladders.ratings import Tally, rate
+from scopa.server.ladders.sprt import Sprt, Verdict
+from scopa.server.ladders.state import (
+    ABSENT_AFTER,
+    Entrant,
+    Fixture,
+    Format,
+    Ladder,
+    Result,
+    Status,
+    Terms,
+    Thinking,
+)
 from scopa.server.store.specs import TimeControl
 
 
 class Simulation:
-    def __init__(self, players="ab", format=Format.ROUND_ROBIN, order=0, pairs=40, concurrency=16, sprt=None):
+    def __init__(self, players="ab", format=Format.ROUND_ROBIN, order=0, **changes):
         clock = TimeControl(10_000, 500)
-        terms = Terms(format, PRESETS["family"], clock, pairs, "ab" * 32, True, concurrency, sprt, 30, True)
+        terms = Terms(format, PRESETS["family"], clock, 40, "ab" * 32, True, 16, None, 30, True)
+        terms = terms._replace(**changes)
         self.ladder = Ladder("id", "creator", terms, {player: Entrant() for player in players})
         self.rng, self.now, self.run, self.connected = random.Random(order), 0.0, 1, set(players)
         self.tallies, self.counted, self.created, self.released = defaultdict(Tally), {}, [], []
@@ -150,7 +161,7 @@ def test_a_bot_that_always_hangs_is_withdrawn_after_three_matches():
     simulation = Simulation(pairs=2000)
     simulation.hangs_in = range(5000)
     a, b = simulation.finish().ladder.entrants.values()
-    assert (a.forfeits, a.walkovers, b.wins) == (3, 3997, 4000)
+    assert (a.forfeits, a.walkovers, b.wins) == (3, 3997, 3)
 
 
 def test_a_bot_that_hangs_often_is_withdrawn_and_one_that_seldom_does_is_not():
@@ -168,6 +179,36 @@ def test_the_others_play_on_when_two_never_connect_and_neither_beats_the_other()
     assert [(each.wins, each.withdrawal) for each in (entrants["c"], entrants["d"])] == [
         (0, "not connected for 30 s")
     ] * 2
+
+
+def test_a_walkover_is_no_win_and_changes_no_rating():
+    simulation = Simulation("abc", pairs=5)
+    simulation.connected = {"a", "b"}
+    a, b, c = simulation.finish().ladder.entrants.values()
+    assert (a.matches, b.matches, a.wins + b.wins, c.matches, c.walkovers) == (10, 10, 10, 0, 20)
+    assert list(simulation.tallies) == [("a", "b")]
+
+
+def test_an_entrant_who_never_played_a_card_is_not_rated_and_lifts_nobody():
+    entrants = {name: Entrant(thinking=Thinking(moves)) for name, moves in [("a", 9), ("b", 9), ("c", 0)]}
+    ladder = Ladder("id", "", Terms(Format.ROUND_ROBIN, PRESETS["family"], None), entrants)
+    played = {("a", "b"): Tally(3, 1, 1)}
+    assert results.ratings_of(ladder, {**played, ("b", "c"): Tally(2)}) == rate(played)
+
+
+@pytest.mark.parametrize("chosen", [False, True])
+def test_fresh_decks_give_single_matches_on_seeds_that_only_a_chosen_seed_repeats(chosen):
+    simulation = Simulation(pairs=10, fresh_decks=True, seed_chosen=chosen).finish()
+    [tally] = simulation.tallies.values()
+    assert (sum(tally[:3]), sum(tally[3:])) == (0, 20)
+    fixtures = [Fixture(number, ["a", "b"]) for number in (1, 2, 1, 2)]
+    assert len({schedule.seed_of(simulation.ladder, each) for each in fixtures}) == (2 if chosen else 4)
+
+
+def test_a_test_on_fresh_decks_ends_early():
+    ladder = Simulation(pairs=1000, fresh_decks=True, sprt=Sprt(0, 100)).finish().ladder
+    assert ladder.terms.sprt.verdict(ladder.sprt_tally) is Verdict.H1
+    assert ladder.settled < 500
 
 
 def test_a_baseline_that_is_not_there_passes_no_test():

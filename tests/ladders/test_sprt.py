@@ -38,3 +38,9 @@ def test_a_few_wins_do_not_decide_a_close_question():
 
 def test_a_bot_that_splits_every_pair_is_found_no_better():
     assert Sprt(0, 10).verdict(Tally(0, 110, 0)) is Verdict.H0
+
+
+def test_single_matches_are_tested_as_independent_trials():
+    share = 1 / (1 + 10 ** (-50 / 400))
+    expected = 60 * math.log(2 * share) + 40 * math.log(2 * (1 - share))
+    assert Sprt(0, 50).llr(Tally(singles_won=60, singles_lost=40)) == pytest.approx(expected)

@@ -165,6 +165,12 @@ def test_a_ladder():
     assert ladder_codec.encode_ladder(LADDER) == STORED["ladder"]
 
 
+def test_a_ladder_on_fresh_decks():
+    ladder = dataclasses.replace(LADDER, terms=LADDER.terms._replace(fresh_decks=True))
+    stored = STORED["ladder"].replace('"supervised":false', '"supervised":false,"fresh_decks":true')
+    assert (ladder_codec.encode_ladder(ladder), ladder_codec.decode_ladder(stored)) == (stored, ladder)
+
+
 def test_a_ladder_result():
     assert ladder_codec.decode_result(7, STORED["result"]) == (7, ["a", "b"], RESULT)
     assert json.loads(ladder_codec.encode_result(["a", "b"], RESULT)) == json.loads(STORED["result"])

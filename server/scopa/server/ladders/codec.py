@@ -95,6 +95,8 @@ def _encode_terms(terms: Terms) -> dict[str, Any]:
         "sprt": sprt and [sprt.elo0, sprt.elo1, sprt.alpha, sprt.beta],
         "patience": terms.patience,
         "supervised": terms.supervised,
+        # Version 1.0 refuses a ladder with an unknown term, so it cannot play this one in pairs.
+        **({"fresh_decks": True} if terms.fresh_decks else {}),
     }
 
 
@@ -111,6 +113,7 @@ def _decode_terms(stored: dict[str, Any]) -> Terms:
         sprt=sprt and Sprt(elo0=sprt[0], elo1=sprt[1], alpha=sprt[2], beta=sprt[3]),
         patience=stored["patience"],
         supervised=stored["supervised"],
+        fresh_decks=stored.get("fresh_decks", False),
     )
 
 

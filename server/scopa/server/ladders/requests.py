@@ -8,7 +8,8 @@ from typing import NamedTuple
 from scopa.server.errors import Reason, Refusal
 from scopa.server.house_bots import HouseBots
 from scopa.server.ladders import faults, permanent, transaction
-from scopa.server.ladders.ratings import Rating, rate
+from scopa.server.ladders.ratings import Rating
+from scopa.server.ladders.results import ratings_of
 from scopa.server.ladders.scheduler import LadderScheduler
 from scopa.server.ladders.state import Entrant, Format, Ladder, NumberedResult, Status, Terms
 from scopa.server.logs import log
@@ -210,7 +211,7 @@ class LadderRequests:
 def _rate(tallies: transaction.Tallies, ladder: Ladder) -> _Rated:
     """The result is cached for twenty times as long as it took, which limits rating to 5% of a core."""
     started = time.thread_time()
-    ratings = rate(tallies)
+    ratings = ratings_of(ladder, tallies)
     fresh_until = time.monotonic() + 20 * (time.thread_time() - started)
     return _Rated(ratings, tallies, ladder.settled, set(ladder.entrants), fresh_until)
 

@@ -1,12 +1,12 @@
 """Turns ended matches into results, and results into tallies."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from scopa.engine import Match, Termination
 from scopa.server.ladders import faults, schedule
-from scopa.server.ladders.ratings import Tally
+from scopa.server.ladders.ratings import Rating, Tally, rate
 from scopa.server.ladders.sprt import Verdict
 from scopa.server.ladders.state import Entrant, Fixture, Format, Ladder, Result, Status, Thinking
 
@@ -77,7 +77,7 @@ def _adjust_max_matches(ladder: Ladder, entrant: Entrant, took: Thinking) -> Non
 def count(ladder: Ladder) -> Counted:
     """Move every complete sample, a pair or a single match, from the open fixtures to the tallies."""
     counted, test = Counted(), ladder.terms.sprt
-    size = 1 if ladder.terms.format is Format.PERMANENT else 2
+    size = 2 if ladder.terms.has_pairs else 1
     samples = [ladder.fixtures[index : index + size] for index in range(0, len(ladder.fixtures), size)]
     still_open: list[Fixture] = []
     for sample in samples:
@@ -85,7 +85,7 @@ def count(ladder: Ladder) -> Counted:
         if ladder.end or len(results) < size or (test and still_open):
             still_open += sample
         elif test and not all(result.match_id for result in results):
-            ladder.end = Status.FINISHED  # with walkovers, any bot would pass the test against a broken one
+            ladder.end = Status.FINISHED  # one of the two has withdrawn, so the test cannot go on
             still_open += sample
         else:
             tally = _count_sample(ladder, sample, results, counted)
@@ -94,7 +94,7 @@ def count(ladder: Ladder) -> Counted:
                 if test.verdict(ladder.sprt_tally) is not Verdict.UNDECIDED:
                     ladder.end = Status.FINISHED
     ladder.fixtures = still_open
-    if size == 2 and not ladder.end and ladder.settled == schedule.planned(ladder):
+    if ladder.terms.pairs and not ladder.end and ladder.settled == schedule.planned(ladder):
         ladder.end = Status.FINISHED
     if ladder.end:
         faults.abort_fixtures(ladder, "its ladder is over")
@@ -111,26 +111,33 @@ def _count_sample(ladder: Ladder, fixtures: list[Fixture], results: list[Result]
     for fixture, result in zip(fixtures, results, strict=True):
         ladder.settled += 1
         counted.released += fixture.withheld
-        if result.match_id:
+        for side, player in enumerate(fixture.players):
+            _credit(ladder.entrants[player], side, result)
+        if result.match_id and result.winner is not None:  # a walkover says nothing about strength
             counted.fixtures.append(fixture)
-        if result.winner is not None:
             winners.append(fixture.players[result.winner])
-            for side, player in enumerate(fixture.players):
-                _credit(ladder.entrants[player], side, result)
     tally = _BY_WINS[len(winners)][winners.count(first)]
-    counted.tallies[first, second] = counted.tallies.get((first, second), Tally()).plus(tally)
+    if winners:
+        counted.tallies[first, second] = counted.tallies.get((first, second), Tally()).plus(tally)
     return tally
 
 
 def _credit(entrant: Entrant, side: int, result: Result) -> None:
+    if not result.match_id:
+        entrant.walkovers += side != result.winner
+        return
     entrant.matches += 1
     entrant.deals += result.deals
     for category, points in result.points[side].items():
         entrant.points[category] = entrant.points.get(category, 0) + points
     if side == result.winner:
         entrant.wins += 1
-    elif not result.match_id:
-        entrant.walkovers += 1
     elif result.termination != Termination.SCORE:
         entrant.forfeits += 1
         entrant.last_forfeit = result.detail or result.termination
+
+
+def ratings_of(ladder: Ladder, tallies: Mapping[tuple[str, str], Tally]) -> dict[str, Rating]:
+    """Best first. An entrant who has never played a card is unrated, and beating them counts for nothing."""
+    absent = {player for player, entrant in ladder.entrants.items() if not entrant.has_played}
+    return rate({pair: tally for pair, tally in tallies.items() if absent.isdisjoint(pair)})

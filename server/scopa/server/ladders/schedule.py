@@ -22,10 +22,15 @@ def planned(ladder: Ladder) -> int:
 
 
 def seed_of(ladder: Ladder, fixture: Fixture) -> bytes:
-    """Both legs of a pair get the same seed. It reveals nothing about the seed of any other pair."""
-    if ladder.terms.format is Format.PERMANENT:
+    """Both legs of a pair get the same seed. No seed reveals anything about another.
+
+    A single match gets a random seed, even when it is played again, unless the ladder's seed was chosen.
+    """
+    terms = ladder.terms
+    if not (terms.has_pairs or terms.seed_chosen):
         return secrets.token_bytes(32)
-    return hmac.digest(bytes.fromhex(ladder.terms.seed), b"pair/%d" % ((fixture.number + 1) // 2), "sha256")
+    label = b"pair/%d" % ((fixture.number + 1) // 2) if terms.has_pairs else b"match/%d" % fixture.number
+    return hmac.digest(bytes.fromhex(terms.seed), label, "sha256")
 
 
 def mark_connected(ladder: Ladder, connected: Container[str], now: float) -> None:

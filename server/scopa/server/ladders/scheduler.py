@@ -174,7 +174,7 @@ class LadderScheduler:
             illegal_move_forfeits=True,
             ladder_id=ladder.id,
             ladder_slot=ladder.matches_created,
-            withheld=terms.format is not Format.PERMANENT,
+            withheld=terms.has_pairs,
         )
         fixture.match_id = spec.id
         if spec.withheld:

@@ -1,4 +1,4 @@
-"""The sequential probability ratio test, on duplicate pairs that are won, split or lost."""
+"""The sequential probability ratio test, on duplicate pairs and on single matches."""
 
 import math
 from enum import StrEnum
@@ -34,16 +34,13 @@ class Sprt(NamedTuple):
 
 
 def _log_likelihood(tally: Tally, elo: float) -> float:
-    """Of the pairs, given the lead. The unknown rate of split pairs gets its maximum-likelihood value."""
+    """Of the results, given the lead. The unknown rate of split pairs gets its maximum-likelihood value."""
     won, split, lost = tally[:3]
-    pairs = won + split + lost
-    if not pairs:
-        return 0.0
-    # With chances (share - u, 2u, rest - u), the likelihood peaks at the smaller root of a quadratic in u.
     share = win_chance(elo / ELO)
     rest = 1 - share
+    # With chances (share - u, 2u, rest - u), the likelihood peaks at the smaller root of a quadratic in u.
     middle = split + lost * share + won * rest
     product = split * share * rest
-    u = 2 * product / (middle + math.sqrt(max(0.0, middle**2 - 4 * pairs * product)))
-    chances = (share - u, 2 * u, rest - u)
-    return sum(count * math.log(chance) for count, chance in zip(tally, chances, strict=False) if count)
+    u = split and 2 * product / (middle + math.sqrt(max(0.0, middle**2 - 4 * (won + split + lost) * product)))
+    chances = (share - u, 2 * u, rest - u, share, rest)
+    return sum(count * math.log(chance) for count, chance in zip(tally, chances, strict=True) if count)

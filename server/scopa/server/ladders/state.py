@@ -47,6 +47,11 @@ class Terms(NamedTuple):
     sprt: Sprt | None = None
     patience: float = 0  # how long to wait for an entrant who is not connected
     supervised: bool = False
+    fresh_decks: bool = False  # two single matches, each on its own seed, take the place of each pair
+
+    @property
+    def has_pairs(self) -> bool:
+        return not self.fresh_decks and self.format is not Format.PERMANENT
 
 
 class Thinking(NamedTuple):
@@ -73,22 +78,27 @@ class Entrant:
     faults: int = 0
     faults_in_a_row: int = 0  # since the last match that was played to its end
     penalty: int = 0  # faults raise it, and matches without one lower it
-    matches: int = 0
+    matches: int = 0  # without walkovers, as are wins
     wins: int = 0
     forfeits: int = 0
-    walkovers: int = 0
+    walkovers: int = 0  # matches that were not played because this entrant had withdrawn
     last_forfeit: str = ""
     deals: int = 0
     points: dict[str, int] = field(default_factory=dict)  # by category
     thinking: Thinking = field(default_factory=Thinking)
     thinking_alone: Thinking = field(default_factory=Thinking)  # while they had no other match
 
+    @property
+    def has_played(self) -> bool:
+        """Whether they have ever played a card."""
+        return self.thinking.moves > 0
+
     def is_connected(self, now: float) -> bool:
         return self.last_seen is not None and now - self.last_seen < ABSENT_AFTER
 
 
 class Result(NamedTuple):
-    """How a fixture ended. One without a match is a walkover, which nobody wins if both had withdrawn."""
+    """How a fixture ended. One without a match is a walkover: its `winner` is the side that remained."""
 
     winner: int | None  # a side
     match_id: str = ""

@@ -89,7 +89,7 @@ def conclusions(ladder: Ladder) -> list[str]:
     """For each bot, whether it is better than the next in the standings, and by how much."""
     sentences = []
     for entrant, below in zip(ladder.entrants, ladder.entrants[1:], strict=False):
-        if absent := [each.player for each in (entrant, below) if 0 < each.matches == each.walkovers]:
+        if absent := [each.player for each in (entrant, below) if not each.thinking.moves]:
             sentences.append(
                 f"{entrant.player} and {below.player} cannot be compared: {absent[-1]} did not play."
             )
