@@ -3,9 +3,8 @@
 from scopa.engine import Category, Outcome, Termination
 from scopa.server.ladders import schedule
 from scopa.server.ladders.ratings import Estimate, Rating, Tally
-from scopa.server.ladders.requests import Standings
 from scopa.server.ladders.sprt import Sprt, Verdict
-from scopa.server.ladders.state import Entrant, Format, NumberedResult, Status, Thinking
+from scopa.server.ladders.state import Entrant, Format, NumberedResult, Standings, Status, Thinking
 from scopa.v1 import ladder_pb2 as pb
 from scopa.v1 import rules_pb2
 from scopa.wire.enums import CATEGORY, EnumCodec

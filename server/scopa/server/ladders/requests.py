@@ -11,7 +11,7 @@ from scopa.server.ladders import faults, permanent, transaction
 from scopa.server.ladders.ratings import Rating
 from scopa.server.ladders.results import ratings_of
 from scopa.server.ladders.scheduler import LadderScheduler
-from scopa.server.ladders.state import Entrant, Format, Ladder, NumberedResult, Status, Terms
+from scopa.server.ladders.state import Entrant, Format, Ladder, NumberedResult, Standings, Status, Terms
 from scopa.server.logs import log
 from scopa.server.matches.clock import ServiceClock
 from scopa.server.matches.ids import new_id
@@ -31,13 +31,6 @@ class Crash(NamedTuple):
     player: str
     faults: int  # the entrant's count when the process started
     detail: str
-
-
-class Standings(NamedTuple):
-    ladder: Ladder
-    tallies: transaction.Tallies
-    ratings: dict[str, Rating]  # best first
-    now: float
 
 
 class _Rated(NamedTuple):

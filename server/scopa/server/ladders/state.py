@@ -10,7 +10,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from scopa.engine import Rules
-from scopa.server.ladders.ratings import Tally
+from scopa.server.ladders.ratings import Rating, Tally
 from scopa.server.ladders.sprt import Sprt
 from scopa.server.store.specs import TimeControl
 
@@ -163,3 +163,10 @@ class Ladder:
     def status(self, now: float) -> Status:
         supervisor_gone = self.supervised_at is None or now - self.supervised_at >= ABSENT_AFTER
         return self.end or (Status.PAUSED if self.terms.supervised and supervisor_gone else Status.RUNNING)
+
+
+class Standings(NamedTuple):
+    ladder: Ladder
+    tallies: dict[tuple[str, str], Tally]
+    ratings: dict[str, Rating]  # best first
+    now: float
