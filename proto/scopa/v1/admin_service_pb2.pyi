@@ -516,6 +516,97 @@ class ListLaddersResponse(_message.Message):
 Global___ListLaddersResponse: _TypeAlias = ListLaddersResponse  # noqa: Y015
 
 @_typing.final
+class RemoveEntrantRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PRESET_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    preset: _builtins.str
+    """As in GetLeaderboardRequest."""
+    name: _builtins.str
+    request_id: _builtins.str
+    """With one, a retry does not remove an entrant who has joined again meanwhile."""
+    def __init__(
+        self,
+        *,
+        preset: _builtins.str = ...,
+        name: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "preset", b"preset", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemoveEntrantRequest: _TypeAlias = RemoveEntrantRequest  # noqa: Y015
+
+@_typing.final
+class RemoveEntrantResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LADDER_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ladder(self) -> _ladder_pb2.Ladder: ...
+    def __init__(
+        self,
+        *,
+        ladder: _ladder_pb2.Ladder | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemoveEntrantResponse: _TypeAlias = RemoveEntrantResponse  # noqa: Y015
+
+@_typing.final
+class ResetLadderRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PRESET_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    preset: _builtins.str
+    """As in GetLeaderboardRequest."""
+    request_id: _builtins.str
+    """With one, a retry does not clear the results that have come meanwhile."""
+    def __init__(
+        self,
+        *,
+        preset: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["preset", b"preset", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ResetLadderRequest: _TypeAlias = ResetLadderRequest  # noqa: Y015
+
+@_typing.final
+class ResetLadderResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LADDER_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ladder(self) -> _ladder_pb2.Ladder: ...
+    def __init__(
+        self,
+        *,
+        ladder: _ladder_pb2.Ladder | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ladder", b"ladder"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ResetLadderResponse: _TypeAlias = ResetLadderResponse  # noqa: Y015
+
+@_typing.final
 class StartMatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -94,6 +94,16 @@ class AdminServiceStub:
                 request_serializer=scopa_dot_v1_dot_admin__service__pb2.ListLaddersRequest.SerializeToString,
                 response_deserializer=scopa_dot_v1_dot_admin__service__pb2.ListLaddersResponse.FromString,
                 _registered_method=True)
+        self.RemoveEntrant = channel.unary_unary(
+                '/scopa.v1.AdminService/RemoveEntrant',
+                request_serializer=scopa_dot_v1_dot_admin__service__pb2.RemoveEntrantRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_admin__service__pb2.RemoveEntrantResponse.FromString,
+                _registered_method=True)
+        self.ResetLadder = channel.unary_unary(
+                '/scopa.v1.AdminService/ResetLadder',
+                request_serializer=scopa_dot_v1_dot_admin__service__pb2.ResetLadderRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_admin__service__pb2.ResetLadderResponse.FromString,
+                _registered_method=True)
         self.StartMatch = channel.unary_unary(
                 '/scopa.v1.AdminService/StartMatch',
                 request_serializer=scopa_dot_v1_dot_admin__service__pb2.StartMatchRequest.SerializeToString,
@@ -202,6 +212,22 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RemoveEntrant(self, request, context):
+        """Takes an entrant out of a standing ladder, with all their results, and aborts their match in it. They
+        may join again as a newcomer, unless they are suspended. For a player who is not in it, it changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ResetLadder(self, request, context):
+        """Clears a standing ladder's ratings and counts, and aborts its matches. Its entrants stay, apart from
+        those who have withdrawn.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def StartMatch(self, request, context):
         """Seats players and house bots in a new match, without invitations. It starts at once, and so do its clocks.
         """
@@ -281,6 +307,16 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.ListLadders,
                     request_deserializer=scopa_dot_v1_dot_admin__service__pb2.ListLaddersRequest.FromString,
                     response_serializer=scopa_dot_v1_dot_admin__service__pb2.ListLaddersResponse.SerializeToString,
+            ),
+            'RemoveEntrant': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveEntrant,
+                    request_deserializer=scopa_dot_v1_dot_admin__service__pb2.RemoveEntrantRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_admin__service__pb2.RemoveEntrantResponse.SerializeToString,
+            ),
+            'ResetLadder': grpc.unary_unary_rpc_method_handler(
+                    servicer.ResetLadder,
+                    request_deserializer=scopa_dot_v1_dot_admin__service__pb2.ResetLadderRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_admin__service__pb2.ResetLadderResponse.SerializeToString,
             ),
             'StartMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.StartMatch,
@@ -600,6 +636,60 @@ class AdminService:
             '/scopa.v1.AdminService/ListLadders',
             scopa_dot_v1_dot_admin__service__pb2.ListLaddersRequest.SerializeToString,
             scopa_dot_v1_dot_admin__service__pb2.ListLaddersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveEntrant(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.AdminService/RemoveEntrant',
+            scopa_dot_v1_dot_admin__service__pb2.RemoveEntrantRequest.SerializeToString,
+            scopa_dot_v1_dot_admin__service__pb2.RemoveEntrantResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ResetLadder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.AdminService/ResetLadder',
+            scopa_dot_v1_dot_admin__service__pb2.ResetLadderRequest.SerializeToString,
+            scopa_dot_v1_dot_admin__service__pb2.ResetLadderResponse.FromString,
             options,
             channel_credentials,
             insecure,

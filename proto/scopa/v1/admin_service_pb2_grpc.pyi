@@ -70,6 +70,14 @@ class AdminServiceStub:
     """Lists the ladders that players have created and that are not over, oldest first.
     LadderService.StopLadder with the administrator's token ends one.
     """
+    RemoveEntrant: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.RemoveEntrantRequest, _admin_service_pb2.RemoveEntrantResponse]
+    """Takes an entrant out of a standing ladder, with all their results, and aborts their match in it. They
+    may join again as a newcomer, unless they are suspended. For a player who is not in it, it changes nothing.
+    """
+    ResetLadder: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.ResetLadderRequest, _admin_service_pb2.ResetLadderResponse]
+    """Clears a standing ladder's ratings and counts, and aborts its matches. Its entrants stay, apart from
+    those who have withdrawn.
+    """
     StartMatch: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.StartMatchRequest, _admin_service_pb2.StartMatchResponse]
     """Seats players and house bots in a new match, without invitations. It starts at once, and so do its clocks."""
     ListResults: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.ListResultsRequest, _admin_service_pb2.ListResultsResponse]
@@ -120,6 +128,14 @@ class AdminServiceAsyncStub(AdminServiceStub):
     ListLadders: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.ListLaddersRequest, _admin_service_pb2.ListLaddersResponse]  # type: ignore[assignment]
     """Lists the ladders that players have created and that are not over, oldest first.
     LadderService.StopLadder with the administrator's token ends one.
+    """
+    RemoveEntrant: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.RemoveEntrantRequest, _admin_service_pb2.RemoveEntrantResponse]  # type: ignore[assignment]
+    """Takes an entrant out of a standing ladder, with all their results, and aborts their match in it. They
+    may join again as a newcomer, unless they are suspended. For a player who is not in it, it changes nothing.
+    """
+    ResetLadder: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.ResetLadderRequest, _admin_service_pb2.ResetLadderResponse]  # type: ignore[assignment]
+    """Clears a standing ladder's ratings and counts, and aborts its matches. Its entrants stay, apart from
+    those who have withdrawn.
     """
     StartMatch: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.StartMatchRequest, _admin_service_pb2.StartMatchResponse]  # type: ignore[assignment]
     """Seats players and house bots in a new match, without invitations. It starts at once, and so do its clocks."""
@@ -234,6 +250,26 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_admin_service_pb2.ListLaddersResponse, _abc.Awaitable[_admin_service_pb2.ListLaddersResponse]]:
         """Lists the ladders that players have created and that are not over, oldest first.
         LadderService.StopLadder with the administrator's token ends one.
+        """
+
+    @_abc_1.abstractmethod
+    def RemoveEntrant(
+        self,
+        request: _admin_service_pb2.RemoveEntrantRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_service_pb2.RemoveEntrantResponse, _abc.Awaitable[_admin_service_pb2.RemoveEntrantResponse]]:
+        """Takes an entrant out of a standing ladder, with all their results, and aborts their match in it. They
+        may join again as a newcomer, unless they are suspended. For a player who is not in it, it changes nothing.
+        """
+
+    @_abc_1.abstractmethod
+    def ResetLadder(
+        self,
+        request: _admin_service_pb2.ResetLadderRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_service_pb2.ResetLadderResponse, _abc.Awaitable[_admin_service_pb2.ResetLadderResponse]]:
+        """Clears a standing ladder's ratings and counts, and aborts its matches. Its entrants stay, apart from
+        those who have withdrawn.
         """
 
     @_abc_1.abstractmethod

@@ -74,6 +74,12 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """FAILED_PRECONDITION. A record shows every card, so it is withheld while any match still uses them."""
     ERROR_REASON_MATCH_UNREADABLE: _ErrorReason.ValueType  # 26
     """FAILED_PRECONDITION. The stored match is damaged, or a newer version wrote it. It can still be aborted."""
+    ERROR_REASON_MATCH_NOT_OVER: _ErrorReason.ValueType  # 27
+    """FAILED_PRECONDITION. A rematch needs a match that is over."""
+    ERROR_REASON_NOT_MATCH_CREATOR: _ErrorReason.ValueType  # 28
+    """PERMISSION_DENIED. Only the player who created the match may invite others to it."""
+    ERROR_REASON_ALREADY_SEATED: _ErrorReason.ValueType  # 29
+    """FAILED_PRECONDITION. The invited player has a seat in this match already."""
     ERROR_REASON_NOT_YOUR_TURN: _ErrorReason.ValueType  # 30
     """FAILED_PRECONDITION. The turn belongs to another seat."""
     ERROR_REASON_TURN_ALREADY_PLAYED: _ErrorReason.ValueType  # 31
@@ -193,6 +199,12 @@ ERROR_REASON_RECORD_NOT_READY: ErrorReason.ValueType  # 25
 """FAILED_PRECONDITION. A record shows every card, so it is withheld while any match still uses them."""
 ERROR_REASON_MATCH_UNREADABLE: ErrorReason.ValueType  # 26
 """FAILED_PRECONDITION. The stored match is damaged, or a newer version wrote it. It can still be aborted."""
+ERROR_REASON_MATCH_NOT_OVER: ErrorReason.ValueType  # 27
+"""FAILED_PRECONDITION. A rematch needs a match that is over."""
+ERROR_REASON_NOT_MATCH_CREATOR: ErrorReason.ValueType  # 28
+"""PERMISSION_DENIED. Only the player who created the match may invite others to it."""
+ERROR_REASON_ALREADY_SEATED: ErrorReason.ValueType  # 29
+"""FAILED_PRECONDITION. The invited player has a seat in this match already."""
 ERROR_REASON_NOT_YOUR_TURN: ErrorReason.ValueType  # 30
 """FAILED_PRECONDITION. The turn belongs to another seat."""
 ERROR_REASON_TURN_ALREADY_PLAYED: ErrorReason.ValueType  # 31

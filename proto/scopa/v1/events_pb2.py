@@ -27,7 +27,7 @@ from scopa.v1 import match_pb2 as scopa_dot_v1_dot_match__pb2
 from scopa.v1 import score_pb2 as scopa_dot_v1_dot_score__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15scopa/v1/events.proto\x12\x08scopa.v1\x1a\x14scopa/v1/cards.proto\x1a\x14scopa/v1/match.proto\x1a\x14scopa/v1/score.proto\"\x82\x01\n\x06Update\x12&\n\x08snapshot\x18\x01 \x01(\x0b\x32\x12.scopa.v1.SnapshotH\x00\x12 \n\x05\x65vent\x18\x02 \x01(\x0b\x32\x0f.scopa.v1.EventH\x00\x12&\n\x08presence\x18\x03 \x01(\x0b\x32\x12.scopa.v1.PresenceH\x00\x42\x06\n\x04kind\"0\n\x08Presence\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\naway_seats\x18\x02 \x03(\r\"\xe3\x01\n\x08Snapshot\x12\x1e\n\x05match\x18\x01 \x01(\x0b\x32\x0f.scopa.v1.Match\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.scopa.v1.View\x12\"\n\x05\x64\x65\x61ls\x18\x04 \x03(\x0b\x32\x13.scopa.v1.DealEnded\x12\x0f\n\x07invited\x18\x05 \x01(\x08\x12\x17\n\x0fturn_elapsed_ms\x18\x06 \x01(\r\x12\x0c\n\x04seed\x18\x07 \x01(\t\x12\x17\n\x0f\x61utomatic_turns\x18\x08 \x03(\r\x12\x12\n\naway_seats\x18\t \x03(\r\"\x8d\x04\n\x05\x45vent\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12/\n\rplayer_joined\x18\x03 \x01(\x0b\x32\x16.scopa.v1.PlayerJoinedH\x00\x12+\n\x0bplayer_left\x18\x04 \x01(\x0b\x32\x14.scopa.v1.PlayerLeftH\x00\x12/\n\rmatch_started\x18\x05 \x01(\x0b\x32\x16.scopa.v1.MatchStartedH\x00\x12-\n\x0c\x64\x65\x61l_started\x18\x06 \x01(\x0b\x32\x15.scopa.v1.DealStartedH\x00\x12-\n\x0cturn_started\x18\x07 \x01(\x0b\x32\x15.scopa.v1.TurnStartedH\x00\x12+\n\x0bmove_played\x18\x08 \x01(\x0b\x32\x14.scopa.v1.MovePlayedH\x00\x12)\n\ndeal_ended\x18\t \x01(\x0b\x32\x13.scopa.v1.DealEndedH\x00\x12+\n\x0bmatch_ended\x18\n \x01(\x0b\x32\x14.scopa.v1.MatchEndedH\x00\x12\x35\n\x10opening_captured\x18\x0b \x01(\x0b\x32\x19.scopa.v1.OpeningCapturedH\x00\x12/\n\rhand_declared\x18\x0c \x01(\x0b\x32\x16.scopa.v1.HandDeclaredH\x00\x42\x06\n\x04kind\"B\n\x0cPlayerJoined\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x03 \x01(\t\"*\n\nPlayerLeft\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0e\n\x06player\x18\x02 \x01(\t\"=\n\x0cMatchStarted\x12\x0e\n\x06\x64\x65\x61ler\x18\x01 \x01(\r\x12\x1d\n\x05\x64raws\x18\x02 \x03(\x0b\x32\x0e.scopa.v1.Draw\"2\n\x04\x44raw\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x1c\n\x04\x63\x61rd\x18\x02 \x01(\x0e\x32\x0e.scopa.v1.Card\"Q\n\x0b\x44\x65\x61lStarted\x12\x13\n\x0b\x64\x65\x61l_number\x18\x01 \x01(\r\x12\x0e\n\x06\x64\x65\x61ler\x18\x02 \x01(\r\x12\x1d\n\x05table\x18\x03 \x03(\x0e\x32\x0e.scopa.v1.Card\"+\n\x0bTurnStarted\x12\x1c\n\x04view\x18\x01 \x01(\x0b\x32\x0e.scopa.v1.View\"h\n\nMovePlayed\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x1c\n\x04move\x18\x03 \x01(\x0b\x32\x0e.scopa.v1.Move\x12\r\n\x05sweep\x18\x04 \x01(\x08\x12\x11\n\tautomatic\x18\x05 \x01(\x08\"\xa7\x01\n\tDealEnded\x12\x13\n\x0b\x64\x65\x61l_number\x18\x01 \x01(\r\x12!\n\tleftovers\x18\x02 \x03(\x0e\x32\x0e.scopa.v1.Card\x12\x1b\n\x0eleftovers_side\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\"\n\x05score\x18\x04 \x01(\x0b\x32\x13.scopa.v1.DealScore\x12\x0e\n\x06totals\x18\x05 \x03(\rB\x11\n\x0f_leftovers_side\">\n\nMatchEnded\x12\"\n\x07outcome\x18\x01 \x01(\x0b\x32\x11.scopa.v1.Outcome\x12\x0c\n\x04seed\x18\x02 \x01(\t\" \n\tHeartbeat\x12\x13\n\x0binterval_ms\x18\x01 \x01(\rB6\n\x08scopa.v1B\x0b\x45ventsProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15scopa/v1/events.proto\x12\x08scopa.v1\x1a\x14scopa/v1/cards.proto\x1a\x14scopa/v1/match.proto\x1a\x14scopa/v1/score.proto\"\x82\x01\n\x06Update\x12&\n\x08snapshot\x18\x01 \x01(\x0b\x32\x12.scopa.v1.SnapshotH\x00\x12 \n\x05\x65vent\x18\x02 \x01(\x0b\x32\x0f.scopa.v1.EventH\x00\x12&\n\x08presence\x18\x03 \x01(\x0b\x32\x12.scopa.v1.PresenceH\x00\x42\x06\n\x04kind\"0\n\x08Presence\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\naway_seats\x18\x02 \x03(\r\"\x8c\x02\n\x08Snapshot\x12\x1e\n\x05match\x18\x01 \x01(\x0b\x32\x0f.scopa.v1.Match\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12\x1c\n\x04view\x18\x03 \x01(\x0b\x32\x0e.scopa.v1.View\x12\"\n\x05\x64\x65\x61ls\x18\x04 \x03(\x0b\x32\x13.scopa.v1.DealEnded\x12\x0f\n\x07invited\x18\x05 \x01(\x08\x12\x17\n\x0fturn_elapsed_ms\x18\x06 \x01(\r\x12\x0c\n\x04seed\x18\x07 \x01(\t\x12\x17\n\x0f\x61utomatic_turns\x18\x08 \x03(\r\x12\x12\n\naway_seats\x18\t \x03(\r\x12\'\n\tlast_move\x18\n \x01(\x0b\x32\x14.scopa.v1.MovePlayed\"\xc0\x04\n\x05\x45vent\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12/\n\rplayer_joined\x18\x03 \x01(\x0b\x32\x16.scopa.v1.PlayerJoinedH\x00\x12+\n\x0bplayer_left\x18\x04 \x01(\x0b\x32\x14.scopa.v1.PlayerLeftH\x00\x12/\n\rmatch_started\x18\x05 \x01(\x0b\x32\x16.scopa.v1.MatchStartedH\x00\x12-\n\x0c\x64\x65\x61l_started\x18\x06 \x01(\x0b\x32\x15.scopa.v1.DealStartedH\x00\x12-\n\x0cturn_started\x18\x07 \x01(\x0b\x32\x15.scopa.v1.TurnStartedH\x00\x12+\n\x0bmove_played\x18\x08 \x01(\x0b\x32\x14.scopa.v1.MovePlayedH\x00\x12)\n\ndeal_ended\x18\t \x01(\x0b\x32\x13.scopa.v1.DealEndedH\x00\x12+\n\x0bmatch_ended\x18\n \x01(\x0b\x32\x14.scopa.v1.MatchEndedH\x00\x12\x35\n\x10opening_captured\x18\x0b \x01(\x0b\x32\x19.scopa.v1.OpeningCapturedH\x00\x12/\n\rhand_declared\x18\x0c \x01(\x0b\x32\x16.scopa.v1.HandDeclaredH\x00\x12\x31\n\x0eplayer_invited\x18\r \x01(\x0b\x32\x17.scopa.v1.PlayerInvitedH\x00\x42\x06\n\x04kind\"B\n\x0cPlayerJoined\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x03 \x01(\t\"C\n\rPlayerInvited\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x03 \x01(\t\"*\n\nPlayerLeft\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0e\n\x06player\x18\x02 \x01(\t\"=\n\x0cMatchStarted\x12\x0e\n\x06\x64\x65\x61ler\x18\x01 \x01(\r\x12\x1d\n\x05\x64raws\x18\x02 \x03(\x0b\x32\x0e.scopa.v1.Draw\"2\n\x04\x44raw\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x1c\n\x04\x63\x61rd\x18\x02 \x01(\x0e\x32\x0e.scopa.v1.Card\"Q\n\x0b\x44\x65\x61lStarted\x12\x13\n\x0b\x64\x65\x61l_number\x18\x01 \x01(\r\x12\x0e\n\x06\x64\x65\x61ler\x18\x02 \x01(\r\x12\x1d\n\x05table\x18\x03 \x03(\x0e\x32\x0e.scopa.v1.Card\"+\n\x0bTurnStarted\x12\x1c\n\x04view\x18\x01 \x01(\x0b\x32\x0e.scopa.v1.View\"h\n\nMovePlayed\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x1c\n\x04move\x18\x03 \x01(\x0b\x32\x0e.scopa.v1.Move\x12\r\n\x05sweep\x18\x04 \x01(\x08\x12\x11\n\tautomatic\x18\x05 \x01(\x08\"\xa7\x01\n\tDealEnded\x12\x13\n\x0b\x64\x65\x61l_number\x18\x01 \x01(\r\x12!\n\tleftovers\x18\x02 \x03(\x0e\x32\x0e.scopa.v1.Card\x12\x1b\n\x0eleftovers_side\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\"\n\x05score\x18\x04 \x01(\x0b\x32\x13.scopa.v1.DealScore\x12\x0e\n\x06totals\x18\x05 \x03(\rB\x11\n\x0f_leftovers_side\">\n\nMatchEnded\x12\"\n\x07outcome\x18\x01 \x01(\x0b\x32\x11.scopa.v1.Outcome\x12\x0c\n\x04seed\x18\x02 \x01(\t\" \n\tHeartbeat\x12\x13\n\x0binterval_ms\x18\x01 \x01(\rB6\n\x08scopa.v1B\x0b\x45ventsProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,27 +40,29 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PRESENCE']._serialized_start=234
   _globals['_PRESENCE']._serialized_end=282
   _globals['_SNAPSHOT']._serialized_start=285
-  _globals['_SNAPSHOT']._serialized_end=512
-  _globals['_EVENT']._serialized_start=515
-  _globals['_EVENT']._serialized_end=1040
-  _globals['_PLAYERJOINED']._serialized_start=1042
-  _globals['_PLAYERJOINED']._serialized_end=1108
-  _globals['_PLAYERLEFT']._serialized_start=1110
-  _globals['_PLAYERLEFT']._serialized_end=1152
-  _globals['_MATCHSTARTED']._serialized_start=1154
-  _globals['_MATCHSTARTED']._serialized_end=1215
-  _globals['_DRAW']._serialized_start=1217
-  _globals['_DRAW']._serialized_end=1267
-  _globals['_DEALSTARTED']._serialized_start=1269
-  _globals['_DEALSTARTED']._serialized_end=1350
-  _globals['_TURNSTARTED']._serialized_start=1352
-  _globals['_TURNSTARTED']._serialized_end=1395
-  _globals['_MOVEPLAYED']._serialized_start=1397
-  _globals['_MOVEPLAYED']._serialized_end=1501
-  _globals['_DEALENDED']._serialized_start=1504
-  _globals['_DEALENDED']._serialized_end=1671
-  _globals['_MATCHENDED']._serialized_start=1673
-  _globals['_MATCHENDED']._serialized_end=1735
-  _globals['_HEARTBEAT']._serialized_start=1737
-  _globals['_HEARTBEAT']._serialized_end=1769
+  _globals['_SNAPSHOT']._serialized_end=553
+  _globals['_EVENT']._serialized_start=556
+  _globals['_EVENT']._serialized_end=1132
+  _globals['_PLAYERJOINED']._serialized_start=1134
+  _globals['_PLAYERJOINED']._serialized_end=1200
+  _globals['_PLAYERINVITED']._serialized_start=1202
+  _globals['_PLAYERINVITED']._serialized_end=1269
+  _globals['_PLAYERLEFT']._serialized_start=1271
+  _globals['_PLAYERLEFT']._serialized_end=1313
+  _globals['_MATCHSTARTED']._serialized_start=1315
+  _globals['_MATCHSTARTED']._serialized_end=1376
+  _globals['_DRAW']._serialized_start=1378
+  _globals['_DRAW']._serialized_end=1428
+  _globals['_DEALSTARTED']._serialized_start=1430
+  _globals['_DEALSTARTED']._serialized_end=1511
+  _globals['_TURNSTARTED']._serialized_start=1513
+  _globals['_TURNSTARTED']._serialized_end=1556
+  _globals['_MOVEPLAYED']._serialized_start=1558
+  _globals['_MOVEPLAYED']._serialized_end=1662
+  _globals['_DEALENDED']._serialized_start=1665
+  _globals['_DEALENDED']._serialized_end=1832
+  _globals['_MATCHENDED']._serialized_start=1834
+  _globals['_MATCHENDED']._serialized_end=1896
+  _globals['_HEARTBEAT']._serialized_start=1898
+  _globals['_HEARTBEAT']._serialized_end=1930
 # @@protoc_insertion_point(module_scope)

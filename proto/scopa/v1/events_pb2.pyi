@@ -100,6 +100,7 @@ class Snapshot(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     AUTOMATIC_TURNS_FIELD_NUMBER: _builtins.int
     AWAY_SEATS_FIELD_NUMBER: _builtins.int
+    LAST_MOVE_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """The last event that this includes, or 0. The next has sequence + 1."""
     invited: _builtins.bool
@@ -128,6 +129,10 @@ class Snapshot(_message.Message):
     def away_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """See Presence."""
 
+    @_builtins.property
+    def last_move(self) -> Global___MovePlayed:
+        """The latest move, which may be of the deal before. Unset before the first."""
+
     def __init__(
         self,
         *,
@@ -140,10 +145,11 @@ class Snapshot(_message.Message):
         seed: _builtins.str = ...,
         automatic_turns: _abc.Iterable[_builtins.int] | None = ...,
         away_seats: _abc.Iterable[_builtins.int] | None = ...,
+        last_move: Global___MovePlayed | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["last_move", b"last_move", "match", b"match", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["automatic_turns", b"automatic_turns", "away_seats", b"away_seats", "deals", b"deals", "invited", b"invited", "match", b"match", "seed", b"seed", "sequence", b"sequence", "turn_elapsed_ms", b"turn_elapsed_ms", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["automatic_turns", b"automatic_turns", "away_seats", b"away_seats", "deals", b"deals", "invited", b"invited", "last_move", b"last_move", "match", b"match", "seed", b"seed", "sequence", b"sequence", "turn_elapsed_ms", b"turn_elapsed_ms", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -169,6 +175,7 @@ class Event(_message.Message):
     MATCH_ENDED_FIELD_NUMBER: _builtins.int
     OPENING_CAPTURED_FIELD_NUMBER: _builtins.int
     HAND_DECLARED_FIELD_NUMBER: _builtins.int
+    PLAYER_INVITED_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     sequence: _builtins.int
     """From 1, without gaps."""
@@ -196,6 +203,8 @@ class Event(_message.Message):
     def hand_declared(self) -> _match_pb2.HandDeclared:
         """Comes before the first TurnStarted of the hand."""
 
+    @_builtins.property
+    def player_invited(self) -> Global___PlayerInvited: ...
     def __init__(
         self,
         *,
@@ -211,12 +220,13 @@ class Event(_message.Message):
         match_ended: Global___MatchEnded | None = ...,
         opening_captured: _match_pb2.OpeningCaptured | None = ...,
         hand_declared: _match_pb2.HandDeclared | None = ...,
+        player_invited: Global___PlayerInvited | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["deal_ended", b"deal_ended", "deal_started", b"deal_started", "hand_declared", b"hand_declared", "kind", b"kind", "match_ended", b"match_ended", "match_started", b"match_started", "move_played", b"move_played", "opening_captured", b"opening_captured", "player_joined", b"player_joined", "player_left", b"player_left", "turn_started", b"turn_started"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deal_ended", b"deal_ended", "deal_started", b"deal_started", "hand_declared", b"hand_declared", "kind", b"kind", "match_ended", b"match_ended", "match_started", b"match_started", "move_played", b"move_played", "opening_captured", b"opening_captured", "player_invited", b"player_invited", "player_joined", b"player_joined", "player_left", b"player_left", "turn_started", b"turn_started"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal_ended", b"deal_ended", "deal_started", b"deal_started", "hand_declared", b"hand_declared", "kind", b"kind", "match_ended", b"match_ended", "match_id", b"match_id", "match_started", b"match_started", "move_played", b"move_played", "opening_captured", b"opening_captured", "player_joined", b"player_joined", "player_left", b"player_left", "sequence", b"sequence", "turn_started", b"turn_started"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal_ended", b"deal_ended", "deal_started", b"deal_started", "hand_declared", b"hand_declared", "kind", b"kind", "match_ended", b"match_ended", "match_id", b"match_id", "match_started", b"match_started", "move_played", b"move_played", "opening_captured", b"opening_captured", "player_invited", b"player_invited", "player_joined", b"player_joined", "player_left", b"player_left", "sequence", b"sequence", "turn_started", b"turn_started"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["player_joined", "player_left", "match_started", "deal_started", "turn_started", "move_played", "deal_ended", "match_ended", "opening_captured", "hand_declared"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["player_joined", "player_left", "match_started", "deal_started", "turn_started", "move_played", "deal_ended", "match_ended", "opening_captured", "hand_declared", "player_invited"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -247,6 +257,37 @@ class PlayerJoined(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PlayerJoined: _TypeAlias = PlayerJoined  # noqa: Y015
+
+@_typing.final
+class PlayerInvited(_message.Message):
+    """A seat is kept for a player, and is not joined until they call JoinMatch. InviteToSeat gave it to them, or
+    they have to confirm that they are there: see Match.wait_timeout_ms. A stream of theirs that is following
+    the match then gets a snapshot too, with `invited` set.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    player: _builtins.str
+    display_name: _builtins.str
+    """As in PlayerJoined."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        player: _builtins.str = ...,
+        display_name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "player", b"player", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayerInvited: _TypeAlias = PlayerInvited  # noqa: Y015
 
 @_typing.final
 class PlayerLeft(_message.Message):

@@ -11,7 +11,10 @@ from scopa.v1 import cards_pb2 as _cards_pb2
 from scopa.v1 import errors_pb2 as _errors_pb2
 from scopa.v1 import events_pb2 as _events_pb2
 from scopa.v1 import match_pb2 as _match_pb2
+from scopa.v1 import player_pb2 as _player_pb2
+from scopa.v1 import replay_pb2 as _replay_pb2
 from scopa.v1 import rules_pb2 as _rules_pb2
+from scopa.v1 import score_pb2 as _score_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -53,6 +56,7 @@ class GetServerInfoResponse(_message.Message):
     OPEN_REGISTRATION_FIELD_NUMBER: _builtins.int
     HOUSE_BOTS_FIELD_NUMBER: _builtins.int
     POLICY_FIELD_NUMBER: _builtins.int
+    PRESET_DETAILS_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     open_registration: _builtins.bool
     """Anyone may call Register."""
@@ -70,6 +74,10 @@ class GetServerInfoResponse(_message.Message):
     def policy(self) -> Global___Policy:
         """Unset on a server of version 1.0, which allows everything."""
 
+    @_builtins.property
+    def preset_details(self) -> _containers.RepeatedCompositeFieldContainer[Global___PresetDetails]:
+        """One for each of `presets`, in the same order."""
+
     def __init__(
         self,
         *,
@@ -79,14 +87,46 @@ class GetServerInfoResponse(_message.Message):
         open_registration: _builtins.bool = ...,
         house_bots: _abc.Iterable[_builtins.str] | None = ...,
         policy: Global___Policy | None = ...,
+        preset_details: _abc.Iterable[Global___PresetDetails] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "policy", b"policy"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["house_bots", b"house_bots", "limits", b"limits", "open_registration", b"open_registration", "policy", b"policy", "presets", b"presets", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["house_bots", b"house_bots", "limits", b"limits", "open_registration", b"open_registration", "policy", b"policy", "preset_details", b"preset_details", "presets", b"presets", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetServerInfoResponse: _TypeAlias = GetServerInfoResponse  # noqa: Y015
+
+@_typing.final
+class PresetDetails(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PRESET_FIELD_NUMBER: _builtins.int
+    CATEGORIES_FIELD_NUMBER: _builtins.int
+    HOUSE_BOTS_FIELD_NUMBER: _builtins.int
+    preset: _builtins.str
+    @_builtins.property
+    def categories(self) -> _containers.RepeatedScalarFieldContainer[_score_pb2.Category.ValueType]:
+        """The lines of its score sheet, in order."""
+
+    @_builtins.property
+    def house_bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The house bots that can play it."""
+
+    def __init__(
+        self,
+        *,
+        preset: _builtins.str = ...,
+        categories: _abc.Iterable[_score_pb2.Category.ValueType] | None = ...,
+        house_bots: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["categories", b"categories", "house_bots", b"house_bots", "preset", b"preset"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PresetDetails: _TypeAlias = PresetDetails  # noqa: Y015
 
 @_typing.final
 class Policy(_message.Message):
@@ -107,7 +147,7 @@ class Policy(_message.Message):
     name: _builtins.str
     """"open", "public" or "managed"."""
     creating_matches: _builtins.bool
-    """Players may call CreateMatch, FindMatch, CreateLadder and JoinLadder."""
+    """Players may call CreateMatch, FindMatch, Rematch, CreateLadder and JoinLadder."""
     chosen_seeds: _builtins.bool
     """CreateMatch and CreateLadder take a seed."""
     both_sides: _builtins.bool
@@ -164,6 +204,7 @@ class Limits(_message.Message):
     MAX_STREAM_BACKLOG_BYTES_FIELD_NUMBER: _builtins.int
     WAIT_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
     IDLE_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
+    MAX_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
     max_request_bytes: _builtins.int
     """A larger request fails with RESOURCE_EXHAUSTED."""
     max_name_length: _builtins.int
@@ -182,6 +223,8 @@ class Limits(_message.Message):
     """How long a match waits for its players."""
     idle_timeout_ms: _builtins.int
     """How long one turn may take, with or without a clock."""
+    max_timeout_ms: _builtins.int
+    """The most that CreateMatchRequest.wait_timeout_ms and idle_timeout_ms may be."""
     def __init__(
         self,
         *,
@@ -195,10 +238,11 @@ class Limits(_message.Message):
         max_stream_backlog_bytes: _builtins.int = ...,
         wait_timeout_ms: _builtins.int = ...,
         idle_timeout_ms: _builtins.int = ...,
+        max_timeout_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["idle_timeout_ms", b"idle_timeout_ms", "max_matches_per_player", b"max_matches_per_player", "max_name_length", b"max_name_length", "max_page_size", b"max_page_size", "max_registrations_per_minute", b"max_registrations_per_minute", "max_request_bytes", b"max_request_bytes", "max_requests_per_second", b"max_requests_per_second", "max_stream_backlog_bytes", b"max_stream_backlog_bytes", "max_streams_per_player", b"max_streams_per_player", "wait_timeout_ms", b"wait_timeout_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["idle_timeout_ms", b"idle_timeout_ms", "max_matches_per_player", b"max_matches_per_player", "max_name_length", b"max_name_length", "max_page_size", b"max_page_size", "max_registrations_per_minute", b"max_registrations_per_minute", "max_request_bytes", b"max_request_bytes", "max_requests_per_second", b"max_requests_per_second", "max_stream_backlog_bytes", b"max_stream_backlog_bytes", "max_streams_per_player", b"max_streams_per_player", "max_timeout_ms", b"max_timeout_ms", "wait_timeout_ms", b"wait_timeout_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -210,21 +254,29 @@ class RegisterRequest(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
+    MAKE_UP_NAME_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Letters, digits, "_", "-" and ".", starting with a letter or digit."""
     request_id: _builtins.str
     """A retry with the same name and request_id gets the same token, so keep it as secret as the token.
     Empty, or at least 16 characters.
     """
+    display_name: _builtins.str
+    """See Seat.display_name. Up to 64 characters."""
+    make_up_name: _builtins.bool
+    """If `name` is empty, the server makes up a free one, such as "player-k3x7q"."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        display_name: _builtins.str = ...,
+        make_up_name: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "make_up_name", b"make_up_name", "name", b"name", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -257,12 +309,17 @@ Global___RegisterResponse: _TypeAlias = RegisterResponse  # noqa: Y015
 class GetCallerRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    TOTALS_FIELD_NUMBER: _builtins.int
+    totals: _builtins.bool
+    """Also give the caller's totals."""
     def __init__(
         self,
+        *,
+        totals: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["totals", b"totals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -275,24 +332,74 @@ class GetCallerResponse(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     EXTERNAL_ID_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
+    MAY_CHANGE_DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     display_name: _builtins.str
     """Each is empty if the player has none."""
     external_id: _builtins.str
+    may_change_display_name: _builtins.bool
+    """False for a player whom a backend names: one with an external id, or anyone under the managed policy."""
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedCompositeFieldContainer[_player_pb2.PlayerTotals]:
+        """Only if the request asks. As Player.totals."""
+
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         display_name: _builtins.str = ...,
         external_id: _builtins.str = ...,
+        totals: _abc.Iterable[_player_pb2.PlayerTotals] | None = ...,
+        may_change_display_name: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "external_id", b"external_id", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "external_id", b"external_id", "may_change_display_name", b"may_change_display_name", "name", b"name", "totals", b"totals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetCallerResponse: _TypeAlias = GetCallerResponse  # noqa: Y015
+
+@_typing.final
+class ChangeDisplayNameRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
+    display_name: _builtins.str
+    """Up to 64 characters. Empty for none."""
+    def __init__(
+        self,
+        *,
+        display_name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeDisplayNameRequest: _TypeAlias = ChangeDisplayNameRequest  # noqa: Y015
+
+@_typing.final
+class ChangeDisplayNameResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
+    display_name: _builtins.str
+    """As it was stored, without surplus spaces."""
+    def __init__(
+        self,
+        *,
+        display_name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeDisplayNameResponse: _TypeAlias = ChangeDisplayNameResponse  # noqa: Y015
 
 @_typing.final
 class CreateMatchRequest(_message.Message):
@@ -304,6 +411,9 @@ class CreateMatchRequest(_message.Message):
     INVITEES_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    WAIT_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
+    IDLE_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
+    UNLISTED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     private: _builtins.bool
     """See Match.private."""
@@ -311,6 +421,14 @@ class CreateMatchRequest(_message.Message):
     """For tests and teaching: 64 hexadecimal digits that fix the cards. See Match.seed_chosen.
     Empty for a secret seed.
     """
+    wait_timeout_ms: _builtins.int
+    """Makes a lasting invitation, which waits this long: see Match.wait_timeout_ms. At most
+    Limits.max_timeout_ms. 0 for an ordinary one, which waits for Limits.wait_timeout_ms.
+    """
+    idle_timeout_ms: _builtins.int
+    """See Match.idle_timeout_ms. From Limits.idle_timeout_ms, which 0 also means, to Limits.max_timeout_ms."""
+    unlisted: _builtins.bool
+    """See Match.unlisted."""
     @_builtins.property
     def rules(self) -> _rules_pb2.RuleOptions: ...
     @_builtins.property
@@ -332,10 +450,13 @@ class CreateMatchRequest(_message.Message):
         invitees: _abc.Iterable[_builtins.str] | None = ...,
         private: _builtins.bool = ...,
         seed: _builtins.str = ...,
+        wait_timeout_ms: _builtins.int = ...,
+        idle_timeout_ms: _builtins.int = ...,
+        unlisted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "time_control", b"time_control"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitees", b"invitees", "private", b"private", "request_id", b"request_id", "rules", b"rules", "seed", b"seed", "time_control", b"time_control"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["idle_timeout_ms", b"idle_timeout_ms", "invitees", b"invitees", "private", b"private", "request_id", b"request_id", "rules", b"rules", "seed", b"seed", "time_control", b"time_control", "unlisted", b"unlisted", "wait_timeout_ms", b"wait_timeout_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -415,17 +536,25 @@ class JoinMatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
+    seat: _builtins.int
+    """The open seat to take, which chooses the side. MATCH_FULL if it is not open. It is ignored for a player
+    who has a seat or an invitation already.
+    """
     def __init__(
         self,
         *,
         match_id: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "match_id", b"match_id", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___JoinMatchRequest: _TypeAlias = JoinMatchRequest  # noqa: Y015
 
@@ -448,6 +577,94 @@ class JoinMatchResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___JoinMatchResponse: _TypeAlias = JoinMatchResponse  # noqa: Y015
+
+@_typing.final
+class InviteToSeatRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    seat: _builtins.int
+    player: _builtins.str
+    """Only a house bot may be one who has another seat in this match."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        seat: _builtins.int = ...,
+        player: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "player", b"player", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InviteToSeatRequest: _TypeAlias = InviteToSeatRequest  # noqa: Y015
+
+@_typing.final
+class InviteToSeatResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SNAPSHOT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def snapshot(self) -> _events_pb2.Snapshot: ...
+    def __init__(
+        self,
+        *,
+        snapshot: _events_pb2.Snapshot | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["snapshot", b"snapshot"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["snapshot", b"snapshot"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InviteToSeatResponse: _TypeAlias = InviteToSeatResponse  # noqa: Y015
+
+@_typing.final
+class RematchRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    """The match that is over."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchRequest: _TypeAlias = RematchRequest  # noqa: Y015
+
+@_typing.final
+class RematchResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SNAPSHOT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def snapshot(self) -> _events_pb2.Snapshot:
+        """Of the new match."""
+
+    def __init__(
+        self,
+        *,
+        snapshot: _events_pb2.Snapshot | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["snapshot", b"snapshot"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["snapshot", b"snapshot"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015
 
 @_typing.final
 class LeaveMatchRequest(_message.Message):
@@ -520,6 +737,7 @@ class ListMatchesRequest(_message.Message):
     ALL_RULES_FIELD_NUMBER: _builtins.int
     PLAYER_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
+    OPEN_SEAT_FIELD_NUMBER: _builtins.int
     mine: _builtins.bool
     """Only matches that the caller sits in or is invited to, private ones included."""
     page_size: _builtins.int
@@ -530,6 +748,8 @@ class ListMatchesRequest(_message.Message):
     """Also matches whose rules are not basic. Without this, a page before the last may be short or empty."""
     player: _builtins.str
     """For the administrator: only matches that this player sits in or is invited to. A name or an external id."""
+    open_seat: _builtins.bool
+    """Only waiting matches with a seat that is open to anyone. A page before the last may be short or empty."""
     @_builtins.property
     def statuses(self) -> _containers.RepeatedScalarFieldContainer[_match_pb2.MatchStatus.ValueType]:
         """Only matches in one of these states. Empty for all."""
@@ -548,10 +768,11 @@ class ListMatchesRequest(_message.Message):
         all_rules: _builtins.bool = ...,
         player: _builtins.str = ...,
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        open_seat: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_rules", b"all_rules", "labels", b"labels", "mine", b"mine", "page_size", b"page_size", "page_token", b"page_token", "player", b"player", "statuses", b"statuses"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_rules", b"all_rules", "labels", b"labels", "mine", b"mine", "open_seat", b"open_seat", "page_size", b"page_size", "page_token", b"page_token", "player", b"player", "statuses", b"statuses"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -586,15 +807,19 @@ class GetMatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MATCH_ID_FIELD_NUMBER: _builtins.int
+    HINTS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
+    hints: _builtins.bool
+    """Also give score_so_far and sweeping_moves."""
     def __init__(
         self,
         *,
         match_id: _builtins.str = ...,
+        hints: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hints", b"hints", "match_id", b"match_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -605,16 +830,28 @@ class GetMatchResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SNAPSHOT_FIELD_NUMBER: _builtins.int
+    SCORE_SO_FAR_FIELD_NUMBER: _builtins.int
+    SWEEPING_MOVES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def snapshot(self) -> _events_pb2.Snapshot: ...
+    @_builtins.property
+    def score_so_far(self) -> _score_pb2.DealScore:
+        """The score sheet of what has been captured and declared in this deal. Unset unless the match is in play."""
+
+    @_builtins.property
+    def sweeping_moves(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Move]:
+        """Those of the view's legal moves that would score a sweep."""
+
     def __init__(
         self,
         *,
         snapshot: _events_pb2.Snapshot | None = ...,
+        score_so_far: _score_pb2.DealScore | None = ...,
+        sweeping_moves: _abc.Iterable[_cards_pb2.Move] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["snapshot", b"snapshot"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["score_so_far", b"score_so_far", "snapshot", b"snapshot"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["snapshot", b"snapshot"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["score_so_far", b"score_so_far", "snapshot", b"snapshot", "sweeping_moves", b"sweeping_moves"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1026,3 +1263,52 @@ class ExportRecordResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportRecordResponse: _TypeAlias = ExportRecordResponse  # noqa: Y015
+
+@_typing.final
+class GetReplayRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    FIRST_DEAL_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    first_deal: _builtins.int
+    """The number of the first deal to give. 0 means 1."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        first_deal: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_deal", b"first_deal", "match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetReplayRequest: _TypeAlias = GetReplayRequest  # noqa: Y015
+
+@_typing.final
+class GetReplayResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPLAY_FIELD_NUMBER: _builtins.int
+    NEXT_DEAL_FIELD_NUMBER: _builtins.int
+    next_deal: _builtins.int
+    """The first_deal with which to ask for the rest. 0 if there are no more."""
+    @_builtins.property
+    def replay(self) -> _replay_pb2.Replay:
+        """With at most ten deals."""
+
+    def __init__(
+        self,
+        *,
+        replay: _replay_pb2.Replay | None = ...,
+        next_deal: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["replay", b"replay"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_deal", b"next_deal", "replay", b"replay"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetReplayResponse: _TypeAlias = GetReplayResponse  # noqa: Y015

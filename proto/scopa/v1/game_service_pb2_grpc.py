@@ -29,7 +29,7 @@ class GameServiceStub:
     """Plays Scopa.
 
     Identity: send the metadata "authorization: Bearer TOKEN". GetServerInfo and Register need no token,
-    and without one ListMatches, GetMatch, WatchMatch and ExportRecord show what a spectator may see.
+    and without one ListMatches, GetMatch, WatchMatch, ExportRecord and GetReplay show what a spectator may see.
 
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
@@ -67,6 +67,11 @@ class GameServiceStub:
                 request_serializer=scopa_dot_v1_dot_game__service__pb2.GetCallerRequest.SerializeToString,
                 response_deserializer=scopa_dot_v1_dot_game__service__pb2.GetCallerResponse.FromString,
                 _registered_method=True)
+        self.ChangeDisplayName = channel.unary_unary(
+                '/scopa.v1.GameService/ChangeDisplayName',
+                request_serializer=scopa_dot_v1_dot_game__service__pb2.ChangeDisplayNameRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_game__service__pb2.ChangeDisplayNameResponse.FromString,
+                _registered_method=True)
         self.CreateMatch = channel.unary_unary(
                 '/scopa.v1.GameService/CreateMatch',
                 request_serializer=scopa_dot_v1_dot_game__service__pb2.CreateMatchRequest.SerializeToString,
@@ -81,6 +86,16 @@ class GameServiceStub:
                 '/scopa.v1.GameService/JoinMatch',
                 request_serializer=scopa_dot_v1_dot_game__service__pb2.JoinMatchRequest.SerializeToString,
                 response_deserializer=scopa_dot_v1_dot_game__service__pb2.JoinMatchResponse.FromString,
+                _registered_method=True)
+        self.InviteToSeat = channel.unary_unary(
+                '/scopa.v1.GameService/InviteToSeat',
+                request_serializer=scopa_dot_v1_dot_game__service__pb2.InviteToSeatRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_game__service__pb2.InviteToSeatResponse.FromString,
+                _registered_method=True)
+        self.Rematch = channel.unary_unary(
+                '/scopa.v1.GameService/Rematch',
+                request_serializer=scopa_dot_v1_dot_game__service__pb2.RematchRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_game__service__pb2.RematchResponse.FromString,
                 _registered_method=True)
         self.LeaveMatch = channel.unary_unary(
                 '/scopa.v1.GameService/LeaveMatch',
@@ -127,13 +142,18 @@ class GameServiceStub:
                 request_serializer=scopa_dot_v1_dot_game__service__pb2.ExportRecordRequest.SerializeToString,
                 response_deserializer=scopa_dot_v1_dot_game__service__pb2.ExportRecordResponse.FromString,
                 _registered_method=True)
+        self.GetReplay = channel.unary_unary(
+                '/scopa.v1.GameService/GetReplay',
+                request_serializer=scopa_dot_v1_dot_game__service__pb2.GetReplayRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_game__service__pb2.GetReplayResponse.FromString,
+                _registered_method=True)
 
 
 class GameServiceServicer:
     """Plays Scopa.
 
     Identity: send the metadata "authorization: Bearer TOKEN". GetServerInfo and Register need no token,
-    and without one ListMatches, GetMatch, WatchMatch and ExportRecord show what a spectator may see.
+    and without one ListMatches, GetMatch, WatchMatch, ExportRecord and GetReplay show what a spectator may see.
 
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
@@ -170,6 +190,13 @@ class GameServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ChangeDisplayName(self, request, context):
+        """Sets the caller's own display name. See GetCallerResponse.may_change_display_name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CreateMatch(self, request, context):
         """Creates a match with the caller in seat 0. To challenge players, name them as invitees.
         A match starts when every seat is joined.
@@ -191,7 +218,24 @@ class GameServiceServicer:
 
     def JoinMatch(self, request, context):
         """Accepts an invitation, for every seat that it names, or takes the first open seat.
-        For a player who has joined already, it changes nothing.
+        It also answers a PlayerInvited event. For a player who has joined already, it changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def InviteToSeat(self, request, context):
+        """For the creator of a waiting match: invites a player or a house bot to a seat that is open. If they
+        decline, it is open again. If they have that seat already, it changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rematch(self, request, context):
+        """Offers or accepts another match with the players, seats, rules and clock of one that is over. The first
+        call creates it and invites the others, and their calls join it, so there is only ever one. If that one
+        has been cancelled, it is given as it is: to offer again, call this with its id. Not for a ladder's match.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -271,6 +315,13 @@ class GameServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetReplay(self, request, context):
+        """Gives every position of a finished match, with all hands shown. It is refused whenever ExportRecord is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GameServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -289,6 +340,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     request_deserializer=scopa_dot_v1_dot_game__service__pb2.GetCallerRequest.FromString,
                     response_serializer=scopa_dot_v1_dot_game__service__pb2.GetCallerResponse.SerializeToString,
             ),
+            'ChangeDisplayName': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangeDisplayName,
+                    request_deserializer=scopa_dot_v1_dot_game__service__pb2.ChangeDisplayNameRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_game__service__pb2.ChangeDisplayNameResponse.SerializeToString,
+            ),
             'CreateMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateMatch,
                     request_deserializer=scopa_dot_v1_dot_game__service__pb2.CreateMatchRequest.FromString,
@@ -303,6 +359,16 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.JoinMatch,
                     request_deserializer=scopa_dot_v1_dot_game__service__pb2.JoinMatchRequest.FromString,
                     response_serializer=scopa_dot_v1_dot_game__service__pb2.JoinMatchResponse.SerializeToString,
+            ),
+            'InviteToSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.InviteToSeat,
+                    request_deserializer=scopa_dot_v1_dot_game__service__pb2.InviteToSeatRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_game__service__pb2.InviteToSeatResponse.SerializeToString,
+            ),
+            'Rematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rematch,
+                    request_deserializer=scopa_dot_v1_dot_game__service__pb2.RematchRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_game__service__pb2.RematchResponse.SerializeToString,
             ),
             'LeaveMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.LeaveMatch,
@@ -349,6 +415,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     request_deserializer=scopa_dot_v1_dot_game__service__pb2.ExportRecordRequest.FromString,
                     response_serializer=scopa_dot_v1_dot_game__service__pb2.ExportRecordResponse.SerializeToString,
             ),
+            'GetReplay': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetReplay,
+                    request_deserializer=scopa_dot_v1_dot_game__service__pb2.GetReplayRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_game__service__pb2.GetReplayResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'scopa.v1.GameService', rpc_method_handlers)
@@ -361,7 +432,7 @@ class GameService:
     """Plays Scopa.
 
     Identity: send the metadata "authorization: Bearer TOKEN". GetServerInfo and Register need no token,
-    and without one ListMatches, GetMatch, WatchMatch and ExportRecord show what a spectator may see.
+    and without one ListMatches, GetMatch, WatchMatch, ExportRecord and GetReplay show what a spectator may see.
 
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
@@ -460,6 +531,33 @@ class GameService:
             _registered_method=True)
 
     @staticmethod
+    def ChangeDisplayName(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.GameService/ChangeDisplayName',
+            scopa_dot_v1_dot_game__service__pb2.ChangeDisplayNameRequest.SerializeToString,
+            scopa_dot_v1_dot_game__service__pb2.ChangeDisplayNameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def CreateMatch(request,
             target,
             options=(),
@@ -530,6 +628,60 @@ class GameService:
             '/scopa.v1.GameService/JoinMatch',
             scopa_dot_v1_dot_game__service__pb2.JoinMatchRequest.SerializeToString,
             scopa_dot_v1_dot_game__service__pb2.JoinMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def InviteToSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.GameService/InviteToSeat',
+            scopa_dot_v1_dot_game__service__pb2.InviteToSeatRequest.SerializeToString,
+            scopa_dot_v1_dot_game__service__pb2.InviteToSeatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.GameService/Rematch',
+            scopa_dot_v1_dot_game__service__pb2.RematchRequest.SerializeToString,
+            scopa_dot_v1_dot_game__service__pb2.RematchResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -773,6 +925,33 @@ class GameService:
             '/scopa.v1.GameService/ExportRecord',
             scopa_dot_v1_dot_game__service__pb2.ExportRecordRequest.SerializeToString,
             scopa_dot_v1_dot_game__service__pb2.ExportRecordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetReplay(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.GameService/GetReplay',
+            scopa_dot_v1_dot_game__service__pb2.GetReplayRequest.SerializeToString,
+            scopa_dot_v1_dot_game__service__pb2.GetReplayResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -30,7 +30,7 @@ class GameServiceStub:
     """Plays Scopa.
 
     Identity: send the metadata "authorization: Bearer TOKEN". GetServerInfo and Register need no token,
-    and without one ListMatches, GetMatch, WatchMatch and ExportRecord show what a spectator may see.
+    and without one ListMatches, GetMatch, WatchMatch, ExportRecord and GetReplay show what a spectator may see.
 
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
@@ -56,6 +56,8 @@ class GameServiceStub:
     """Creates a player and their token."""
     GetCaller: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.GetCallerRequest, _game_service_pb2.GetCallerResponse]
     """Tells whose token the call carries."""
+    ChangeDisplayName: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.ChangeDisplayNameRequest, _game_service_pb2.ChangeDisplayNameResponse]
+    """Sets the caller's own display name. See GetCallerResponse.may_change_display_name."""
     CreateMatch: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.CreateMatchRequest, _game_service_pb2.CreateMatchResponse]
     """Creates a match with the caller in seat 0. To challenge players, name them as invitees.
     A match starts when every seat is joined.
@@ -69,7 +71,16 @@ class GameServiceStub:
     """
     JoinMatch: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.JoinMatchRequest, _game_service_pb2.JoinMatchResponse]
     """Accepts an invitation, for every seat that it names, or takes the first open seat.
-    For a player who has joined already, it changes nothing.
+    It also answers a PlayerInvited event. For a player who has joined already, it changes nothing.
+    """
+    InviteToSeat: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.InviteToSeatRequest, _game_service_pb2.InviteToSeatResponse]
+    """For the creator of a waiting match: invites a player or a house bot to a seat that is open. If they
+    decline, it is open again. If they have that seat already, it changes nothing.
+    """
+    Rematch: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.RematchRequest, _game_service_pb2.RematchResponse]
+    """Offers or accepts another match with the players, seats, rules and clock of one that is over. The first
+    call creates it and invites the others, and their calls join it, so there is only ever one. If that one
+    has been cancelled, it is given as it is: to offer again, call this with its id. Not for a ladder's match.
     """
     LeaveMatch: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.LeaveMatchRequest, _game_service_pb2.LeaveMatchResponse]
     """Leaves a match that has not started, or declines an invitation. A seat that was open is open again.
@@ -106,13 +117,15 @@ class GameServiceStub:
     """
     ExportRecord: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.ExportRecordRequest, _game_service_pb2.ExportRecordResponse]
     """Gives the record of a finished match."""
+    GetReplay: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.GetReplayRequest, _game_service_pb2.GetReplayResponse]
+    """Gives every position of a finished match, with all hands shown. It is refused whenever ExportRecord is."""
 
 @_typing.type_check_only
 class GameServiceAsyncStub(GameServiceStub):
     """Plays Scopa.
 
     Identity: send the metadata "authorization: Bearer TOKEN". GetServerInfo and Register need no token,
-    and without one ListMatches, GetMatch, WatchMatch and ExportRecord show what a spectator may see.
+    and without one ListMatches, GetMatch, WatchMatch, ExportRecord and GetReplay show what a spectator may see.
 
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
@@ -135,6 +148,8 @@ class GameServiceAsyncStub(GameServiceStub):
     """Creates a player and their token."""
     GetCaller: _aio.UnaryUnaryMultiCallable[_game_service_pb2.GetCallerRequest, _game_service_pb2.GetCallerResponse]  # type: ignore[assignment]
     """Tells whose token the call carries."""
+    ChangeDisplayName: _aio.UnaryUnaryMultiCallable[_game_service_pb2.ChangeDisplayNameRequest, _game_service_pb2.ChangeDisplayNameResponse]  # type: ignore[assignment]
+    """Sets the caller's own display name. See GetCallerResponse.may_change_display_name."""
     CreateMatch: _aio.UnaryUnaryMultiCallable[_game_service_pb2.CreateMatchRequest, _game_service_pb2.CreateMatchResponse]  # type: ignore[assignment]
     """Creates a match with the caller in seat 0. To challenge players, name them as invitees.
     A match starts when every seat is joined.
@@ -148,7 +163,16 @@ class GameServiceAsyncStub(GameServiceStub):
     """
     JoinMatch: _aio.UnaryUnaryMultiCallable[_game_service_pb2.JoinMatchRequest, _game_service_pb2.JoinMatchResponse]  # type: ignore[assignment]
     """Accepts an invitation, for every seat that it names, or takes the first open seat.
-    For a player who has joined already, it changes nothing.
+    It also answers a PlayerInvited event. For a player who has joined already, it changes nothing.
+    """
+    InviteToSeat: _aio.UnaryUnaryMultiCallable[_game_service_pb2.InviteToSeatRequest, _game_service_pb2.InviteToSeatResponse]  # type: ignore[assignment]
+    """For the creator of a waiting match: invites a player or a house bot to a seat that is open. If they
+    decline, it is open again. If they have that seat already, it changes nothing.
+    """
+    Rematch: _aio.UnaryUnaryMultiCallable[_game_service_pb2.RematchRequest, _game_service_pb2.RematchResponse]  # type: ignore[assignment]
+    """Offers or accepts another match with the players, seats, rules and clock of one that is over. The first
+    call creates it and invites the others, and their calls join it, so there is only ever one. If that one
+    has been cancelled, it is given as it is: to offer again, call this with its id. Not for a ladder's match.
     """
     LeaveMatch: _aio.UnaryUnaryMultiCallable[_game_service_pb2.LeaveMatchRequest, _game_service_pb2.LeaveMatchResponse]  # type: ignore[assignment]
     """Leaves a match that has not started, or declines an invitation. A seat that was open is open again.
@@ -185,12 +209,14 @@ class GameServiceAsyncStub(GameServiceStub):
     """
     ExportRecord: _aio.UnaryUnaryMultiCallable[_game_service_pb2.ExportRecordRequest, _game_service_pb2.ExportRecordResponse]  # type: ignore[assignment]
     """Gives the record of a finished match."""
+    GetReplay: _aio.UnaryUnaryMultiCallable[_game_service_pb2.GetReplayRequest, _game_service_pb2.GetReplayResponse]  # type: ignore[assignment]
+    """Gives every position of a finished match, with all hands shown. It is refused whenever ExportRecord is."""
 
 class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     """Plays Scopa.
 
     Identity: send the metadata "authorization: Bearer TOKEN". GetServerInfo and Register need no token,
-    and without one ListMatches, GetMatch, WatchMatch and ExportRecord show what a spectator may see.
+    and without one ListMatches, GetMatch, WatchMatch, ExportRecord and GetReplay show what a spectator may see.
 
     Retries: after UNAVAILABLE or a lost answer, send the same request again. It takes effect once.
     Calls that create take a request_id for that: any text of up to 128 characters, such as a UUID, that
@@ -231,6 +257,14 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         """Tells whose token the call carries."""
 
     @_abc_1.abstractmethod
+    def ChangeDisplayName(
+        self,
+        request: _game_service_pb2.ChangeDisplayNameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_service_pb2.ChangeDisplayNameResponse, _abc.Awaitable[_game_service_pb2.ChangeDisplayNameResponse]]:
+        """Sets the caller's own display name. See GetCallerResponse.may_change_display_name."""
+
+    @_abc_1.abstractmethod
     def CreateMatch(
         self,
         request: _game_service_pb2.CreateMatchRequest,
@@ -260,7 +294,28 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_game_service_pb2.JoinMatchResponse, _abc.Awaitable[_game_service_pb2.JoinMatchResponse]]:
         """Accepts an invitation, for every seat that it names, or takes the first open seat.
-        For a player who has joined already, it changes nothing.
+        It also answers a PlayerInvited event. For a player who has joined already, it changes nothing.
+        """
+
+    @_abc_1.abstractmethod
+    def InviteToSeat(
+        self,
+        request: _game_service_pb2.InviteToSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_service_pb2.InviteToSeatResponse, _abc.Awaitable[_game_service_pb2.InviteToSeatResponse]]:
+        """For the creator of a waiting match: invites a player or a house bot to a seat that is open. If they
+        decline, it is open again. If they have that seat already, it changes nothing.
+        """
+
+    @_abc_1.abstractmethod
+    def Rematch(
+        self,
+        request: _game_service_pb2.RematchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_service_pb2.RematchResponse, _abc.Awaitable[_game_service_pb2.RematchResponse]]:
+        """Offers or accepts another match with the players, seats, rules and clock of one that is over. The first
+        call creates it and invites the others, and their calls join it, so there is only ever one. If that one
+        has been cancelled, it is given as it is: to offer again, call this with its id. Not for a ladder's match.
         """
 
     @_abc_1.abstractmethod
@@ -351,5 +406,13 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_game_service_pb2.ExportRecordResponse, _abc.Awaitable[_game_service_pb2.ExportRecordResponse]]:
         """Gives the record of a finished match."""
+
+    @_abc_1.abstractmethod
+    def GetReplay(
+        self,
+        request: _game_service_pb2.GetReplayRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_service_pb2.GetReplayResponse, _abc.Awaitable[_game_service_pb2.GetReplayResponse]]:
+        """Gives every position of a finished match, with all hands shown. It is refused whenever ExportRecord is."""
 
 def add_GameServiceServicer_to_server(servicer: GameServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

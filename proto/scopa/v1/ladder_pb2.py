@@ -22,12 +22,13 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from scopa.v1 import match_pb2 as scopa_dot_v1_dot_match__pb2
 from scopa.v1 import rules_pb2 as scopa_dot_v1_dot_rules__pb2
 from scopa.v1 import score_pb2 as scopa_dot_v1_dot_score__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15scopa/v1/ladder.proto\x12\x08scopa.v1\x1a\x14scopa/v1/match.proto\x1a\x14scopa/v1/rules.proto\x1a\x14scopa/v1/score.proto\"\xf1\x02\n\x06Ladder\x12\n\n\x02id\x18\x01 \x01(\t\x12&\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x16.scopa.v1.LadderFormat\x12&\n\x06status\x18\x03 \x01(\x0e\x32\x16.scopa.v1.LadderStatus\x12\x1e\n\x05rules\x18\x04 \x01(\x0b\x32\x0f.scopa.v1.Rules\x12+\n\x0ctime_control\x18\x05 \x01(\x0b\x32\x15.scopa.v1.TimeControl\x12\x0f\n\x07\x63reator\x18\x06 \x01(\t\x12\x17\n\x0fmatches_planned\x18\x07 \x01(\r\x12\x17\n\x0fmatches_settled\x18\x08 \x01(\r\x12#\n\x08\x65ntrants\x18\t \x03(\x0b\x32\x11.scopa.v1.Entrant\x12#\n\x08pairings\x18\n \x03(\x0b\x32\x11.scopa.v1.Pairing\x12$\n\x04sprt\x18\x0b \x01(\x0b\x32\x16.scopa.v1.SprtProgress\x12\x0b\n\x03run\x18\x0c \x01(\r\"\xa1\x03\n\x07\x45ntrant\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\"\n\x06rating\x18\x02 \x01(\x0b\x32\x12.scopa.v1.Estimate\x12 \n\x04lead\x18\x03 \x01(\x0b\x32\x12.scopa.v1.Estimate\x12\x0f\n\x07matches\x18\x04 \x01(\r\x12\x0c\n\x04wins\x18\x05 \x01(\r\x12\x10\n\x08\x66orfeits\x18\x06 \x01(\r\x12\x11\n\twalkovers\x18\x07 \x01(\r\x12\x14\n\x0clast_forfeit\x18\x08 \x01(\t\x12\x0e\n\x06joined\x18\t \x01(\x08\x12\x11\n\tconnected\x18\n \x01(\x08\x12\x12\n\nwithdrawal\x18\x0b \x01(\t\x12\x0e\n\x06\x66\x61ults\x18\x0c \x01(\r\x12\r\n\x05\x64\x65\x61ls\x18\r \x01(\x04\x12(\n\x06points\x18\x0e \x03(\x0b\x32\x18.scopa.v1.CategoryPoints\x12$\n\x08thinking\x18\x0f \x01(\x0b\x32\x12.scopa.v1.Thinking\x12*\n\x0ethinking_alone\x18\x10 \x01(\x0b\x32\x12.scopa.v1.Thinking\x12\x14\n\x0c\x64isplay_name\x18\x11 \x01(\t\">\n\x08Thinking\x12\r\n\x05moves\x18\x01 \x01(\x04\x12\x0f\n\x07mean_ms\x18\x02 \x01(\x01\x12\x12\n\nlongest_ms\x18\x03 \x01(\x01\"4\n\x08\x45stimate\x12\r\n\x05value\x18\x01 \x01(\x01\x12\x0b\n\x03low\x18\x02 \x01(\x01\x12\x0c\n\x04high\x18\x03 \x01(\x01\"F\n\x0e\x43\x61tegoryPoints\x12$\n\x08\x63\x61tegory\x18\x01 \x01(\x0e\x32\x12.scopa.v1.Category\x12\x0e\n\x06points\x18\x02 \x01(\x04\"\x85\x01\n\x07Pairing\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x10\n\x08opponent\x18\x02 \x01(\t\x12\x0c\n\x04wins\x18\x03 \x01(\r\x12\x0e\n\x06losses\x18\x04 \x01(\r\x12\x11\n\tpairs_won\x18\x05 \x01(\r\x12\x13\n\x0bpairs_split\x18\x06 \x01(\r\x12\x12\n\npairs_lost\x18\x07 \x01(\r\"?\n\x04Sprt\x12\x0c\n\x04\x65lo0\x18\x01 \x01(\x01\x12\x0c\n\x04\x65lo1\x18\x02 \x01(\x01\x12\r\n\x05\x61lpha\x18\x03 \x01(\x01\x12\x0c\n\x04\x62\x65ta\x18\x04 \x01(\x01\"\x8b\x01\n\x0cSprtProgress\x12\x1c\n\x04test\x18\x01 \x01(\x0b\x32\x0e.scopa.v1.Sprt\x12\x0b\n\x03llr\x18\x02 \x01(\x01\x12\x13\n\x0blower_bound\x18\x03 \x01(\x01\x12\x13\n\x0bupper_bound\x18\x04 \x01(\x01\x12&\n\x07verdict\x18\x05 \x01(\x0e\x32\x15.scopa.v1.SprtVerdict\"e\n\x0cLadderResult\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0f\n\x07players\x18\x03 \x03(\t\x12\"\n\x07outcome\x18\x04 \x01(\x0b\x32\x11.scopa.v1.Outcome*\x84\x01\n\x0cLadderFormat\x12\x1d\n\x19LADDER_FORMAT_UNSPECIFIED\x10\x00\x12\x1d\n\x19LADDER_FORMAT_ROUND_ROBIN\x10\x01\x12\x1a\n\x16LADDER_FORMAT_GAUNTLET\x10\x02\x12\x1a\n\x16LADDER_FORMAT_STANDING\x10\x03*\x99\x01\n\x0cLadderStatus\x12\x1d\n\x19LADDER_STATUS_UNSPECIFIED\x10\x00\x12\x19\n\x15LADDER_STATUS_RUNNING\x10\x01\x12\x18\n\x14LADDER_STATUS_PAUSED\x10\x02\x12\x1a\n\x16LADDER_STATUS_FINISHED\x10\x03\x12\x19\n\x15LADDER_STATUS_STOPPED\x10\x04*q\n\x0bSprtVerdict\x12\x1c\n\x18SPRT_VERDICT_UNSPECIFIED\x10\x00\x12\x1a\n\x16SPRT_VERDICT_UNDECIDED\x10\x01\x12\x13\n\x0fSPRT_VERDICT_H0\x10\x02\x12\x13\n\x0fSPRT_VERDICT_H1\x10\x03\x42\x36\n\x08scopa.v1B\x0bLadderProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15scopa/v1/ladder.proto\x12\x08scopa.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14scopa/v1/match.proto\x1a\x14scopa/v1/rules.proto\x1a\x14scopa/v1/score.proto\"\xc7\x03\n\x06Ladder\x12\n\n\x02id\x18\x01 \x01(\t\x12&\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x16.scopa.v1.LadderFormat\x12&\n\x06status\x18\x03 \x01(\x0e\x32\x16.scopa.v1.LadderStatus\x12\x1e\n\x05rules\x18\x04 \x01(\x0b\x32\x0f.scopa.v1.Rules\x12+\n\x0ctime_control\x18\x05 \x01(\x0b\x32\x15.scopa.v1.TimeControl\x12\x0f\n\x07\x63reator\x18\x06 \x01(\t\x12\x17\n\x0fmatches_planned\x18\x07 \x01(\r\x12\x17\n\x0fmatches_settled\x18\x08 \x01(\r\x12#\n\x08\x65ntrants\x18\t \x03(\x0b\x32\x11.scopa.v1.Entrant\x12#\n\x08pairings\x18\n \x03(\x0b\x32\x11.scopa.v1.Pairing\x12$\n\x04sprt\x18\x0b \x01(\x0b\x32\x16.scopa.v1.SprtProgress\x12\x0b\n\x03run\x18\x0c \x01(\r\x12\x13\n\x0b\x66resh_decks\x18\r \x01(\x08\x12\x0e\n\x06listed\x18\x0e \x01(\x08\x12/\n\x0b\x63reate_time\x18\x0f \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xb7\x03\n\x07\x45ntrant\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\"\n\x06rating\x18\x02 \x01(\x0b\x32\x12.scopa.v1.Estimate\x12 \n\x04lead\x18\x03 \x01(\x0b\x32\x12.scopa.v1.Estimate\x12\x0f\n\x07matches\x18\x04 \x01(\r\x12\x0c\n\x04wins\x18\x05 \x01(\r\x12\x10\n\x08\x66orfeits\x18\x06 \x01(\r\x12\x11\n\twalkovers\x18\x07 \x01(\r\x12\x14\n\x0clast_forfeit\x18\x08 \x01(\t\x12\x0e\n\x06joined\x18\t \x01(\x08\x12\x11\n\tconnected\x18\n \x01(\x08\x12\x12\n\nwithdrawal\x18\x0b \x01(\t\x12\x0e\n\x06\x66\x61ults\x18\x0c \x01(\r\x12\r\n\x05\x64\x65\x61ls\x18\r \x01(\x04\x12(\n\x06points\x18\x0e \x03(\x0b\x32\x18.scopa.v1.CategoryPoints\x12$\n\x08thinking\x18\x0f \x01(\x0b\x32\x12.scopa.v1.Thinking\x12*\n\x0ethinking_alone\x18\x10 \x01(\x0b\x32\x12.scopa.v1.Thinking\x12\x14\n\x0c\x64isplay_name\x18\x11 \x01(\t\x12\x14\n\x0cnever_played\x18\x12 \x01(\x08\">\n\x08Thinking\x12\r\n\x05moves\x18\x01 \x01(\x04\x12\x0f\n\x07mean_ms\x18\x02 \x01(\x01\x12\x12\n\nlongest_ms\x18\x03 \x01(\x01\"4\n\x08\x45stimate\x12\r\n\x05value\x18\x01 \x01(\x01\x12\x0b\n\x03low\x18\x02 \x01(\x01\x12\x0c\n\x04high\x18\x03 \x01(\x01\"F\n\x0e\x43\x61tegoryPoints\x12$\n\x08\x63\x61tegory\x18\x01 \x01(\x0e\x32\x12.scopa.v1.Category\x12\x0e\n\x06points\x18\x02 \x01(\x04\"\x85\x01\n\x07Pairing\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x10\n\x08opponent\x18\x02 \x01(\t\x12\x0c\n\x04wins\x18\x03 \x01(\r\x12\x0e\n\x06losses\x18\x04 \x01(\r\x12\x11\n\tpairs_won\x18\x05 \x01(\r\x12\x13\n\x0bpairs_split\x18\x06 \x01(\r\x12\x12\n\npairs_lost\x18\x07 \x01(\r\"?\n\x04Sprt\x12\x0c\n\x04\x65lo0\x18\x01 \x01(\x01\x12\x0c\n\x04\x65lo1\x18\x02 \x01(\x01\x12\r\n\x05\x61lpha\x18\x03 \x01(\x01\x12\x0c\n\x04\x62\x65ta\x18\x04 \x01(\x01\"\x8b\x01\n\x0cSprtProgress\x12\x1c\n\x04test\x18\x01 \x01(\x0b\x32\x0e.scopa.v1.Sprt\x12\x0b\n\x03llr\x18\x02 \x01(\x01\x12\x13\n\x0blower_bound\x18\x03 \x01(\x01\x12\x13\n\x0bupper_bound\x18\x04 \x01(\x01\x12&\n\x07verdict\x18\x05 \x01(\x0e\x32\x15.scopa.v1.SprtVerdict\"e\n\x0cLadderResult\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0f\n\x07players\x18\x03 \x03(\t\x12\"\n\x07outcome\x18\x04 \x01(\x0b\x32\x11.scopa.v1.Outcome*\x84\x01\n\x0cLadderFormat\x12\x1d\n\x19LADDER_FORMAT_UNSPECIFIED\x10\x00\x12\x1d\n\x19LADDER_FORMAT_ROUND_ROBIN\x10\x01\x12\x1a\n\x16LADDER_FORMAT_GAUNTLET\x10\x02\x12\x1a\n\x16LADDER_FORMAT_STANDING\x10\x03*\x99\x01\n\x0cLadderStatus\x12\x1d\n\x19LADDER_STATUS_UNSPECIFIED\x10\x00\x12\x19\n\x15LADDER_STATUS_RUNNING\x10\x01\x12\x18\n\x14LADDER_STATUS_PAUSED\x10\x02\x12\x1a\n\x16LADDER_STATUS_FINISHED\x10\x03\x12\x19\n\x15LADDER_STATUS_STOPPED\x10\x04*q\n\x0bSprtVerdict\x12\x1c\n\x18SPRT_VERDICT_UNSPECIFIED\x10\x00\x12\x1a\n\x16SPRT_VERDICT_UNDECIDED\x10\x01\x12\x13\n\x0fSPRT_VERDICT_H0\x10\x02\x12\x13\n\x0fSPRT_VERDICT_H1\x10\x03\x42\x36\n\x08scopa.v1B\x0bLadderProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,28 +36,28 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'scopa.v1.ladder_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\010scopa.v1B\013LadderProtoP\001Z\020scopa/v1;scopav1\252\002\010Scopa.V1'
-  _globals['_LADDERFORMAT']._serialized_start=1530
-  _globals['_LADDERFORMAT']._serialized_end=1662
-  _globals['_LADDERSTATUS']._serialized_start=1665
-  _globals['_LADDERSTATUS']._serialized_end=1818
-  _globals['_SPRTVERDICT']._serialized_start=1820
-  _globals['_SPRTVERDICT']._serialized_end=1933
-  _globals['_LADDER']._serialized_start=102
-  _globals['_LADDER']._serialized_end=471
-  _globals['_ENTRANT']._serialized_start=474
-  _globals['_ENTRANT']._serialized_end=891
-  _globals['_THINKING']._serialized_start=893
-  _globals['_THINKING']._serialized_end=955
-  _globals['_ESTIMATE']._serialized_start=957
-  _globals['_ESTIMATE']._serialized_end=1009
-  _globals['_CATEGORYPOINTS']._serialized_start=1011
-  _globals['_CATEGORYPOINTS']._serialized_end=1081
-  _globals['_PAIRING']._serialized_start=1084
-  _globals['_PAIRING']._serialized_end=1217
-  _globals['_SPRT']._serialized_start=1219
-  _globals['_SPRT']._serialized_end=1282
-  _globals['_SPRTPROGRESS']._serialized_start=1285
-  _globals['_SPRTPROGRESS']._serialized_end=1424
-  _globals['_LADDERRESULT']._serialized_start=1426
-  _globals['_LADDERRESULT']._serialized_end=1527
+  _globals['_LADDERFORMAT']._serialized_start=1671
+  _globals['_LADDERFORMAT']._serialized_end=1803
+  _globals['_LADDERSTATUS']._serialized_start=1806
+  _globals['_LADDERSTATUS']._serialized_end=1959
+  _globals['_SPRTVERDICT']._serialized_start=1961
+  _globals['_SPRTVERDICT']._serialized_end=2074
+  _globals['_LADDER']._serialized_start=135
+  _globals['_LADDER']._serialized_end=590
+  _globals['_ENTRANT']._serialized_start=593
+  _globals['_ENTRANT']._serialized_end=1032
+  _globals['_THINKING']._serialized_start=1034
+  _globals['_THINKING']._serialized_end=1096
+  _globals['_ESTIMATE']._serialized_start=1098
+  _globals['_ESTIMATE']._serialized_end=1150
+  _globals['_CATEGORYPOINTS']._serialized_start=1152
+  _globals['_CATEGORYPOINTS']._serialized_end=1222
+  _globals['_PAIRING']._serialized_start=1225
+  _globals['_PAIRING']._serialized_end=1358
+  _globals['_SPRT']._serialized_start=1360
+  _globals['_SPRT']._serialized_end=1423
+  _globals['_SPRTPROGRESS']._serialized_start=1426
+  _globals['_SPRTPROGRESS']._serialized_end=1565
+  _globals['_LADDERRESULT']._serialized_start=1567
+  _globals['_LADDERRESULT']._serialized_end=1668
 # @@protoc_insertion_point(module_scope)

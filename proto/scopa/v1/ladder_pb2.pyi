@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from scopa.v1 import match_pb2 as _match_pb2
@@ -121,6 +122,9 @@ class Ladder(_message.Message):
     PAIRINGS_FIELD_NUMBER: _builtins.int
     SPRT_FIELD_NUMBER: _builtins.int
     RUN_FIELD_NUMBER: _builtins.int
+    FRESH_DECKS_FIELD_NUMBER: _builtins.int
+    LISTED_FIELD_NUMBER: _builtins.int
+    CREATE_TIME_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Opaque. Whoever knows it can read the ladder."""
     format: Global___LadderFormat.ValueType
@@ -133,6 +137,10 @@ class Ladder(_message.Message):
     """How many of them are settled, walkovers included."""
     run: _builtins.int
     """The highest SuperviseLadderRequest.run so far."""
+    fresh_decks: _builtins.bool
+    """Every match has secret decks of its own, so there are no duplicate pairs. True in a standing ladder."""
+    listed: _builtins.bool
+    """ListPublicLadders lists it. True for a standing ladder."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules: ...
     @_builtins.property
@@ -151,6 +159,10 @@ class Ladder(_message.Message):
     def sprt(self) -> Global___SprtProgress:
         """Unset unless it was created with one."""
 
+    @_builtins.property
+    def create_time(self) -> _timestamp_pb2.Timestamp:
+        """Unset for a standing ladder."""
+
     def __init__(
         self,
         *,
@@ -166,10 +178,13 @@ class Ladder(_message.Message):
         pairings: _abc.Iterable[Global___Pairing] | None = ...,
         sprt: Global___SprtProgress | None = ...,
         run: _builtins.int = ...,
+        fresh_decks: _builtins.bool = ...,
+        listed: _builtins.bool = ...,
+        create_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "sprt", b"sprt", "time_control", b"time_control"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "rules", b"rules", "sprt", b"sprt", "time_control", b"time_control"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["creator", b"creator", "entrants", b"entrants", "format", b"format", "id", b"id", "matches_planned", b"matches_planned", "matches_settled", b"matches_settled", "pairings", b"pairings", "rules", b"rules", "run", b"run", "sprt", b"sprt", "status", b"status", "time_control", b"time_control"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "creator", b"creator", "entrants", b"entrants", "format", b"format", "fresh_decks", b"fresh_decks", "id", b"id", "listed", b"listed", "matches_planned", b"matches_planned", "matches_settled", b"matches_settled", "pairings", b"pairings", "rules", b"rules", "run", b"run", "sprt", b"sprt", "status", b"status", "time_control", b"time_control"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -198,6 +213,7 @@ class Entrant(_message.Message):
     THINKING_FIELD_NUMBER: _builtins.int
     THINKING_ALONE_FIELD_NUMBER: _builtins.int
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
+    NEVER_PLAYED_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     matches: _builtins.int
     """Matches that somebody won, forfeits and walkovers included."""
@@ -220,6 +236,8 @@ class Entrant(_message.Message):
     """Finished deals, and the points that they scored in them."""
     display_name: _builtins.str
     """As Seat.display_name. Pairings and results have only the names of entrants."""
+    never_played: _builtins.bool
+    """They have played no match that counts: any that they won or lost were walkovers. They have no rating."""
     @_builtins.property
     def rating(self) -> Global___Estimate:
         """Bradley-Terry strength on the Elo scale, where the mean entrant is 0. Unset before a first result."""
@@ -260,10 +278,11 @@ class Entrant(_message.Message):
         thinking: Global___Thinking | None = ...,
         thinking_alone: Global___Thinking | None = ...,
         display_name: _builtins.str = ...,
+        never_played: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["lead", b"lead", "rating", b"rating", "thinking", b"thinking", "thinking_alone", b"thinking_alone"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected", b"connected", "deals", b"deals", "display_name", b"display_name", "faults", b"faults", "forfeits", b"forfeits", "joined", b"joined", "last_forfeit", b"last_forfeit", "lead", b"lead", "matches", b"matches", "player", b"player", "points", b"points", "rating", b"rating", "thinking", b"thinking", "thinking_alone", b"thinking_alone", "walkovers", b"walkovers", "wins", b"wins", "withdrawal", b"withdrawal"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected", b"connected", "deals", b"deals", "display_name", b"display_name", "faults", b"faults", "forfeits", b"forfeits", "joined", b"joined", "last_forfeit", b"last_forfeit", "lead", b"lead", "matches", b"matches", "never_played", b"never_played", "player", b"player", "points", b"points", "rating", b"rating", "thinking", b"thinking", "thinking_alone", b"thinking_alone", "walkovers", b"walkovers", "wins", b"wins", "withdrawal", b"withdrawal"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

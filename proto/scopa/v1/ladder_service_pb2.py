@@ -23,10 +23,11 @@ _sym_db = _symbol_database.Default()
 
 
 from scopa.v1 import ladder_pb2 as scopa_dot_v1_dot_ladder__pb2
+from scopa.v1 import match_pb2 as scopa_dot_v1_dot_match__pb2
 from scopa.v1 import rules_pb2 as scopa_dot_v1_dot_rules__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dscopa/v1/ladder_service.proto\x12\x08scopa.v1\x1a\x15scopa/v1/ladder.proto\x1a\x14scopa/v1/rules.proto\"\xae\x02\n\x13\x43reateLadderRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12&\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x16.scopa.v1.LadderFormat\x12\x0f\n\x07players\x18\x03 \x03(\t\x12$\n\x05rules\x18\x04 \x01(\x0b\x32\x15.scopa.v1.RuleOptions\x12+\n\x0ctime_control\x18\x05 \x01(\x0b\x32\x15.scopa.v1.TimeControl\x12\r\n\x05pairs\x18\x06 \x01(\r\x12\x0c\n\x04seed\x18\x07 \x01(\t\x12\x13\n\x0b\x63oncurrency\x18\x08 \x01(\r\x12\x1c\n\x04sprt\x18\t \x01(\x0b\x32\x0e.scopa.v1.Sprt\x12\x13\n\x0bpatience_ms\x18\n \x01(\r\x12\x12\n\nsupervised\x18\x0b \x01(\x08\"8\n\x14\x43reateLadderResponse\x12 \n\x06ladder\x18\x01 \x01(\x0b\x32\x10.scopa.v1.Ladder\"&\n\x11JoinLadderRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\"\x14\n\x12JoinLadderResponse\"7\n\x12LeaveLadderRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"\x15\n\x13LeaveLadderResponse\"&\n\x11StopLadderRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\"\x14\n\x12StopLadderResponse\"Z\n\x16SuperviseLadderRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\x12\x0b\n\x03run\x18\x02 \x01(\r\x12 \n\x07\x63rashes\x18\x03 \x03(\x0b\x32\x0f.scopa.v1.Crash\"7\n\x05\x43rash\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0e\n\x06\x66\x61ults\x18\x02 \x01(\r\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t\";\n\x17SuperviseLadderResponse\x12 \n\x06ladder\x18\x01 \x01(\x0b\x32\x10.scopa.v1.Ladder\"%\n\x10GetLadderRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\"5\n\x11GetLadderResponse\x12 \n\x06ladder\x18\x01 \x01(\x0b\x32\x10.scopa.v1.Ladder\"\'\n\x15GetLeaderboardRequest\x12\x0e\n\x06preset\x18\x01 \x01(\t\":\n\x16GetLeaderboardResponse\x12 \n\x06ladder\x18\x01 \x01(\x0b\x32\x10.scopa.v1.Ladder\"T\n\x18ListLadderResultsRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"]\n\x19ListLadderResultsResponse\x12\'\n\x07results\x18\x01 \x03(\x0b\x32\x16.scopa.v1.LadderResult\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\x8d\x05\n\rLadderService\x12M\n\x0c\x43reateLadder\x12\x1d.scopa.v1.CreateLadderRequest\x1a\x1e.scopa.v1.CreateLadderResponse\x12G\n\nJoinLadder\x12\x1b.scopa.v1.JoinLadderRequest\x1a\x1c.scopa.v1.JoinLadderResponse\x12J\n\x0bLeaveLadder\x12\x1c.scopa.v1.LeaveLadderRequest\x1a\x1d.scopa.v1.LeaveLadderResponse\x12G\n\nStopLadder\x12\x1b.scopa.v1.StopLadderRequest\x1a\x1c.scopa.v1.StopLadderResponse\x12V\n\x0fSuperviseLadder\x12 .scopa.v1.SuperviseLadderRequest\x1a!.scopa.v1.SuperviseLadderResponse\x12\x44\n\tGetLadder\x12\x1a.scopa.v1.GetLadderRequest\x1a\x1b.scopa.v1.GetLadderResponse\x12S\n\x0eGetLeaderboard\x12\x1f.scopa.v1.GetLeaderboardRequest\x1a .scopa.v1.GetLeaderboardResponse\x12\\\n\x11ListLadderResults\x12\".scopa.v1.ListLadderResultsRequest\x1a#.scopa.v1.ListLadderResultsResponseB=\n\x08scopa.v1B\x12LadderServiceProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dscopa/v1/ladder_service.proto\x12\x08scopa.v1\x1a\x15scopa/v1/ladder.proto\x1a\x14scopa/v1/match.proto\x1a\x14scopa/v1/rules.proto\"\xd3\x02\n\x13\x43reateLadderRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12&\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x16.scopa.v1.LadderFormat\x12\x0f\n\x07players\x18\x03 \x03(\t\x12$\n\x05rules\x18\x04 \x01(\x0b\x32\x15.scopa.v1.RuleOptions\x12+\n\x0ctime_control\x18\x05 \x01(\x0b\x32\x15.scopa.v1.TimeControl\x12\r\n\x05pairs\x18\x06 \x01(\r\x12\x0c\n\x04seed\x18\x07 \x01(\t\x12\x13\n\x0b\x63oncurrency\x18\x08 \x01(\r\x12\x1c\n\x04sprt\x18\t \x01(\x0b\x32\x0e.scopa.v1.Sprt\x12\x13\n\x0bpatience_ms\x18\n \x01(\r\x12\x12\n\nsupervised\x18\x0b \x01(\x08\x12\x13\n\x0b\x66resh_decks\x18\x0c \x01(\x08\x12\x0e\n\x06listed\x18\r \x01(\x08\"8\n\x14\x43reateLadderResponse\x12 \n\x06ladder\x18\x01 \x01(\x0b\x32\x10.scopa.v1.Ladder\"&\n\x11JoinLadderRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\"\x14\n\x12JoinLadderResponse\"7\n\x12LeaveLadderRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"\x15\n\x13LeaveLadderResponse\"&\n\x11StopLadderRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\"\x14\n\x12StopLadderResponse\"Z\n\x16SuperviseLadderRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\x12\x0b\n\x03run\x18\x02 \x01(\r\x12 \n\x07\x63rashes\x18\x03 \x03(\x0b\x32\x0f.scopa.v1.Crash\"7\n\x05\x43rash\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0e\n\x06\x66\x61ults\x18\x02 \x01(\r\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t\";\n\x17SuperviseLadderResponse\x12 \n\x06ladder\x18\x01 \x01(\x0b\x32\x10.scopa.v1.Ladder\"%\n\x10GetLadderRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\"5\n\x11GetLadderResponse\x12 \n\x06ladder\x18\x01 \x01(\x0b\x32\x10.scopa.v1.Ladder\"\'\n\x15GetLeaderboardRequest\x12\x0e\n\x06preset\x18\x01 \x01(\t\":\n\x16GetLeaderboardResponse\x12 \n\x06ladder\x18\x01 \x01(\x0b\x32\x10.scopa.v1.Ladder\"T\n\x18ListLadderResultsRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"]\n\x19ListLadderResultsResponse\x12\'\n\x07results\x18\x01 \x03(\x0b\x32\x16.scopa.v1.LadderResult\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"A\n\x18ListPublicLaddersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"W\n\x19ListPublicLaddersResponse\x12!\n\x07ladders\x18\x01 \x03(\x0b\x32\x10.scopa.v1.Ladder\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"x\n\x18ListLadderMatchesRequest\x12\x11\n\tladder_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0e\n\x06player\x18\x04 \x01(\t\x12\x12\n\nunfinished\x18\x05 \x01(\x08\"V\n\x19ListLadderMatchesResponse\x12 \n\x07matches\x18\x01 \x03(\x0b\x32\x0f.scopa.v1.Match\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xc9\x06\n\rLadderService\x12M\n\x0c\x43reateLadder\x12\x1d.scopa.v1.CreateLadderRequest\x1a\x1e.scopa.v1.CreateLadderResponse\x12G\n\nJoinLadder\x12\x1b.scopa.v1.JoinLadderRequest\x1a\x1c.scopa.v1.JoinLadderResponse\x12J\n\x0bLeaveLadder\x12\x1c.scopa.v1.LeaveLadderRequest\x1a\x1d.scopa.v1.LeaveLadderResponse\x12G\n\nStopLadder\x12\x1b.scopa.v1.StopLadderRequest\x1a\x1c.scopa.v1.StopLadderResponse\x12V\n\x0fSuperviseLadder\x12 .scopa.v1.SuperviseLadderRequest\x1a!.scopa.v1.SuperviseLadderResponse\x12\x44\n\tGetLadder\x12\x1a.scopa.v1.GetLadderRequest\x1a\x1b.scopa.v1.GetLadderResponse\x12S\n\x0eGetLeaderboard\x12\x1f.scopa.v1.GetLeaderboardRequest\x1a .scopa.v1.GetLeaderboardResponse\x12\\\n\x11ListLadderResults\x12\".scopa.v1.ListLadderResultsRequest\x1a#.scopa.v1.ListLadderResultsResponse\x12\\\n\x11ListPublicLadders\x12\".scopa.v1.ListPublicLaddersRequest\x1a#.scopa.v1.ListPublicLaddersResponse\x12\\\n\x11ListLadderMatches\x12\".scopa.v1.ListLadderMatchesRequest\x1a#.scopa.v1.ListLadderMatchesResponseB=\n\x08scopa.v1B\x12LadderServiceProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,40 +35,48 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'scopa.v1.ladder_service_pb2
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\010scopa.v1B\022LadderServiceProtoP\001Z\020scopa/v1;scopav1\252\002\010Scopa.V1'
-  _globals['_CREATELADDERREQUEST']._serialized_start=89
-  _globals['_CREATELADDERREQUEST']._serialized_end=391
-  _globals['_CREATELADDERRESPONSE']._serialized_start=393
-  _globals['_CREATELADDERRESPONSE']._serialized_end=449
-  _globals['_JOINLADDERREQUEST']._serialized_start=451
-  _globals['_JOINLADDERREQUEST']._serialized_end=489
-  _globals['_JOINLADDERRESPONSE']._serialized_start=491
-  _globals['_JOINLADDERRESPONSE']._serialized_end=511
-  _globals['_LEAVELADDERREQUEST']._serialized_start=513
-  _globals['_LEAVELADDERREQUEST']._serialized_end=568
-  _globals['_LEAVELADDERRESPONSE']._serialized_start=570
-  _globals['_LEAVELADDERRESPONSE']._serialized_end=591
-  _globals['_STOPLADDERREQUEST']._serialized_start=593
-  _globals['_STOPLADDERREQUEST']._serialized_end=631
-  _globals['_STOPLADDERRESPONSE']._serialized_start=633
-  _globals['_STOPLADDERRESPONSE']._serialized_end=653
-  _globals['_SUPERVISELADDERREQUEST']._serialized_start=655
-  _globals['_SUPERVISELADDERREQUEST']._serialized_end=745
-  _globals['_CRASH']._serialized_start=747
-  _globals['_CRASH']._serialized_end=802
-  _globals['_SUPERVISELADDERRESPONSE']._serialized_start=804
-  _globals['_SUPERVISELADDERRESPONSE']._serialized_end=863
-  _globals['_GETLADDERREQUEST']._serialized_start=865
-  _globals['_GETLADDERREQUEST']._serialized_end=902
-  _globals['_GETLADDERRESPONSE']._serialized_start=904
-  _globals['_GETLADDERRESPONSE']._serialized_end=957
-  _globals['_GETLEADERBOARDREQUEST']._serialized_start=959
-  _globals['_GETLEADERBOARDREQUEST']._serialized_end=998
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=1000
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=1058
-  _globals['_LISTLADDERRESULTSREQUEST']._serialized_start=1060
-  _globals['_LISTLADDERRESULTSREQUEST']._serialized_end=1144
-  _globals['_LISTLADDERRESULTSRESPONSE']._serialized_start=1146
-  _globals['_LISTLADDERRESULTSRESPONSE']._serialized_end=1239
-  _globals['_LADDERSERVICE']._serialized_start=1242
-  _globals['_LADDERSERVICE']._serialized_end=1895
+  _globals['_CREATELADDERREQUEST']._serialized_start=111
+  _globals['_CREATELADDERREQUEST']._serialized_end=450
+  _globals['_CREATELADDERRESPONSE']._serialized_start=452
+  _globals['_CREATELADDERRESPONSE']._serialized_end=508
+  _globals['_JOINLADDERREQUEST']._serialized_start=510
+  _globals['_JOINLADDERREQUEST']._serialized_end=548
+  _globals['_JOINLADDERRESPONSE']._serialized_start=550
+  _globals['_JOINLADDERRESPONSE']._serialized_end=570
+  _globals['_LEAVELADDERREQUEST']._serialized_start=572
+  _globals['_LEAVELADDERREQUEST']._serialized_end=627
+  _globals['_LEAVELADDERRESPONSE']._serialized_start=629
+  _globals['_LEAVELADDERRESPONSE']._serialized_end=650
+  _globals['_STOPLADDERREQUEST']._serialized_start=652
+  _globals['_STOPLADDERREQUEST']._serialized_end=690
+  _globals['_STOPLADDERRESPONSE']._serialized_start=692
+  _globals['_STOPLADDERRESPONSE']._serialized_end=712
+  _globals['_SUPERVISELADDERREQUEST']._serialized_start=714
+  _globals['_SUPERVISELADDERREQUEST']._serialized_end=804
+  _globals['_CRASH']._serialized_start=806
+  _globals['_CRASH']._serialized_end=861
+  _globals['_SUPERVISELADDERRESPONSE']._serialized_start=863
+  _globals['_SUPERVISELADDERRESPONSE']._serialized_end=922
+  _globals['_GETLADDERREQUEST']._serialized_start=924
+  _globals['_GETLADDERREQUEST']._serialized_end=961
+  _globals['_GETLADDERRESPONSE']._serialized_start=963
+  _globals['_GETLADDERRESPONSE']._serialized_end=1016
+  _globals['_GETLEADERBOARDREQUEST']._serialized_start=1018
+  _globals['_GETLEADERBOARDREQUEST']._serialized_end=1057
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=1059
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=1117
+  _globals['_LISTLADDERRESULTSREQUEST']._serialized_start=1119
+  _globals['_LISTLADDERRESULTSREQUEST']._serialized_end=1203
+  _globals['_LISTLADDERRESULTSRESPONSE']._serialized_start=1205
+  _globals['_LISTLADDERRESULTSRESPONSE']._serialized_end=1298
+  _globals['_LISTPUBLICLADDERSREQUEST']._serialized_start=1300
+  _globals['_LISTPUBLICLADDERSREQUEST']._serialized_end=1365
+  _globals['_LISTPUBLICLADDERSRESPONSE']._serialized_start=1367
+  _globals['_LISTPUBLICLADDERSRESPONSE']._serialized_end=1454
+  _globals['_LISTLADDERMATCHESREQUEST']._serialized_start=1456
+  _globals['_LISTLADDERMATCHESREQUEST']._serialized_end=1576
+  _globals['_LISTLADDERMATCHESRESPONSE']._serialized_start=1578
+  _globals['_LISTLADDERMATCHESRESPONSE']._serialized_end=1664
+  _globals['_LADDERSERVICE']._serialized_start=1667
+  _globals['_LADDERSERVICE']._serialized_end=2508
 # @@protoc_insertion_point(module_scope)

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from scopa.v1 import ladder_pb2 as _ladder_pb2
+from scopa.v1 import match_pb2 as _match_pb2
 from scopa.v1 import rules_pb2 as _rules_pb2
 import builtins as _builtins
 import sys
@@ -35,6 +36,8 @@ class CreateLadderRequest(_message.Message):
     SPRT_FIELD_NUMBER: _builtins.int
     PATIENCE_MS_FIELD_NUMBER: _builtins.int
     SUPERVISED_FIELD_NUMBER: _builtins.int
+    FRESH_DECKS_FIELD_NUMBER: _builtins.int
+    LISTED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     format: _ladder_pb2.LadderFormat.ValueType
     """Unspecified means a round robin. A standing ladder cannot be created."""
@@ -54,6 +57,12 @@ class CreateLadderRequest(_message.Message):
     """For a creator who hosts the bots. The ladder plays only while they call SuperviseLadder, and a
     time-out that their absence caused does not count.
     """
+    fresh_decks: _builtins.bool
+    """Play two single matches in place of each duplicate pair, each on secret decks of its own, so that a bot
+    gains nothing by remembering cards.
+    """
+    listed: _builtins.bool
+    """Have ListPublicLadders list it."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """From 2 to 32 different players. The caller need not be one."""
@@ -86,10 +95,12 @@ class CreateLadderRequest(_message.Message):
         sprt: _ladder_pb2.Sprt | None = ...,
         patience_ms: _builtins.int = ...,
         supervised: _builtins.bool = ...,
+        fresh_decks: _builtins.bool = ...,
+        listed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "sprt", b"sprt", "time_control", b"time_control"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["concurrency", b"concurrency", "format", b"format", "pairs", b"pairs", "patience_ms", b"patience_ms", "players", b"players", "request_id", b"request_id", "rules", b"rules", "seed", b"seed", "sprt", b"sprt", "supervised", b"supervised", "time_control", b"time_control"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["concurrency", b"concurrency", "format", b"format", "fresh_decks", b"fresh_decks", "listed", b"listed", "pairs", b"pairs", "patience_ms", b"patience_ms", "players", b"players", "request_id", b"request_id", "rules", b"rules", "seed", b"seed", "sprt", b"sprt", "supervised", b"supervised", "time_control", b"time_control"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -433,3 +444,114 @@ class ListLadderResultsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListLadderResultsResponse: _TypeAlias = ListLadderResultsResponse  # noqa: Y015
+
+@_typing.final
+class ListPublicLaddersRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """0 means 50. More than Limits.max_page_size is refused."""
+    page_token: _builtins.str
+    """next_page_token of the page before. Empty for the first."""
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListPublicLaddersRequest: _TypeAlias = ListPublicLaddersRequest  # noqa: Y015
+
+@_typing.final
+class ListPublicLaddersResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LADDERS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def ladders(self) -> _containers.RepeatedCompositeFieldContainer[_ladder_pb2.Ladder]:
+        """Without ratings and pairings, which GetLadder gives. The first page has the standing ladders on top of
+        its page_size. A page before the last may be short.
+        """
+
+    def __init__(
+        self,
+        *,
+        ladders: _abc.Iterable[_ladder_pb2.Ladder] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ladders", b"ladders", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListPublicLaddersResponse: _TypeAlias = ListPublicLaddersResponse  # noqa: Y015
+
+@_typing.final
+class ListLadderMatchesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LADDER_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    UNFINISHED_FIELD_NUMBER: _builtins.int
+    ladder_id: _builtins.str
+    page_size: _builtins.int
+    """0 means 50. More than Limits.max_page_size is refused."""
+    page_token: _builtins.str
+    """next_page_token of the page before. Empty for the first."""
+    player: _builtins.str
+    """Only this entrant's matches. A page before the last may then be short or empty."""
+    unfinished: _builtins.bool
+    """Only matches that are not over."""
+    def __init__(
+        self,
+        *,
+        ladder_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+        player: _builtins.str = ...,
+        unfinished: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ladder_id", b"ladder_id", "page_size", b"page_size", "page_token", b"page_token", "player", b"player", "unfinished", b"unfinished"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLadderMatchesRequest: _TypeAlias = ListLadderMatchesRequest  # noqa: Y015
+
+@_typing.final
+class ListLadderMatchesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCHES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[_match_pb2.Match]: ...
+    def __init__(
+        self,
+        *,
+        matches: _abc.Iterable[_match_pb2.Match] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLadderMatchesResponse: _TypeAlias = ListLadderMatchesResponse  # noqa: Y015

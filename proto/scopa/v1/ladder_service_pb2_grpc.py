@@ -78,6 +78,16 @@ class LadderServiceStub:
                 request_serializer=scopa_dot_v1_dot_ladder__service__pb2.ListLadderResultsRequest.SerializeToString,
                 response_deserializer=scopa_dot_v1_dot_ladder__service__pb2.ListLadderResultsResponse.FromString,
                 _registered_method=True)
+        self.ListPublicLadders = channel.unary_unary(
+                '/scopa.v1.LadderService/ListPublicLadders',
+                request_serializer=scopa_dot_v1_dot_ladder__service__pb2.ListPublicLaddersRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_ladder__service__pb2.ListPublicLaddersResponse.FromString,
+                _registered_method=True)
+        self.ListLadderMatches = channel.unary_unary(
+                '/scopa.v1.LadderService/ListLadderMatches',
+                request_serializer=scopa_dot_v1_dot_ladder__service__pb2.ListLadderMatchesRequest.SerializeToString,
+                response_deserializer=scopa_dot_v1_dot_ladder__service__pb2.ListLadderMatchesResponse.FromString,
+                _registered_method=True)
 
 
 class LadderServiceServicer:
@@ -150,6 +160,21 @@ class LadderServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListPublicLadders(self, request, context):
+        """Lists the standing ladders that anyone has joined, and then the ladders that were created as `listed`,
+        newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListLadderMatches(self, request, context):
+        """Lists the matches of any ladder, newest first: also those in play, and those that were aborted.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_LadderServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -192,6 +217,16 @@ def add_LadderServiceServicer_to_server(servicer, server):
                     servicer.ListLadderResults,
                     request_deserializer=scopa_dot_v1_dot_ladder__service__pb2.ListLadderResultsRequest.FromString,
                     response_serializer=scopa_dot_v1_dot_ladder__service__pb2.ListLadderResultsResponse.SerializeToString,
+            ),
+            'ListPublicLadders': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPublicLadders,
+                    request_deserializer=scopa_dot_v1_dot_ladder__service__pb2.ListPublicLaddersRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_ladder__service__pb2.ListPublicLaddersResponse.SerializeToString,
+            ),
+            'ListLadderMatches': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLadderMatches,
+                    request_deserializer=scopa_dot_v1_dot_ladder__service__pb2.ListLadderMatchesRequest.FromString,
+                    response_serializer=scopa_dot_v1_dot_ladder__service__pb2.ListLadderMatchesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -414,6 +449,60 @@ class LadderService:
             '/scopa.v1.LadderService/ListLadderResults',
             scopa_dot_v1_dot_ladder__service__pb2.ListLadderResultsRequest.SerializeToString,
             scopa_dot_v1_dot_ladder__service__pb2.ListLadderResultsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPublicLadders(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.LadderService/ListPublicLadders',
+            scopa_dot_v1_dot_ladder__service__pb2.ListPublicLaddersRequest.SerializeToString,
+            scopa_dot_v1_dot_ladder__service__pb2.ListPublicLaddersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLadderMatches(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/scopa.v1.LadderService/ListLadderMatches',
+            scopa_dot_v1_dot_ladder__service__pb2.ListLadderMatchesRequest.SerializeToString,
+            scopa_dot_v1_dot_ladder__service__pb2.ListLadderMatchesResponse.FromString,
             options,
             channel_credentials,
             insecure,

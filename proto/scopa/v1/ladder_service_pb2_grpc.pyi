@@ -66,6 +66,12 @@ class LadderServiceStub:
     """Lists the played matches that count in a round robin or a gauntlet, in the order of the schedule.
     Retention deletes them with the matches, once the ladder is over.
     """
+    ListPublicLadders: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.ListPublicLaddersRequest, _ladder_service_pb2.ListPublicLaddersResponse]
+    """Lists the standing ladders that anyone has joined, and then the ladders that were created as `listed`,
+    newest first.
+    """
+    ListLadderMatches: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.ListLadderMatchesRequest, _ladder_service_pb2.ListLadderMatchesResponse]
+    """Lists the matches of any ladder, newest first: also those in play, and those that were aborted."""
 
 @_typing.type_check_only
 class LadderServiceAsyncStub(LadderServiceStub):
@@ -105,6 +111,12 @@ class LadderServiceAsyncStub(LadderServiceStub):
     """Lists the played matches that count in a round robin or a gauntlet, in the order of the schedule.
     Retention deletes them with the matches, once the ladder is over.
     """
+    ListPublicLadders: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.ListPublicLaddersRequest, _ladder_service_pb2.ListPublicLaddersResponse]  # type: ignore[assignment]
+    """Lists the standing ladders that anyone has joined, and then the ladders that were created as `listed`,
+    newest first.
+    """
+    ListLadderMatches: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.ListLadderMatchesRequest, _ladder_service_pb2.ListLadderMatchesResponse]  # type: ignore[assignment]
+    """Lists the matches of any ladder, newest first: also those in play, and those that were aborted."""
 
 class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
     """Runs ladders, which tell which player is better, and with what confidence.
@@ -189,5 +201,23 @@ class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
         """Lists the played matches that count in a round robin or a gauntlet, in the order of the schedule.
         Retention deletes them with the matches, once the ladder is over.
         """
+
+    @_abc_1.abstractmethod
+    def ListPublicLadders(
+        self,
+        request: _ladder_service_pb2.ListPublicLaddersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ladder_service_pb2.ListPublicLaddersResponse, _abc.Awaitable[_ladder_service_pb2.ListPublicLaddersResponse]]:
+        """Lists the standing ladders that anyone has joined, and then the ladders that were created as `listed`,
+        newest first.
+        """
+
+    @_abc_1.abstractmethod
+    def ListLadderMatches(
+        self,
+        request: _ladder_service_pb2.ListLadderMatchesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ladder_service_pb2.ListLadderMatchesResponse, _abc.Awaitable[_ladder_service_pb2.ListLadderMatchesResponse]]:
+        """Lists the matches of any ladder, newest first: also those in play, and those that were aborted."""
 
 def add_LadderServiceServicer_to_server(servicer: LadderServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -11,6 +11,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from scopa.v1 import cards_pb2 as _cards_pb2
 from scopa.v1 import rules_pb2 as _rules_pb2
+from scopa.v1 import score_pb2 as _score_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -43,6 +44,49 @@ MATCH_STATUS_PLAYING: MatchStatus.ValueType  # 2
 MATCH_STATUS_FINISHED: MatchStatus.ValueType  # 3
 Global___MatchStatus: _TypeAlias = MatchStatus  # noqa: Y015
 
+class _Cause:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cause.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CAUSE_UNSPECIFIED: _Cause.ValueType  # 0
+    CAUSE_CAPPOTTO: _Cause.ValueType  # 1
+    """With TERMINATION_SCORE: the winner took all ten diamonds."""
+    CAUSE_DECLINED: _Cause.ValueType  # 2
+    """With TERMINATION_CANCELLED: Outcome.seat declined, left, or went away while waiting; or the time to
+    fill the seats ran out.
+    """
+    CAUSE_LEFT: _Cause.ValueType  # 3
+    CAUSE_WENT_AWAY: _Cause.ValueType  # 4
+    CAUSE_NOT_FILLED: _Cause.ValueType  # 5
+    CAUSE_IDLE: _Cause.ValueType  # 6
+    """With TERMINATION_ABANDONED: a turn reached Match.idle_timeout_ms, several in a row reached the turn
+    limit, or the administrator deleted the player.
+    """
+    CAUSE_MISSED_TURNS: _Cause.ValueType  # 7
+    CAUSE_PLAYER_DELETED: _Cause.ValueType  # 8
+
+class Cause(_Cause, metaclass=_CauseEnumTypeWrapper): ...
+
+CAUSE_UNSPECIFIED: Cause.ValueType  # 0
+CAUSE_CAPPOTTO: Cause.ValueType  # 1
+"""With TERMINATION_SCORE: the winner took all ten diamonds."""
+CAUSE_DECLINED: Cause.ValueType  # 2
+"""With TERMINATION_CANCELLED: Outcome.seat declined, left, or went away while waiting; or the time to
+fill the seats ran out.
+"""
+CAUSE_LEFT: Cause.ValueType  # 3
+CAUSE_WENT_AWAY: Cause.ValueType  # 4
+CAUSE_NOT_FILLED: Cause.ValueType  # 5
+CAUSE_IDLE: Cause.ValueType  # 6
+"""With TERMINATION_ABANDONED: a turn reached Match.idle_timeout_ms, several in a row reached the turn
+limit, or the administrator deleted the player.
+"""
+CAUSE_MISSED_TURNS: Cause.ValueType  # 7
+CAUSE_PLAYER_DELETED: Cause.ValueType  # 8
+Global___Cause: _TypeAlias = Cause  # noqa: Y015
+
 class _Termination:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -60,13 +104,13 @@ class _TerminationEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Terminati
     TERMINATION_ILLEGAL_MOVE: _Termination.ValueType  # 4
     """A forfeit: see Match.illegal_move_forfeits."""
     TERMINATION_ABANDONED: _Termination.ValueType  # 5
-    """A forfeit: a turn went unanswered for Limits.idle_timeout_ms, or several in a row reached
+    """A forfeit: a turn went unanswered for Match.idle_timeout_ms, or several in a row reached
     TimeControl.turn_limit_ms.
     """
     TERMINATION_ABORTED: _Termination.ValueType  # 6
     """The administrator stopped it, or its ladder did, which may play it again. Nobody wins."""
     TERMINATION_CANCELLED: _Termination.ValueType  # 7
-    """It never started: a player declined or left, or it waited for Limits.wait_timeout_ms. Nobody wins."""
+    """It never started: a player declined or left, or it waited too long for its players. Nobody wins."""
     TERMINATION_CRASH: _Termination.ValueType  # 8
     """A forfeit in a ladder: the bot's process ended, or it stayed away for too long."""
 
@@ -86,13 +130,13 @@ TERMINATION_TIME: Termination.ValueType  # 3
 TERMINATION_ILLEGAL_MOVE: Termination.ValueType  # 4
 """A forfeit: see Match.illegal_move_forfeits."""
 TERMINATION_ABANDONED: Termination.ValueType  # 5
-"""A forfeit: a turn went unanswered for Limits.idle_timeout_ms, or several in a row reached
+"""A forfeit: a turn went unanswered for Match.idle_timeout_ms, or several in a row reached
 TimeControl.turn_limit_ms.
 """
 TERMINATION_ABORTED: Termination.ValueType  # 6
 """The administrator stopped it, or its ladder did, which may play it again. Nobody wins."""
 TERMINATION_CANCELLED: Termination.ValueType  # 7
-"""It never started: a player declined or left, or it waited for Limits.wait_timeout_ms. Nobody wins."""
+"""It never started: a player declined or left, or it waited too long for its players. Nobody wins."""
 TERMINATION_CRASH: Termination.ValueType  # 8
 """A forfeit in a ladder: the bot's process ended, or it stayed away for too long."""
 Global___Termination: _TypeAlias = Termination  # noqa: Y015
@@ -137,6 +181,12 @@ class Match(_message.Message):
     LADDER_ID_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     END_TIME_FIELD_NUMBER: _builtins.int
+    WAIT_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
+    IDLE_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
+    UNLISTED_FIELD_NUMBER: _builtins.int
+    REMATCH_OF_FIELD_NUMBER: _builtins.int
+    FROM_QUEUE_FIELD_NUMBER: _builtins.int
+    CATEGORIES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Opaque."""
     status: Global___MatchStatus.ValueType
@@ -152,6 +202,23 @@ class Match(_message.Message):
     """An illegal move is not only refused: it also forfeits the match. True in ladders."""
     ladder_id: _builtins.str
     """The ladder that it counts for. Empty if none."""
+    wait_timeout_ms: _builtins.int
+    """Set for a lasting invitation: how long it waits for its players, from create_time.
+
+    Its players keep their seats while they are away, and it starts only when all are there. So the join that
+    would start it first invites again the creator, and whoever joined more than a minute ago. They get
+    PlayerInvited, and confirm with JoinMatch. A confirmation, too, holds for a minute.
+    """
+    idle_timeout_ms: _builtins.int
+    """How long one turn may take, with or without a clock."""
+    unlisted: _builtins.bool
+    """Only its players and the administrator can list it. Unless it is private too, whoever is told its id can
+    fetch, watch and replay it.
+    """
+    rematch_of: _builtins.str
+    """The match that this is the rematch of. Empty if none."""
+    from_queue: _builtins.bool
+    """FindMatch created it."""
     @_builtins.property
     def rules(self) -> _rules_pb2.Rules: ...
     @_builtins.property
@@ -176,6 +243,10 @@ class Match(_message.Message):
     def end_time(self) -> _timestamp_pb2.Timestamp:
         """Set when, and only when, the match is over."""
 
+    @_builtins.property
+    def categories(self) -> _containers.RepeatedScalarFieldContainer[_score_pb2.Category.ValueType]:
+        """The lines of its score sheet, in order."""
+
     def __init__(
         self,
         *,
@@ -193,10 +264,16 @@ class Match(_message.Message):
         ladder_id: _builtins.str = ...,
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         end_time: _timestamp_pb2.Timestamp | None = ...,
+        wait_timeout_ms: _builtins.int = ...,
+        idle_timeout_ms: _builtins.int = ...,
+        unlisted: _builtins.bool = ...,
+        rematch_of: _builtins.str = ...,
+        from_queue: _builtins.bool = ...,
+        categories: _abc.Iterable[_score_pb2.Category.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "outcome", b"outcome", "rules", b"rules", "time_control", b"time_control"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "id", b"id", "illegal_move_forfeits", b"illegal_move_forfeits", "labels", b"labels", "ladder_id", b"ladder_id", "outcome", b"outcome", "private", b"private", "rules", b"rules", "seats", b"seats", "seed_chosen", b"seed_chosen", "seed_hash", b"seed_hash", "status", b"status", "time_control", b"time_control"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["categories", b"categories", "create_time", b"create_time", "end_time", b"end_time", "from_queue", b"from_queue", "id", b"id", "idle_timeout_ms", b"idle_timeout_ms", "illegal_move_forfeits", b"illegal_move_forfeits", "labels", b"labels", "ladder_id", b"ladder_id", "outcome", b"outcome", "private", b"private", "rematch_of", b"rematch_of", "rules", b"rules", "seats", b"seats", "seed_chosen", b"seed_chosen", "seed_hash", b"seed_hash", "status", b"status", "time_control", b"time_control", "unlisted", b"unlisted", "wait_timeout_ms", b"wait_timeout_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -248,6 +325,7 @@ class Outcome(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
     TOTALS_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
     termination: Global___Termination.ValueType
     winner: _builtins.int
     """The winning side. Unset when nobody won."""
@@ -255,6 +333,10 @@ class Outcome(_message.Message):
     """The seat that resigned, forfeited or cancelled. Unset when none did."""
     detail: _builtins.str
     """Why, for people. It can be a player's own words: one line of printable text."""
+    cause: Global___Cause.ValueType
+    """Says more than `termination`, so that a client can word the ending without `detail`.
+    Unspecified where there is no more to say.
+    """
     @_builtins.property
     def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """By side: the points from finished deals. Empty if the match never started."""
@@ -267,10 +349,11 @@ class Outcome(_message.Message):
         seat: _builtins.int | None = ...,
         detail: _builtins.str = ...,
         totals: _abc.Iterable[_builtins.int] | None = ...,
+        cause: Global___Cause.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_winner", b"_winner", "seat", b"seat", "winner", b"winner"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_winner", b"_winner", "detail", b"detail", "seat", b"seat", "termination", b"termination", "totals", b"totals", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_winner", b"_winner", "cause", b"cause", "detail", b"detail", "seat", b"seat", "termination", b"termination", "totals", b"totals", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from scopa.v1 import cards_pb2 as scopa_dot_v1_dot_cards__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14scopa/v1/score.proto\x12\x08scopa.v1\x1a\x14scopa/v1/cards.proto\"q\n\tDealScore\x12+\n\ncategories\x18\x01 \x03(\x0b\x32\x17.scopa.v1.CategoryScore\x12\'\n\x0eprimiera_cards\x18\x02 \x03(\x0b\x32\x0f.scopa.v1.Cards\x12\x0e\n\x06points\x18\x03 \x03(\r\"U\n\rCategoryScore\x12$\n\x08\x63\x61tegory\x18\x01 \x01(\x0e\x32\x12.scopa.v1.Category\x12\x0e\n\x06\x63ounts\x18\x02 \x03(\r\x12\x0e\n\x06points\x18\x03 \x03(\r*\xd2\x02\n\x08\x43\x61tegory\x12\x18\n\x14\x43\x41TEGORY_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x43\x41TEGORY_CARDS\x10\x01\x12\x15\n\x11\x43\x41TEGORY_DIAMONDS\x10\x02\x12\x17\n\x13\x43\x41TEGORY_SETTEBELLO\x10\x03\x12\x15\n\x11\x43\x41TEGORY_PRIMIERA\x10\x04\x12\x13\n\x0f\x43\x41TEGORY_SWEEPS\x10\x05\x12\x15\n\x11\x43\x41TEGORY_RE_BELLO\x10\x06\x12\x13\n\x0f\x43\x41TEGORY_NAPOLA\x10\x07\x12\x13\n\x0f\x43\x41TEGORY_SEVENS\x10\x08\x12\x14\n\x10\x43\x41TEGORY_BARMILA\x10\t\x12\x1f\n\x1b\x43\x41TEGORY_PRIMIERA_BY_SEVENS\x10\n\x12\x19\n\x15\x43\x41TEGORY_DECLARATIONS\x10\x0b\x12\x13\n\x0f\x43\x41TEGORY_GRANDE\x10\x0c\x12\x14\n\x10\x43\x41TEGORY_PICCOLA\x10\rB5\n\x08scopa.v1B\nScoreProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14scopa/v1/score.proto\x12\x08scopa.v1\x1a\x14scopa/v1/cards.proto\"\xa4\x01\n\tDealScore\x12+\n\ncategories\x18\x01 \x03(\x0b\x32\x17.scopa.v1.CategoryScore\x12\'\n\x0eprimiera_cards\x18\x02 \x03(\x0b\x32\x0f.scopa.v1.Cards\x12\x0e\n\x06points\x18\x03 \x03(\r\x12\x31\n\x0fprimiera_values\x18\x04 \x03(\x0b\x32\x18.scopa.v1.PrimieraValues\" \n\x0ePrimieraValues\x12\x0e\n\x06values\x18\x01 \x03(\r\"U\n\rCategoryScore\x12$\n\x08\x63\x61tegory\x18\x01 \x01(\x0e\x32\x12.scopa.v1.Category\x12\x0e\n\x06\x63ounts\x18\x02 \x03(\r\x12\x0e\n\x06points\x18\x03 \x03(\r*\xd2\x02\n\x08\x43\x61tegory\x12\x18\n\x14\x43\x41TEGORY_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x43\x41TEGORY_CARDS\x10\x01\x12\x15\n\x11\x43\x41TEGORY_DIAMONDS\x10\x02\x12\x17\n\x13\x43\x41TEGORY_SETTEBELLO\x10\x03\x12\x15\n\x11\x43\x41TEGORY_PRIMIERA\x10\x04\x12\x13\n\x0f\x43\x41TEGORY_SWEEPS\x10\x05\x12\x15\n\x11\x43\x41TEGORY_RE_BELLO\x10\x06\x12\x13\n\x0f\x43\x41TEGORY_NAPOLA\x10\x07\x12\x13\n\x0f\x43\x41TEGORY_SEVENS\x10\x08\x12\x14\n\x10\x43\x41TEGORY_BARMILA\x10\t\x12\x1f\n\x1b\x43\x41TEGORY_PRIMIERA_BY_SEVENS\x10\n\x12\x19\n\x15\x43\x41TEGORY_DECLARATIONS\x10\x0b\x12\x13\n\x0f\x43\x41TEGORY_GRANDE\x10\x0c\x12\x14\n\x10\x43\x41TEGORY_PICCOLA\x10\rB5\n\x08scopa.v1B\nScoreProtoP\x01Z\x10scopa/v1;scopav1\xaa\x02\x08Scopa.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,10 +33,12 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'scopa.v1.score_pb2', _globa
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\010scopa.v1B\nScoreProtoP\001Z\020scopa/v1;scopav1\252\002\010Scopa.V1'
-  _globals['_CATEGORY']._serialized_start=259
-  _globals['_CATEGORY']._serialized_end=597
-  _globals['_DEALSCORE']._serialized_start=56
-  _globals['_DEALSCORE']._serialized_end=169
-  _globals['_CATEGORYSCORE']._serialized_start=171
-  _globals['_CATEGORYSCORE']._serialized_end=256
+  _globals['_CATEGORY']._serialized_start=345
+  _globals['_CATEGORY']._serialized_end=683
+  _globals['_DEALSCORE']._serialized_start=57
+  _globals['_DEALSCORE']._serialized_end=221
+  _globals['_PRIMIERAVALUES']._serialized_start=223
+  _globals['_PRIMIERAVALUES']._serialized_end=255
+  _globals['_CATEGORYSCORE']._serialized_start=257
+  _globals['_CATEGORYSCORE']._serialized_end=342
 # @@protoc_insertion_point(module_scope)

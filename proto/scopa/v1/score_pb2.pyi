@@ -98,6 +98,7 @@ class DealScore(_message.Message):
     CATEGORIES_FIELD_NUMBER: _builtins.int
     PRIMIERA_CARDS_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
+    PRIMIERA_VALUES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def categories(self) -> _containers.RepeatedCompositeFieldContainer[Global___CategoryScore]:
         """The categories that the rules count."""
@@ -112,20 +113,47 @@ class DealScore(_message.Message):
     def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """By side: the points of all categories."""
 
+    @_builtins.property
+    def primiera_values(self) -> _containers.RepeatedCompositeFieldContainer[Global___PrimieraValues]:
+        """By side: what each of its primiera_cards is worth. Empty unless CATEGORY_PRIMIERA is scored."""
+
     def __init__(
         self,
         *,
         categories: _abc.Iterable[Global___CategoryScore] | None = ...,
         primiera_cards: _abc.Iterable[_cards_pb2.Cards] | None = ...,
         points: _abc.Iterable[_builtins.int] | None = ...,
+        primiera_values: _abc.Iterable[Global___PrimieraValues] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["categories", b"categories", "points", b"points", "primiera_cards", b"primiera_cards"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["categories", b"categories", "points", b"points", "primiera_cards", b"primiera_cards", "primiera_values", b"primiera_values"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DealScore: _TypeAlias = DealScore  # noqa: Y015
+
+@_typing.final
+class PrimieraValues(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VALUES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def values(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In the order of the cards."""
+
+    def __init__(
+        self,
+        *,
+        values: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PrimieraValues: _TypeAlias = PrimieraValues  # noqa: Y015
 
 @_typing.final
 class CategoryScore(_message.Message):

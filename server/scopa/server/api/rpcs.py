@@ -11,6 +11,7 @@ from google.protobuf.message import Message
 from scopa.server.api import admin, game, ladders, matchmaking, play, players, results, watch
 from scopa.server.api.call import Call
 from scopa.server.api.channel import Channel
+from scopa.server.errors import Reason, Refusal
 from scopa.v1 import admin_service_pb2 as admin_pb
 from scopa.v1 import game_service_pb2 as game_pb
 from scopa.v1 import ladder_service_pb2 as ladder_pb
@@ -66,14 +67,22 @@ class TwoWayStream(_Rpc[_Request, _Response]):
 
 Rpc = Unary[Any, Any] | ServerStream[Any, Any] | TwoWayStream[Any, Any]
 
+
+async def _not_served(call: Call, request: Any) -> Any:
+    raise Refusal(Reason.NOT_ALLOWED, "this server does not serve this call")
+
+
 # A tuple without an annotation: with one, mypy would not check each handler against its messages.
 RPCS = (
     Unary(game_pb.GetServerInfoRequest, game_pb.GetServerInfoResponse, game.get_server_info, Token.IGNORED),
     Unary(game_pb.RegisterRequest, game_pb.RegisterResponse, game.register, Token.IGNORED),
     Unary(game_pb.GetCallerRequest, game_pb.GetCallerResponse, game.get_caller),
+    Unary(game_pb.ChangeDisplayNameRequest, game_pb.ChangeDisplayNameResponse, _not_served),
     Unary(game_pb.CreateMatchRequest, game_pb.CreateMatchResponse, game.create_match),
     Unary(game_pb.FindMatchRequest, game_pb.FindMatchResponse, game.find_match),
     Unary(game_pb.JoinMatchRequest, game_pb.JoinMatchResponse, game.join_match),
+    Unary(game_pb.InviteToSeatRequest, game_pb.InviteToSeatResponse, _not_served),
+    Unary(game_pb.RematchRequest, game_pb.RematchResponse, _not_served),
     Unary(game_pb.LeaveMatchRequest, game_pb.LeaveMatchResponse, game.leave_match),
     Unary(game_pb.ListMatchesRequest, game_pb.ListMatchesResponse, game.list_matches),
     Unary(game_pb.GetMatchRequest, game_pb.GetMatchResponse, game.get_match),
@@ -83,6 +92,7 @@ RPCS = (
     TwoWayStream(game_pb.PlayRequest, game_pb.PlayResponse, play.play),
     ServerStream(game_pb.WatchMyMatchesRequest, game_pb.WatchMyMatchesResponse, play.watch_my_matches),
     Unary(game_pb.ExportRecordRequest, game_pb.ExportRecordResponse, game.export_record),
+    Unary(game_pb.GetReplayRequest, game_pb.GetReplayResponse, _not_served),
     Unary(ladder_pb.CreateLadderRequest, ladder_pb.CreateLadderResponse, ladders.create_ladder, at_once=1),
     Unary(ladder_pb.JoinLadderRequest, ladder_pb.JoinLadderResponse, ladders.join_ladder, at_once=1),
     Unary(ladder_pb.LeaveLadderRequest, ladder_pb.LeaveLadderResponse, ladders.leave_ladder, at_once=1),
@@ -91,6 +101,8 @@ RPCS = (
     Unary(ladder_pb.GetLadderRequest, ladder_pb.GetLadderResponse, ladders.get_ladder),
     Unary(ladder_pb.GetLeaderboardRequest, ladder_pb.GetLeaderboardResponse, ladders.get_leaderboard),
     Unary(ladder_pb.ListLadderResultsRequest, ladder_pb.ListLadderResultsResponse, ladders.list_results),
+    Unary(ladder_pb.ListPublicLaddersRequest, ladder_pb.ListPublicLaddersResponse, _not_served),
+    Unary(ladder_pb.ListLadderMatchesRequest, ladder_pb.ListLadderMatchesResponse, _not_served),
     Unary(admin_pb.CreatePlayerRequest, admin_pb.CreatePlayerResponse, admin.create_player, Token.ADMIN),
     Unary(admin_pb.CreateTokenRequest, admin_pb.CreateTokenResponse, admin.create_token, Token.ADMIN),
     Unary(admin_pb.RevokeTokensRequest, admin_pb.RevokeTokensResponse, admin.revoke_tokens, Token.ADMIN),
@@ -104,6 +116,8 @@ RPCS = (
     Unary(admin_pb.DeletePlayerRequest, admin_pb.DeletePlayerResponse, players.delete_player, Token.ADMIN),
     Unary(admin_pb.AbortMatchRequest, admin_pb.AbortMatchResponse, admin.abort_match, Token.ADMIN),
     Unary(admin_pb.ListLaddersRequest, admin_pb.ListLaddersResponse, admin.list_ladders, Token.ADMIN),
+    Unary(admin_pb.RemoveEntrantRequest, admin_pb.RemoveEntrantResponse, _not_served, Token.ADMIN),
+    Unary(admin_pb.ResetLadderRequest, admin_pb.ResetLadderResponse, _not_served, Token.ADMIN),
     Unary(admin_pb.StartMatchRequest, admin_pb.StartMatchResponse, matchmaking.start_match, Token.ADMIN),
     Unary(admin_pb.ListResultsRequest, admin_pb.ListResultsResponse, results.list_results, Token.RESULTS),
     ServerStream(
