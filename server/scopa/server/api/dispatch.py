@@ -48,21 +48,30 @@ class Dispatcher:
                 metrics.OPEN_STREAMS.labels(rpc.name)
                 metrics.TRANSPORT_STREAMS.labels("grpc", rpc.name)
 
-    async def dispatch(self, rpc: Rpc, origin: Origin, request: bytes, channel: Channel) -> bytes | None:
+    async def dispatch(
+        self, rpc: Rpc, origin: Origin, request: bytes | None, channel: Channel
+    ) -> bytes | None:
         """Run one call, and return a unary call's response. Raises CallFailed or ClientGone.
 
-        A two-way stream reads its requests from `channel`, and has an empty `request`.
+        A two-way stream reads its requests from `channel`, and has an empty `request`. For any other call,
+        None means that its request is still to be read from `channel`.
         """
         if tracing.tracer:
             with tracing.tracer.call(rpc.service, rpc.name, origin.transport, origin.headers):
                 return await self._dispatch(rpc, origin, request, channel)
         return await self._dispatch(rpc, origin, request, channel)
 
-    async def _dispatch(self, rpc: Rpc, origin: Origin, request: bytes, channel: Channel) -> bytes | None:
+    async def _dispatch(
+        self, rpc: Rpc, origin: Origin, request: bytes | None, channel: Channel
+    ) -> bytes | None:
         code, reason, player, received = Code.CANCELLED, None, None, time.monotonic()
         try:
-            with self._held_by_address(origin, request):
+            with self._held_by_address(origin, request or b""):
                 caller = await self._admit(rpc, origin)
+            if request is None:
+                admitting = time.monotonic() - received
+                request = await self._queue.read_request(caller.key, channel)
+                received = time.monotonic() - admitting  # or a player could open a call, and then think
             call = Call(caller, received, self._usages.of(caller.key), self._core, self._streams, self._rates)
             if player := caller.player:
                 self._core.presence.called(player)

@@ -14,7 +14,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from scopa.server.api.authentication import Origin
 from scopa.server.api.channel import ClientGone
 from scopa.server.api.dispatch import CallFailed, Dispatcher
-from scopa.server.api.rpcs import RPCS, Rpc, ServerStream, TwoWayStream, Unary
+from scopa.server.api.rpcs import RPCS, Rpc, TwoWayStream, Unary
 from scopa.server.errors import StartupError
 from scopa.server.logs import log
 from scopa.server.settings import Settings
@@ -26,6 +26,9 @@ LIVENESS = "liveness"  # a health service that ignores the database, since a res
 _Context = grpc.aio.ServicerContext[Any, Any]
 _STATUS_CODES = {code.value[0]: code for code in grpc.StatusCode}
 _SERVICES = sorted({rpc.service for rpc in RPCS})
+# gRPC hands over new calls in order of arrival, from one queue and a further one for each registered method.
+# So a move does not wait behind a flood of other calls. Each further queue makes every call a little slower.
+_OWN_QUEUE = {"MakeMove"}
 
 
 class GrpcTransport:
@@ -51,7 +54,7 @@ class GrpcTransport:
         handlers: dict[str, dict[str, Any]] = defaultdict(dict)
         for rpc in RPCS:
             handlers[rpc.service][rpc.name] = _handler(rpc, dispatcher)
-        self._handlers = [grpc.method_handlers_generic_handler(*service) for service in handlers.items()]
+        self._handlers = handlers
         await self._health.set(LIVENESS, health_pb2.HealthCheckResponse.SERVING)
         await self._report_ready(True)
         if self._health_server:
@@ -96,7 +99,10 @@ class GrpcTransport:
         self._server = server
 
     async def _open_port(self) -> None:
-        self._server.add_generic_rpc_handlers(self._handlers)
+        for service, handlers in self._handlers.items():
+            self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, handlers)])
+            urgent = {name: handlers[name] for name in handlers.keys() & _OWN_QUEUE}
+            self._server.add_registered_method_handlers(service, urgent)
         add_reflection(self._server, [*_SERVICES, health.SERVICE_NAME])
         await self._server.start()
         self._port_is_open = True
@@ -156,13 +162,14 @@ class _Channel:
 
 
 def _handler(rpc: Rpc, dispatcher: Dispatcher) -> "grpc.RpcMethodHandler[Any, Any]":
-    async def handle(request: Any, context: _Context) -> bytes | None:
+    """Every request is taken as a stream, or gRPC would read it into memory before any limit could apply."""
+    request = b"" if isinstance(rpc, TwoWayStream) else None
+
+    async def handle(_: object, context: _Context) -> bytes | None:
         headers: dict[str, Any] = dict(context.invocation_metadata() or ())
         origin = Origin(headers, lambda: _address(context.peer()))
         try:
-            return await dispatcher.dispatch(
-                rpc, origin, b"" if isinstance(rpc, TwoWayStream) else request, _Channel(context)
-            )
+            return await dispatcher.dispatch(rpc, origin, request, _Channel(context))
         except ClientGone:
             raise asyncio.CancelledError from None  # how gRPC itself ends the handler of a cancelled call
         except CallFailed as failure:
@@ -170,9 +177,7 @@ def _handler(rpc: Rpc, dispatcher: Dispatcher) -> "grpc.RpcMethodHandler[Any, An
         return await context.abort(*status)
 
     if isinstance(rpc, Unary):
-        return grpc.unary_unary_rpc_method_handler(handle)
-    if isinstance(rpc, ServerStream):
-        return grpc.unary_stream_rpc_method_handler(handle)
+        return grpc.stream_unary_rpc_method_handler(handle)
     return grpc.stream_stream_rpc_method_handler(handle)
 
 
