@@ -6,8 +6,9 @@ PROTOS := $(wildcard proto/scopa/v1/*.proto)
 PROTO_OUT ?= proto
 PROTOC := PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto
 PEERS := tests/benchmarks/peers
+WEB := clients/web
 
-.PHONY: play serve install dev test test-upgrade test-slow lint proto baseline examples faults bench bench-all
+.PHONY: play serve install dev test test-upgrade test-slow lint lint-web proto web baseline examples faults bench bench-all
 
 play: install
 	@$(BIN)/scopa play $(ARGS)
@@ -28,10 +29,10 @@ test-upgrade: dev
 	$(BIN)/pytest -n 2 --dist loadfile tests/upgrade $(ARGS)
 
 # Long checks with real programs.
-test-slow: dev tests/browser/node_modules
+test-slow: dev tests/browser/node_modules $(WEB)/node_modules
 	$(BIN)/pytest -n 2 --dist loadgroup -m slow $(ARGS)
 
-lint: dev
+lint: dev lint-web
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -42,6 +43,14 @@ lint: dev
 	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(MAKE) -s proto PROTO_OUT="$$fresh" && \
 		diff -r -x '*.proto' -x __pycache__ -x __init__.py -x py.typed "$$fresh/scopa/v1" proto/scopa/v1 || \
 		{ echo "The generated code is stale: run make proto"; exit 1; }
+
+lint-web: $(WEB)/node_modules
+	cd $(WEB) && npm run --silent check
+	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && cd $(WEB) && node build.js "$$fresh/static" && \
+		diff -rq "$$fresh/static" scopa/web/static || { echo "The web client's built files are stale: run make web"; exit 1; }
+
+web: $(WEB)/node_modules
+	cd $(WEB) && npm run --silent build
 
 proto: dev
 	$(PROTOC) --python_out=$(PROTO_OUT) --mypy_out=quiet:$(PROTO_OUT) $(PROTOS)
@@ -68,8 +77,8 @@ bench-all: dev $(PEERS)/node_modules
 $(PEERS)/node_modules: $(PEERS)/package.json
 	cd $(PEERS) && npm install --no-audit --no-fund && touch node_modules
 
-tests/browser/node_modules: tests/browser/package-lock.json
-	cd tests/browser && npm ci --no-audit --no-fund && touch node_modules
+%/node_modules: %/package-lock.json
+	cd $* && npm ci --no-audit --no-fund && touch node_modules
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Scopa needs Python 3.11 or later: try make PYTHON=python3.12")'
