@@ -26,7 +26,7 @@ class StrategyError(ValueError):
 
 def strategy_name(spec: str) -> str:
     """The built-in name, or that of the class. It checks what it can without running any code."""
-    if path_and_name := _split(spec):
+    if path_and_name := split_spec(spec):
         return path_and_name[1]
     name = spec.strip().lower()
     name = LEVELS.get(name, name)
@@ -40,7 +40,7 @@ def strategy_name(spec: str) -> str:
 
 def check_class_is_named(spec: str) -> None:
     """Catch a mistyped class without running its file, for a caller that runs it in another process."""
-    if not (path_and_name := _split(spec)):
+    if not (path_and_name := split_spec(spec)):
         return
     path, name = path_and_name
     try:
@@ -59,7 +59,7 @@ def load_strategy(spec: str, seed: int | None = None) -> Callable[[], Strategy]:
     """A function that creates the strategy. A class is given `seed=` only if it takes that argument."""
     name = strategy_name(spec)
     kind: Callable[..., Strategy]
-    if path_and_name := _split(spec):
+    if path_and_name := split_spec(spec):
         kind = _load_class(*path_and_name)
     elif name in ("hard", "expert"):
         _expert().warm_up()
@@ -93,13 +93,14 @@ def _expert() -> Any:
         raise StrategyError(str(error)) from None
 
 
-def _split(spec: str) -> tuple[Path, str] | None:
+def split_spec(spec: str, cwd: Path = Path()) -> tuple[Path, str] | None:
+    """The file and the class of `file.py:Class`, or None for a plain name."""
     file, _, name = (part.strip() for part in spec.rpartition(":"))
     if name.lower().endswith(".py") or (file and not name.isidentifier()):
         raise StrategyError(f"name the class too: write file.py:Class, not {spec!r}")
     if not file:
         return None
-    path = Path(file).expanduser()
+    path = cwd / Path(file).expanduser()
     if path.suffix != ".py" or not path.is_file():
         raise StrategyError(f"there is no Python file {file!r}")
     return path, unicodedata.normalize("NFKC", name)  # as Python does with the names in a file

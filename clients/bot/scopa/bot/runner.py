@@ -2,22 +2,18 @@
 
 import asyncio
 import functools
-import reprlib
 import threading
-import traceback
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 import structlog
 
 from scopa.bot.admission import Admission, MatchLimits
-from scopa.bot.loading import describe
+from scopa.bot.choosing import Chooser, StrategyFailure, objection
 from scopa.bot.strategy import Strategy
-from scopa.bot.support import UnsupportedRulesError, require_support
+from scopa.bot.support import require_support
 from scopa.bot.worker_threads import WorkerThreads
 from scopa.client import Client, MatchLost, Play, ScopaError, Snapshot, Update
-from scopa.engine import IllegalMoveError, MatchEnded, MatchStarted, Move, Rules, TurnStarted, View
-from scopa.engine.text import one_line
+from scopa.engine import MatchEnded, MatchStarted, Move, Rules, TurnStarted, View
 
 # The clock, an opponent's resignation or another process of the same player acted first.
 _HARMLESS_REFUSALS = ("TURN_ALREADY_PLAYED", "MATCH_OVER")
@@ -62,17 +58,12 @@ async def run_bot(
 class _BotMatch:
     """The bot's part in one match."""
 
-    def __init__(self, match_id: str) -> None:
+    def __init__(self, match_id: str, new_strategy: Callable[[], Strategy]) -> None:
         self.match_id = match_id
         self.view: View | None = None  # the turn to answer
-        self.strategies: dict[int | None, Strategy] = {}  # by seat
+        self.chooser = Chooser(new_strategy)
         # Another process of this player may answer a turn, so the next can come during `choose`.
         self.choosing = threading.Lock()
-
-
-class _Fault(NamedTuple):
-    summary: str
-    trace: str = ""
 
 
 class _Bot:
@@ -91,7 +82,7 @@ class _Bot:
             player,
             queues,
             limits,
-            functools.partial(_objection, new_strategy),
+            functools.partial(objection, new_strategy),
             self._log_refusal,
         )
         self._session, self._new_strategy = session, new_strategy
@@ -136,28 +127,21 @@ class _Bot:
                 )
 
     def _take_turn(self, match_id: str, view: View) -> None:
-        state = self._matches.get(match_id) or self._matches.setdefault(match_id, _BotMatch(match_id))
+        if not (state := self._matches.get(match_id)):
+            state = self._matches[match_id] = _BotMatch(match_id, self._new_strategy)
         self.admission.set_turn(match_id, ours=True)
         state.view = view
         self._workers.submit((state, view))
 
-    def _choose(self, turn: tuple[_BotMatch, View]) -> Move | _Fault | None:
+    def _choose(self, turn: tuple[_BotMatch, View]) -> Move | StrategyFailure | None:
         """Runs on a worker thread. Gives None for a turn that has passed."""
         state, view = turn
         with state.choosing:
             if state.view is not view:
                 return None
-            try:
-                if view.seat not in state.strategies:
-                    strategy = self._new_strategy()
-                    if objection := _objection(strategy, view.rules):  # a ladder seats a bot without asking
-                        return _Fault(objection)
-                    state.strategies[view.seat] = strategy
-                return _checked(view, state.strategies[view.seat].choose(view))
-            except BaseException as error:  # even sys.exit() loses only this match
-                return _Fault(f"the strategy raised {describe(error)}", traceback.format_exc())
+            return state.chooser.choose(view)
 
-    def _send(self, turn: tuple[_BotMatch, View], choice: Move | _Fault | None) -> None:
+    def _send(self, turn: tuple[_BotMatch, View], choice: Move | StrategyFailure | None) -> None:
         state, view = turn
         if choice is None or state.view is not view:
             return
@@ -166,12 +150,10 @@ class _Bot:
             reply = self._session.make_move(state.match_id, view.turn, choice)
         else:
             self._log_fault(state.match_id, view, choice)
-            reply = self._session.resign(
-                state.match_id, one_line(f"{choice.summary}; {view}"), seat=view.seat
-            )
+            reply = self._session.resign(state.match_id, choice.resignation(view), seat=view.seat)
         reply.add_done_callback(functools.partial(self._on_reply, state.match_id))
 
-    def _log_fault(self, match_id: str, view: View, fault: _Fault) -> None:
+    def _log_fault(self, match_id: str, view: View, fault: StrategyFailure) -> None:
         self._log.error(
             "strategy failed",
             match=match_id,
@@ -189,23 +171,3 @@ class _Bot:
     def _log_refusal(self, match_id: str, error: ScopaError) -> None:
         if error.reason not in _HARMLESS_REFUSALS:
             self._log.warning("refused", match=match_id, reason=error.reason, cause=error.message)
-
-
-def _objection(strategy: object, rules: Rules) -> str | None:
-    """Why a strategy, or its class, cannot play `rules`."""
-    try:
-        require_support(strategy, rules)
-    except UnsupportedRulesError as error:
-        return str(error)
-    except Exception as error:
-        return f"the strategy's supports_rules raised {describe(error)}"
-    return None
-
-
-def _checked(view: View, choice: object) -> Move | _Fault:
-    if not isinstance(choice, Move):
-        return _Fault(f"the strategy returned {reprlib.repr(choice)}, not one of view.legal_moves")
-    try:
-        return view.check(choice)
-    except IllegalMoveError as error:
-        return _Fault(f"the strategy chose the illegal move {choice} ({error})")

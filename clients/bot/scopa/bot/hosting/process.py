@@ -3,17 +3,13 @@
 import asyncio
 import contextlib
 import os
-import re
-import signal
-import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from scopa.bot.hosting import process_tree
-from scopa.engine.text import printable
+from scopa.bot import process_tree
+from scopa.bot.exits import describe_crash
 
-_ERROR_LINE = re.compile(r"error|exception|panic|^scopa: ", re.IGNORECASE)
 _STDERR_TAIL = 4096  # bytes kept to explain a crash
 
 
@@ -38,7 +34,7 @@ class BotProcess:
         log: Path | None = None,
         ends_with_parent: bool = False,
     ) -> None:
-        wrapper = () if ends_with_parent else (sys.executable, "-I", "-S", process_tree.__file__)
+        wrapper = () if ends_with_parent else process_tree.wrapper()
         self._command, self._wrapped = (*wrapper, *command), bool(wrapper)
         self._environment, self._folder, self._log = environment, folder, log or Path(os.devnull)
         self._exit: asyncio.Task[str] | None = None
@@ -84,15 +80,4 @@ class BotProcess:
             # A log that cannot be written, as on a full disk, must not count as the bot's crash.
             with contextlib.suppress(OSError), self._log.open("ab") as log:
                 log.write(output)
-        return _describe_exit(await process.wait(), tail.decode(errors="replace"))
-
-
-def _describe_exit(code: int, errors: str) -> str:
-    how = f"exited with code {code}"
-    with contextlib.suppress(ValueError):
-        how = f"was killed by {signal.Signals(code - 128 if code > 0 else -code).name}"
-    uncoloured = re.sub(r"\x1b\[[0-9;]*m", "", errors)
-    lines = [line.strip() for line in uncoloured.splitlines() if line.strip()]
-    lines = [line for line in lines if _ERROR_LINE.search(line)] or lines
-    last = printable(lines[-1][:300]) if lines else ""
-    return f"its process {how}" + (f": {last.removeprefix('scopa: ')}" if last else "")
+        return describe_crash(await process.wait(), tail.decode(errors="replace"))

@@ -1,6 +1,6 @@
-"""Runs a bot's command, and ends it with all its descendants when it exits or our standard input closes.
+"""Runs a bot's command, and ends it with all its descendants when it exits or the parent's pipe closes.
 
-The parent holds that input open, so nothing is left running even after the parent gets `kill -9`. A bot
+The parent holds that pipe open, so nothing is left running even after the parent gets `kill -9`. A bot
 cannot be trusted to clean up for itself: it may be hung, or written by someone else. This file is run as a
 script, and imports nothing of Scopa.
 """
@@ -18,16 +18,21 @@ _PR_SET_CHILD_SUBREAPER = 36
 _GRACE = 0.5  # seconds between SIGTERM and SIGKILL
 
 
-def main(command: list[str]) -> int:
+def wrapper(parent_pipe: int = 0) -> tuple[str, ...]:
+    """What to put before a command. The command inherits standard input, unless that is `parent_pipe`."""
+    return sys.executable, "-I", "-S", __file__, str(parent_pipe)
+
+
+def main(parent_pipe: int, command: list[str]) -> int:
     if sys.platform == "linux":  # adopt orphans, to find descendants that have left the process group
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     over = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, lambda *_: over.set())
-    bot = subprocess.Popen(command, stdin=subprocess.DEVNULL, process_group=0)
+    bot = subprocess.Popen(command, stdin=None if parent_pipe else subprocess.DEVNULL, process_group=0)
 
     def wait_for_parent() -> None:
-        os.read(0, 1)
+        os.read(parent_pipe, 1)
         over.set()
 
     def wait_for_bot() -> None:
@@ -61,4 +66,4 @@ def _children() -> list[int]:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main(int(sys.argv[1]), sys.argv[2:]))
