@@ -17,6 +17,7 @@ from scopa.server.settings import Settings
 from scopa.server.store import QueryError, StoreError, open_database
 from scopa.server.transport import ports
 from scopa.server.transport.grpc import GrpcTransport
+from scopa.server.transport.readiness import Readiness
 
 if TYPE_CHECKING:
     from scopa.server.transport.http.port import HttpTransport
@@ -54,14 +55,11 @@ async def serve(
             cause = error.cause if isinstance(error, StoreError) else error
             raise StartupError(f"cannot start: {cause}") from None
         dispatcher = Dispatcher(core)
-
-        async def set_database_available(available: bool) -> None:
-            for transport in transports:
-                await transport.set_database_available(available)
+        readiness = Readiness(transports, settings.close_when_unready)
 
         # If the core fails, the task group ends the block: stopping is safer than giving wrong answers.
         async with asyncio.TaskGroup() as tasks:
-            running = tasks.create_task(core.run(set_database_available))
+            running = tasks.create_task(core.run(readiness.set_database_available))
             if http:
                 await http.start(dispatcher.dispatch, core.pacer)
             await grpc.start(dispatcher)
@@ -71,8 +69,7 @@ async def serve(
             try:
                 yield Running(grpc.address, grpc.bot_address, bots, http_address)
             finally:
-                for transport in transports:
-                    await transport.start_draining()
+                await readiness.start_draining()
                 log.info("draining")
                 await asyncio.sleep(settings.drain_delay)
                 dispatcher.drain()  # open streams would use up the whole grace period

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import gzip
 import json
+import re
 
 import aiohttp
 
@@ -122,6 +123,26 @@ async def http_slow_senders(caller, size):
     await flood(
         size, lambda number: _send_raw(caller, request + bytes(50_000) if number % 2 else request[:60]), size
     )
+    yield
+
+
+@load(5000, http=True)
+async def web_files(caller, size):
+    """{} downloads of the web client's script, uncompressed, on 500 connections"""
+
+    async def get(path):
+        with _counting_breaks(caller):
+            async with session.get(path, headers={"accept-encoding": "identity"}) as response:
+                return await response.read()
+
+    async with _session(caller) as session:
+        script = re.search(rb'src="([^"]+\.js)"', await get("/"))[1].decode()
+
+        async def download(_):
+            await get(f"/{script}")
+
+        yield
+        await flood(size, download)
     yield
 
 

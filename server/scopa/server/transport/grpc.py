@@ -15,8 +15,6 @@ from scopa.server.api.authentication import Origin
 from scopa.server.api.channel import ClientGone
 from scopa.server.api.dispatch import CallFailed, Dispatcher
 from scopa.server.api.rpcs import RPCS, Rpc, TwoWayStream, Unary
-from scopa.server.errors import StartupError
-from scopa.server.logs import log
 from scopa.server.settings import Settings
 from scopa.server.transport import ports
 from scopa.server.transport.reflection import add_reflection
@@ -48,7 +46,6 @@ class GrpcTransport:
         if settings.health_listen:
             self._health_server = self._new_server()
             ports.listen(self._health_server, settings.health_listen, flag="--health-listen")
-        self._port_is_open = self._draining = False
 
     async def start(self, dispatcher: Dispatcher) -> None:
         handlers: dict[str, dict[str, Any]] = defaultdict(dict)
@@ -56,29 +53,22 @@ class GrpcTransport:
             handlers[rpc.service][rpc.name] = _handler(rpc, dispatcher)
         self._handlers = handlers
         await self._health.set(LIVENESS, health_pb2.HealthCheckResponse.SERVING)
-        await self._report_ready(True)
+        await self.report_ready(True)
         if self._health_server:
             await self._health_server.start()
         await self._open_port()
 
-    async def set_database_available(self, available: bool) -> None:
-        """With --close-when-unready, this also closes the port or opens it again."""
-        await self._report_ready(available and not self._draining)
-        if not self._settings.close_when_unready:
-            return
-        # nginx cannot ask for health, and Kubernetes leaves an unready pod's connections open. But every
-        # proxy and client reacts to a closed port by trying again, and so reaches another replica.
-        if self._port_is_open and not available:
-            self._port_is_open = False
-            await self._server.stop(None)
-            log.warning("port closed until the database is available", address=self.address)
-        elif available and not (self._port_is_open or self._draining):
-            await self._reopen_port()
+    async def report_ready(self, ready: bool) -> None:
+        status = health_pb2.HealthCheckResponse
+        for name in ("", *_SERVICES):
+            await self._health.set(name, status.SERVING if ready else status.NOT_SERVING)
 
-    async def start_draining(self) -> None:
-        """Fail readiness from now on, but go on serving."""
-        self._draining = True
-        await self._report_ready(False)
+    async def close(self) -> None:
+        await self._server.stop(None)
+
+    async def reopen(self) -> None:
+        self._bind()
+        await self._open_port()
 
     async def stop(self, grace: float) -> None:
         await self._server.stop(grace)
@@ -105,21 +95,6 @@ class GrpcTransport:
             self._server.add_registered_method_handlers(service, urgent)
         add_reflection(self._server, [*_SERVICES, health.SERVICE_NAME])
         await self._server.start()
-        self._port_is_open = True
-
-    async def _reopen_port(self) -> None:
-        try:
-            self._bind()
-        except StartupError as error:  # another program took the port while it was closed
-            log.error("stopping", cause=str(error))
-            raise SystemExit(1) from None
-        await self._open_port()
-        log.info("port open again", address=self.address)
-
-    async def _report_ready(self, ready: bool) -> None:
-        status = health_pb2.HealthCheckResponse
-        for name in ("", *_SERVICES):
-            await self._health.set(name, status.SERVING if ready else status.NOT_SERVING)
 
 
 def _options(settings: Settings) -> list[tuple[str, int]]:

@@ -9,8 +9,6 @@ from pathlib import Path
 from uvicorn.server import ServerState
 
 from scopa.server.api.channel import Encoding
-from scopa.server.errors import StartupError
-from scopa.server.logs import log
 from scopa.server.pacing import Pacer
 from scopa.server.settings import Settings
 from scopa.server.transport import ports
@@ -39,7 +37,6 @@ class HttpTransport:
         self._sockets: list[socket.socket] = []
         self._servers: list[asyncio.Server] = []
         self._connections: set[Connection] = set()
-        self._draining = False
         self.address = address
         self._bind()
         cleanup.callback(self._close_port)
@@ -49,26 +46,15 @@ class HttpTransport:
         self._requests = partial(Requests, uvicorn_config(Routes(self._site, self._files)), ServerState())
         await self._open_port()
 
-    async def set_database_available(self, available: bool) -> None:
-        """With --close-when-unready, this also closes the port or opens it again, as for gRPC."""
-        self._site.ready = available and not self._draining
-        if not self._settings.close_when_unready:
-            return
-        if self._servers and not available:
-            await self.stop(0)
-            log.warning("port closed until the database is available", address=self.address)
-        elif available and not (self._servers or self._draining):
-            try:
-                self._bind()
-            except StartupError as error:  # another program took the port while it was closed
-                log.error("stopping", cause=str(error))
-                raise SystemExit(1) from None
-            await self._open_port()
-            log.info("port open again", address=self.address)
+    async def report_ready(self, ready: bool) -> None:
+        self._site.ready = ready
 
-    async def start_draining(self) -> None:
-        """Fail readiness from now on, but go on serving."""
-        self._draining, self._site.ready = True, False
+    async def close(self) -> None:
+        await self.stop(0)
+
+    async def reopen(self) -> None:
+        self._bind()
+        await self._open_port()
 
     async def stop(self, grace: float) -> None:
         self._close_port()
