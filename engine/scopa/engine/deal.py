@@ -82,6 +82,12 @@ class Deal(NamedTuple):
         declared = {card for each in self.declarations for card in each.cards}
         return tuple(hand if declared.issuperset(hand) else () for hand in self.hands)
 
+    @property
+    def sweeping_moves(self) -> tuple[Move, ...]:
+        """The legal moves that would score a sweep."""
+        taking_all = (move for move in self.legal_moves if len(move.captures) == self.table_mask.bit_count())
+        return tuple(move for move in taking_all if self.play(move).sweeps != self.sweeps)
+
     def play(self, move: Move) -> Deal:
         """The deal after `move`. Raises IllegalMoveError."""
         (

@@ -125,8 +125,8 @@ class Match(NamedTuple):
         self._require_unfinished()
         return self._replace(outcome=Outcome(Termination.ABORTED, detail=detail))
 
-    def view(self, seat: int | None = None) -> View:
-        """What `seat` may see, or with None a spectator."""
+    def view(self, seat: int | None = None, clocks: tuple[float, ...] = ()) -> View:
+        """What `seat` may see, or with None a spectator. The engine keeps no clocks, and passes these on."""
         if seat is not None:
             self._require_seat(seat)
         deal, to_move = self.deal, self.to_move
@@ -146,7 +146,7 @@ class Match(NamedTuple):
             self.totals,
             deal.plays,
             deal.legal_moves if seat is not None and seat == to_move else (),
-            (),
+            clocks,
             deal.opening,
             deal.declarations,
             deal.shown_hands,

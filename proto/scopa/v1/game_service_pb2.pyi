@@ -204,7 +204,7 @@ class Limits(_message.Message):
     MAX_STREAM_BACKLOG_BYTES_FIELD_NUMBER: _builtins.int
     WAIT_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
     IDLE_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
-    MAX_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
+    MAX_WAIT_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
     max_request_bytes: _builtins.int
     """A larger request fails with RESOURCE_EXHAUSTED."""
     max_name_length: _builtins.int
@@ -223,8 +223,8 @@ class Limits(_message.Message):
     """How long a match waits for its players."""
     idle_timeout_ms: _builtins.int
     """How long one turn may take, with or without a clock."""
-    max_timeout_ms: _builtins.int
-    """The most that CreateMatchRequest.wait_timeout_ms and idle_timeout_ms may be."""
+    max_wait_timeout_ms: _builtins.int
+    """The most that CreateMatchRequest.wait_timeout_ms may be."""
     def __init__(
         self,
         *,
@@ -238,11 +238,11 @@ class Limits(_message.Message):
         max_stream_backlog_bytes: _builtins.int = ...,
         wait_timeout_ms: _builtins.int = ...,
         idle_timeout_ms: _builtins.int = ...,
-        max_timeout_ms: _builtins.int = ...,
+        max_wait_timeout_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["idle_timeout_ms", b"idle_timeout_ms", "max_matches_per_player", b"max_matches_per_player", "max_name_length", b"max_name_length", "max_page_size", b"max_page_size", "max_registrations_per_minute", b"max_registrations_per_minute", "max_request_bytes", b"max_request_bytes", "max_requests_per_second", b"max_requests_per_second", "max_stream_backlog_bytes", b"max_stream_backlog_bytes", "max_streams_per_player", b"max_streams_per_player", "max_timeout_ms", b"max_timeout_ms", "wait_timeout_ms", b"wait_timeout_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["idle_timeout_ms", b"idle_timeout_ms", "max_matches_per_player", b"max_matches_per_player", "max_name_length", b"max_name_length", "max_page_size", b"max_page_size", "max_registrations_per_minute", b"max_registrations_per_minute", "max_request_bytes", b"max_request_bytes", "max_requests_per_second", b"max_requests_per_second", "max_stream_backlog_bytes", b"max_stream_backlog_bytes", "max_streams_per_player", b"max_streams_per_player", "max_wait_timeout_ms", b"max_wait_timeout_ms", "wait_timeout_ms", b"wait_timeout_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -412,7 +412,6 @@ class CreateMatchRequest(_message.Message):
     PRIVATE_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     WAIT_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
-    IDLE_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
     UNLISTED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     private: _builtins.bool
@@ -423,10 +422,8 @@ class CreateMatchRequest(_message.Message):
     """
     wait_timeout_ms: _builtins.int
     """Makes a lasting invitation, which waits this long: see Match.wait_timeout_ms. At most
-    Limits.max_timeout_ms. 0 for an ordinary one, which waits for Limits.wait_timeout_ms.
+    Limits.max_wait_timeout_ms. 0 for an ordinary one, which waits for Limits.wait_timeout_ms.
     """
-    idle_timeout_ms: _builtins.int
-    """See Match.idle_timeout_ms. From Limits.idle_timeout_ms, which 0 also means, to Limits.max_timeout_ms."""
     unlisted: _builtins.bool
     """See Match.unlisted."""
     @_builtins.property
@@ -451,12 +448,11 @@ class CreateMatchRequest(_message.Message):
         private: _builtins.bool = ...,
         seed: _builtins.str = ...,
         wait_timeout_ms: _builtins.int = ...,
-        idle_timeout_ms: _builtins.int = ...,
         unlisted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "time_control", b"time_control"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["idle_timeout_ms", b"idle_timeout_ms", "invitees", b"invitees", "private", b"private", "request_id", b"request_id", "rules", b"rules", "seed", b"seed", "time_control", b"time_control", "unlisted", b"unlisted", "wait_timeout_ms", b"wait_timeout_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitees", b"invitees", "private", b"private", "request_id", b"request_id", "rules", b"rules", "seed", b"seed", "time_control", b"time_control", "unlisted", b"unlisted", "wait_timeout_ms", b"wait_timeout_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

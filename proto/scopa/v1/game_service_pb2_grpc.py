@@ -225,8 +225,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def InviteToSeat(self, request, context):
-        """For the creator of a waiting match: invites a player or a house bot to a seat that is open. If they
-        decline, it is open again. If they have that seat already, it changes nothing.
+        """For the creator of a waiting match: invites a player to an open seat, or seats a house bot there. If the
+        player declines, it is open again. If they have that seat already, it changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -234,8 +234,8 @@ class GameServiceServicer:
 
     def Rematch(self, request, context):
         """Offers or accepts another match with the players, seats, rules and clock of one that is over. The first
-        call creates it and invites the others, and their calls join it, so there is only ever one. If that one
-        has been cancelled, it is given as it is: to offer again, call this with its id. Not for a ladder's match.
+        call creates it and invites the others. For 24 hours, every further call joins that same match. If it has
+        been cancelled, it is given as it is: to offer again, call this with its id. Not for a ladder's match.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -74,13 +74,13 @@ class GameServiceStub:
     It also answers a PlayerInvited event. For a player who has joined already, it changes nothing.
     """
     InviteToSeat: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.InviteToSeatRequest, _game_service_pb2.InviteToSeatResponse]
-    """For the creator of a waiting match: invites a player or a house bot to a seat that is open. If they
-    decline, it is open again. If they have that seat already, it changes nothing.
+    """For the creator of a waiting match: invites a player to an open seat, or seats a house bot there. If the
+    player declines, it is open again. If they have that seat already, it changes nothing.
     """
     Rematch: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.RematchRequest, _game_service_pb2.RematchResponse]
     """Offers or accepts another match with the players, seats, rules and clock of one that is over. The first
-    call creates it and invites the others, and their calls join it, so there is only ever one. If that one
-    has been cancelled, it is given as it is: to offer again, call this with its id. Not for a ladder's match.
+    call creates it and invites the others. For 24 hours, every further call joins that same match. If it has
+    been cancelled, it is given as it is: to offer again, call this with its id. Not for a ladder's match.
     """
     LeaveMatch: _grpc.UnaryUnaryMultiCallable[_game_service_pb2.LeaveMatchRequest, _game_service_pb2.LeaveMatchResponse]
     """Leaves a match that has not started, or declines an invitation. A seat that was open is open again.
@@ -166,13 +166,13 @@ class GameServiceAsyncStub(GameServiceStub):
     It also answers a PlayerInvited event. For a player who has joined already, it changes nothing.
     """
     InviteToSeat: _aio.UnaryUnaryMultiCallable[_game_service_pb2.InviteToSeatRequest, _game_service_pb2.InviteToSeatResponse]  # type: ignore[assignment]
-    """For the creator of a waiting match: invites a player or a house bot to a seat that is open. If they
-    decline, it is open again. If they have that seat already, it changes nothing.
+    """For the creator of a waiting match: invites a player to an open seat, or seats a house bot there. If the
+    player declines, it is open again. If they have that seat already, it changes nothing.
     """
     Rematch: _aio.UnaryUnaryMultiCallable[_game_service_pb2.RematchRequest, _game_service_pb2.RematchResponse]  # type: ignore[assignment]
     """Offers or accepts another match with the players, seats, rules and clock of one that is over. The first
-    call creates it and invites the others, and their calls join it, so there is only ever one. If that one
-    has been cancelled, it is given as it is: to offer again, call this with its id. Not for a ladder's match.
+    call creates it and invites the others. For 24 hours, every further call joins that same match. If it has
+    been cancelled, it is given as it is: to offer again, call this with its id. Not for a ladder's match.
     """
     LeaveMatch: _aio.UnaryUnaryMultiCallable[_game_service_pb2.LeaveMatchRequest, _game_service_pb2.LeaveMatchResponse]  # type: ignore[assignment]
     """Leaves a match that has not started, or declines an invitation. A seat that was open is open again.
@@ -303,8 +303,8 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _game_service_pb2.InviteToSeatRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_game_service_pb2.InviteToSeatResponse, _abc.Awaitable[_game_service_pb2.InviteToSeatResponse]]:
-        """For the creator of a waiting match: invites a player or a house bot to a seat that is open. If they
-        decline, it is open again. If they have that seat already, it changes nothing.
+        """For the creator of a waiting match: invites a player to an open seat, or seats a house bot there. If the
+        player declines, it is open again. If they have that seat already, it changes nothing.
         """
 
     @_abc_1.abstractmethod
@@ -314,8 +314,8 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_game_service_pb2.RematchResponse, _abc.Awaitable[_game_service_pb2.RematchResponse]]:
         """Offers or accepts another match with the players, seats, rules and clock of one that is over. The first
-        call creates it and invites the others, and their calls join it, so there is only ever one. If that one
-        has been cancelled, it is given as it is: to offer again, call this with its id. Not for a ladder's match.
+        call creates it and invites the others. For 24 hours, every further call joins that same match. If it has
+        been cancelled, it is given as it is: to offer again, call this with its id. Not for a ladder's match.
         """
 
     @_abc_1.abstractmethod

@@ -61,7 +61,7 @@ class _CauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cause.ValueType
     CAUSE_WENT_AWAY: _Cause.ValueType  # 4
     CAUSE_NOT_FILLED: _Cause.ValueType  # 5
     CAUSE_IDLE: _Cause.ValueType  # 6
-    """With TERMINATION_ABANDONED: a turn reached Match.idle_timeout_ms, several in a row reached the turn
+    """With TERMINATION_ABANDONED: a turn reached Limits.idle_timeout_ms, several in a row reached the turn
     limit, or the administrator deleted the player.
     """
     CAUSE_MISSED_TURNS: _Cause.ValueType  # 7
@@ -80,7 +80,7 @@ CAUSE_LEFT: Cause.ValueType  # 3
 CAUSE_WENT_AWAY: Cause.ValueType  # 4
 CAUSE_NOT_FILLED: Cause.ValueType  # 5
 CAUSE_IDLE: Cause.ValueType  # 6
-"""With TERMINATION_ABANDONED: a turn reached Match.idle_timeout_ms, several in a row reached the turn
+"""With TERMINATION_ABANDONED: a turn reached Limits.idle_timeout_ms, several in a row reached the turn
 limit, or the administrator deleted the player.
 """
 CAUSE_MISSED_TURNS: Cause.ValueType  # 7
@@ -104,7 +104,7 @@ class _TerminationEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Terminati
     TERMINATION_ILLEGAL_MOVE: _Termination.ValueType  # 4
     """A forfeit: see Match.illegal_move_forfeits."""
     TERMINATION_ABANDONED: _Termination.ValueType  # 5
-    """A forfeit: a turn went unanswered for Match.idle_timeout_ms, or several in a row reached
+    """A forfeit: a turn went unanswered for Limits.idle_timeout_ms, or several in a row reached
     TimeControl.turn_limit_ms.
     """
     TERMINATION_ABORTED: _Termination.ValueType  # 6
@@ -130,7 +130,7 @@ TERMINATION_TIME: Termination.ValueType  # 3
 TERMINATION_ILLEGAL_MOVE: Termination.ValueType  # 4
 """A forfeit: see Match.illegal_move_forfeits."""
 TERMINATION_ABANDONED: Termination.ValueType  # 5
-"""A forfeit: a turn went unanswered for Match.idle_timeout_ms, or several in a row reached
+"""A forfeit: a turn went unanswered for Limits.idle_timeout_ms, or several in a row reached
 TimeControl.turn_limit_ms.
 """
 TERMINATION_ABORTED: Termination.ValueType  # 6
@@ -182,7 +182,6 @@ class Match(_message.Message):
     LABELS_FIELD_NUMBER: _builtins.int
     END_TIME_FIELD_NUMBER: _builtins.int
     WAIT_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
-    IDLE_TIMEOUT_MS_FIELD_NUMBER: _builtins.int
     UNLISTED_FIELD_NUMBER: _builtins.int
     REMATCH_OF_FIELD_NUMBER: _builtins.int
     FROM_QUEUE_FIELD_NUMBER: _builtins.int
@@ -209,14 +208,12 @@ class Match(_message.Message):
     would start it first invites again the creator, and whoever joined more than a minute ago. They get
     PlayerInvited, and confirm with JoinMatch. A confirmation, too, holds for a minute.
     """
-    idle_timeout_ms: _builtins.int
-    """How long one turn may take, with or without a clock."""
     unlisted: _builtins.bool
     """Only its players and the administrator can list it. Unless it is private too, whoever is told its id can
     fetch, watch and replay it.
     """
     rematch_of: _builtins.str
-    """The match that this is the rematch of. Empty if none."""
+    """The match that this is the rematch of, also when it is offered again after a cancellation. Empty if none."""
     from_queue: _builtins.bool
     """FindMatch created it."""
     @_builtins.property
@@ -265,7 +262,6 @@ class Match(_message.Message):
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         end_time: _timestamp_pb2.Timestamp | None = ...,
         wait_timeout_ms: _builtins.int = ...,
-        idle_timeout_ms: _builtins.int = ...,
         unlisted: _builtins.bool = ...,
         rematch_of: _builtins.str = ...,
         from_queue: _builtins.bool = ...,
@@ -273,7 +269,7 @@ class Match(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "outcome", b"outcome", "rules", b"rules", "time_control", b"time_control"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["categories", b"categories", "create_time", b"create_time", "end_time", b"end_time", "from_queue", b"from_queue", "id", b"id", "idle_timeout_ms", b"idle_timeout_ms", "illegal_move_forfeits", b"illegal_move_forfeits", "labels", b"labels", "ladder_id", b"ladder_id", "outcome", b"outcome", "private", b"private", "rematch_of", b"rematch_of", "rules", b"rules", "seats", b"seats", "seed_chosen", b"seed_chosen", "seed_hash", b"seed_hash", "status", b"status", "time_control", b"time_control", "unlisted", b"unlisted", "wait_timeout_ms", b"wait_timeout_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["categories", b"categories", "create_time", b"create_time", "end_time", b"end_time", "from_queue", b"from_queue", "id", b"id", "illegal_move_forfeits", b"illegal_move_forfeits", "labels", b"labels", "ladder_id", b"ladder_id", "outcome", b"outcome", "private", b"private", "rematch_of", b"rematch_of", "rules", b"rules", "seats", b"seats", "seed_chosen", b"seed_chosen", "seed_hash", b"seed_hash", "status", b"status", "time_control", b"time_control", "unlisted", b"unlisted", "wait_timeout_ms", b"wait_timeout_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,9 +1,12 @@
 """The engine's events, with the scores and outcomes in them."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from scopa.engine import (
     Card,
+    Category,
     CategoryScore,
     DealEnded,
     DealScore,
@@ -16,13 +19,28 @@ from scopa.engine import (
     OpeningCaptured,
     Outcome,
     Rules,
+    Termination,
     TurnStarted,
 )
 from scopa.engine.events import AutomaticMovePlayed
+from scopa.engine.scoring import categories_of, primiera_value
 from scopa.v1 import cards_pb2, events_pb2, match_pb2, score_pb2
 from scopa.wire.cards import decode_cards, decode_move, encode_cards, encode_move
 from scopa.wire.enums import CATEGORY, TERMINATION
 from scopa.wire.view import decode_declaration, decode_opening, decode_view, encode_view
+
+# Logs and records keep only the sentence that the server wrote about an ending, so its cause is read from
+# that. The first pattern that matches the start of the detail counts.
+_CAUSES = (
+    (Termination.SCORE, "cappotto", match_pb2.CAUSE_CAPPOTTO),
+    (Termination.CANCELLED, "the seats were not filled", match_pb2.CAUSE_NOT_FILLED),
+    (Termination.CANCELLED, r"\S+ declined", match_pb2.CAUSE_DECLINED),
+    (Termination.CANCELLED, r"\S+ left: went away while waiting", match_pb2.CAUSE_WENT_AWAY),
+    (Termination.CANCELLED, r"\S+ left", match_pb2.CAUSE_LEFT),
+    (Termination.ABANDONED, r"\S+ did not move", match_pb2.CAUSE_IDLE),
+    (Termination.ABANDONED, r"\S+ missed", match_pb2.CAUSE_MISSED_TURNS),
+    (Termination.ABANDONED, "the player was deleted", match_pb2.CAUSE_PLAYER_DELETED),
+)
 
 
 def encode_event(event: Event) -> events_pb2.Event:
@@ -31,10 +49,8 @@ def encode_event(event: Event) -> events_pb2.Event:
     match event:
         case TurnStarted(view):
             message.turn_started.view.CopyFrom(encode_view(view))
-        case MovePlayed(turn, seat, move, sweep):
-            played = events_pb2.MovePlayed(turn=turn, seat=seat, move=encode_move(move), sweep=sweep)
-            played.automatic = event.automatic
-            message.move_played.CopyFrom(played)
+        case MovePlayed():
+            message.move_played.CopyFrom(encode_move_played(event))
         case MatchStarted(dealer, draws):
             message.match_started.dealer = dealer
             for seat, card in draws:
@@ -59,9 +75,7 @@ def decode_event(message: events_pb2.Event, rules: Rules) -> Event | None:
         case "turn_started":
             return TurnStarted(decode_view(message.turn_started.view, rules))
         case "move_played":
-            played = message.move_played
-            kind = AutomaticMovePlayed if played.automatic else MovePlayed
-            return kind(played.turn, played.seat, decode_move(played.move), played.sweep)
+            return decode_move_played(message.move_played)
         case "match_started":
             draws = tuple((draw.seat, Card(draw.card)) for draw in message.match_started.draws)
             return MatchStarted(message.match_started.dealer, draws)
@@ -80,20 +94,44 @@ def decode_event(message: events_pb2.Event, rules: Rules) -> Event | None:
     return None
 
 
-def encode_deal_ended(event: DealEnded) -> events_pb2.DealEnded:
-    score = score_pb2.DealScore(
+def encode_move_played(event: MovePlayed) -> events_pb2.MovePlayed:
+    turn, seat, move, sweep = event
+    return events_pb2.MovePlayed(
+        turn=turn, seat=seat, move=encode_move(move), sweep=sweep, automatic=event.automatic
+    )
+
+
+def decode_move_played(message: events_pb2.MovePlayed) -> MovePlayed:
+    kind = AutomaticMovePlayed if message.automatic else MovePlayed
+    return kind(message.turn, message.seat, decode_move(message.move), message.sweep)
+
+
+@lru_cache(maxsize=256)
+def encode_categories(rules: Rules) -> tuple[score_pb2.Category.ValueType, ...]:
+    return tuple(map(CATEGORY.encode, categories_of(rules)))
+
+
+def encode_score(score: DealScore) -> score_pb2.DealScore:
+    message = score_pb2.DealScore(
         categories=[
             score_pb2.CategoryScore(category=CATEGORY.encode(category), counts=counts, points=points)
-            for category, counts, points in event.score.categories
+            for category, counts, points in score.categories
         ],
-        primiera_cards=[cards_pb2.Cards(cards=encode_cards(best)) for best in event.score.primiera_cards],
-        points=event.score.points,
+        primiera_cards=[cards_pb2.Cards(cards=encode_cards(best)) for best in score.primiera_cards],
+        points=score.points,
     )
+    if any(line.category is Category.PRIMIERA for line in score.categories):
+        for best in score.primiera_cards:
+            message.primiera_values.add(values=map(primiera_value, best))
+    return message
+
+
+def encode_deal_ended(event: DealEnded) -> events_pb2.DealEnded:
     return events_pb2.DealEnded(
         deal_number=event.deal_number,
         leftovers=encode_cards(event.leftovers),
         leftovers_side=event.leftovers_side,
-        score=score,
+        score=encode_score(event.score),
         totals=event.totals,
     )
 
@@ -118,7 +156,15 @@ def encode_outcome(outcome: Outcome, totals: Sequence[int]) -> match_pb2.Outcome
         seat=outcome.seat,
         detail=outcome.detail,
         totals=totals,
+        cause=_cause(outcome),
     )
+
+
+def _cause(outcome: Outcome) -> match_pb2.Cause.ValueType:
+    for termination, pattern, cause in _CAUSES:
+        if termination is outcome.termination and re.match(pattern, outcome.detail):
+            return cause
+    return match_pb2.CAUSE_UNSPECIFIED
 
 
 def decode_outcome(message: match_pb2.Outcome) -> Outcome:

@@ -24,7 +24,7 @@ from scopa.server.pacing import Pacer
 from scopa.server.players.registry import Players
 from scopa.server.settings import Settings
 from scopa.server.store import Database, QueryError, StoreError, totals
-from scopa.server.store.entries import Entry, Joined
+from scopa.server.store.entries import Entry, Invited, Joined
 
 VERSION = version("scopa")
 
@@ -132,6 +132,8 @@ class Core:
         elif isinstance(entry, Joined):
             log.info("player joined", match=match_id, player=entry.player, started=state.match is not None)
             self.feeds.announce(match_id, [entry.player])
+        elif isinstance(entry, Invited):
+            self.feeds.announce(match_id, [entry.player], joined=False)
 
 
 async def _repeat(seconds: float, task: PeriodicTask) -> None:

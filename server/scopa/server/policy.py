@@ -18,11 +18,12 @@ class Allowed:
     """The defaults allow everything. None means no limit. game_service.proto describes the fields."""
 
     registration: bool = True
-    creating_matches: bool = True  # challenges, queues and ladders
+    creating_matches: bool = True  # challenges, rematches, queues and ladders
     chosen_seeds: bool = True
     both_sides: bool = True
     ladders_without_consent: bool = True
     look_alike_names: bool = True
+    own_display_names: bool = True
     max_house_bot_pairs: int | None = None
     max_invitations: int | None = None
     max_house_bot_matches: int | None = None
@@ -76,7 +77,7 @@ POLICIES = {
             "max_registrations_per_minute": 30,
         },
     ),
-    Policy.MANAGED: Allowed(registration=False, creating_matches=False, keepalive=5),
+    Policy.MANAGED: Allowed(registration=False, creating_matches=False, own_display_names=False, keepalive=5),
 }
 
 

@@ -94,7 +94,8 @@ class Admission:
                 self._matches_started += 1
         elif objection := self._objection(match.rules):
             self._to_decline[match.id] = objection
-        elif match.id not in self._joined:
+        elif match.id not in self._joined or (snapshot and match.wait_timeout):  # which asks to confirm
+            self._joined.pop(match.id, None)
             self._challenges[match.id] = None
         self._changed.set()
 

@@ -1,6 +1,7 @@
 """The calls of the game service."""
 
 import contextlib
+import math
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Mapping
 
 from scopa.client.admin import AdminClient
@@ -14,8 +15,10 @@ from scopa.client.messages import (
     decode_snapshot,
     encode_requested_clock,
     encode_requested_rules,
+    require_known,
 )
 from scopa.client.play import MAX_DETAIL, Play
+from scopa.client.players import PlayerTotals, decode_totals
 from scopa.client.tls import Tls
 from scopa.client.tracker import MatchCursor, Tracker
 from scopa.client.values import MatchInfo, MatchStatus, ServerInfo, Snapshot, TimeControl, Update
@@ -64,12 +67,20 @@ class Client:
         self._call = connection.call
         self._name: str | None = None
 
-    async def register(self, name: str, *, request_id: str | None = None) -> str:
+    async def register(
+        self, name: str | None, *, request_id: str | None = None, display_name: str = ""
+    ) -> str:
         """Create a player and act as them from now on. Gives the token to connect with next time.
 
-        The same secret `request_id` gets the same token again.
+        If `name` is None, the server makes one up. The same secret `request_id` gets the same token again.
         """
-        request = pb.RegisterRequest(name=name, request_id=request_id or new_request_id())
+        require_known(self.info, display_name=display_name)
+        request = pb.RegisterRequest(
+            name=name or "",
+            request_id=request_id or new_request_id(),
+            display_name=display_name,
+            make_up_name=name is None,
+        )
         token = (await self._call("GameService/Register", request, pb.RegisterResponse)).token
         self.use_token(token)
         return token
@@ -86,6 +97,19 @@ class Client:
             self._name = (await self._call("GameService/GetCaller", request, pb.GetCallerResponse)).name
         return self._name
 
+    async def change_display_name(self, display_name: str) -> None:
+        """Set what people see in place of this player's name. Empty for none."""
+        request = pb.ChangeDisplayNameRequest(display_name=display_name)
+        await self._call("GameService/ChangeDisplayName", request, pb.ChangeDisplayNameResponse)
+
+    async def totals(self) -> dict[str, PlayerTotals]:
+        """This player's, by preset."""
+        require_known(self.info, totals=True)
+        request = pb.GetCallerRequest(totals=True)
+        return decode_totals(
+            (await self._call("GameService/GetCaller", request, pb.GetCallerResponse)).totals
+        )
+
     async def create_match(
         self,
         *invitees: str,
@@ -93,11 +117,15 @@ class Client:
         time_control: TimeControl | None = None,
         private: bool = False,
         seed: bytes | int | None = None,
+        unlisted: bool = False,
+        wait_timeout: float | None = None,
     ) -> Snapshot:
         """Sit in seat 0 of a new match, and invite players to the next seats. Other seats are open.
 
-        A `seed` gives the cards that `Match.start` gives for it.
+        A `seed` gives the cards that `Match.start` gives for it. A `wait_timeout` of up to a day makes a
+        lasting invitation: nobody loses their seat by going away, and the start needs `join_match` again.
         """
+        require_known(self.info, unlisted=unlisted, wait_timeout=wait_timeout)
         request = pb.CreateMatchRequest(
             request_id=new_request_id(),
             rules=encode_requested_rules(rules, self.info),
@@ -105,6 +133,8 @@ class Client:
             invitees=invitees,
             private=private,
             seed="" if seed is None else new_seed(seed).hex(),
+            unlisted=unlisted,
+            wait_timeout_ms=math.ceil(1000 * (wait_timeout or 0)),
         )
         return decode_snapshot(
             (await self._call("GameService/CreateMatch", request, pb.CreateMatchResponse)).snapshot
@@ -123,11 +153,26 @@ class Client:
             (await self._call("GameService/FindMatch", request, pb.FindMatchResponse)).snapshot
         )
 
-    async def join_match(self, match_id: str) -> Snapshot:
-        """Accept an invitation, or take the first open seat."""
-        request = pb.JoinMatchRequest(match_id=match_id)
+    async def join_match(self, match_id: str, *, seat: int | None = None) -> Snapshot:
+        """Accept an invitation, or take an open seat: `seat`, or else the first."""
+        require_known(self.info, seat=seat is not None)
+        request = pb.JoinMatchRequest(match_id=match_id, seat=seat)
         return decode_snapshot(
             (await self._call("GameService/JoinMatch", request, pb.JoinMatchResponse)).snapshot
+        )
+
+    async def invite_to_seat(self, match_id: str, seat: int, player: str) -> Snapshot:
+        """As the creator of a waiting match, give an open seat to a player or a house bot."""
+        request = pb.InviteToSeatRequest(match_id=match_id, seat=seat, player=player)
+        return decode_snapshot(
+            (await self._call("GameService/InviteToSeat", request, pb.InviteToSeatResponse)).snapshot
+        )
+
+    async def rematch(self, match_id: str) -> Snapshot:
+        """Offer or accept another match like one that is over. All its players get the same new match."""
+        request = pb.RematchRequest(match_id=match_id)
+        return decode_snapshot(
+            (await self._call("GameService/Rematch", request, pb.RematchResponse)).snapshot
         )
 
     async def leave_match(self, match_id: str, detail: str = "") -> None:
@@ -145,17 +190,21 @@ class Client:
         statuses: Iterable[MatchStatus] = (),
         player: str = "",
         labels: Mapping[str, str] | None = None,
+        open_seat: bool = False,
     ) -> AsyncGenerator[MatchInfo, None]:
         """Matches, newest first. Pages are fetched as they are needed.
 
         The administrator can ask for those of one `player`, and for those with all of some `labels`.
+        With `open_seat`, only the waiting matches that anyone may join.
         """
+        require_known(self.info, open_seat=open_seat)
         request = pb.ListMatchesRequest(
             mine=mine,
             statuses=[STATUS.encode(status) for status in statuses],
             all_rules=True,
             player=player,
             labels=labels,
+            open_seat=open_seat,
         )
         while True:
             page = await self._call("GameService/ListMatches", request, pb.ListMatchesResponse)

@@ -19,7 +19,7 @@ from scopa.client.values import (
 from scopa.engine import Rules
 from scopa.v1 import events_pb2, game_service_pb2, match_pb2, rules_pb2
 from scopa.wire.enums import EnumCodec
-from scopa.wire.events import decode_deal_ended, decode_outcome
+from scopa.wire.events import decode_deal_ended, decode_move_played, decode_outcome
 from scopa.wire.rules import decode_rules, encode_rule_options, is_basic
 from scopa.wire.view import decode_view
 
@@ -41,10 +41,16 @@ def encode_requested_rules(rules: Rules, server: ServerInfo) -> rules_pb2.RuleOp
 
 def encode_requested_clock(control: TimeControl | None, server: ServerInfo) -> rules_pb2.TimeControl | None:
     """Raises ScopaError for a turn limit that `server` would ignore."""
-    if control and control.turn_limit and not server.turn_limits:
-        message = "this server's version of Scopa is too old for a turn limit"
-        raise ScopaError(StatusCode.INVALID_ARGUMENT, "INVALID_REQUEST", message)
+    require_known(server, turn_limit=control and control.turn_limit)
     return encode_time_control(control)
+
+
+def require_known(server: ServerInfo, **options: object) -> None:
+    """Raise ScopaError if any of these options is set and `server` is of version 1.0, which ignores them."""
+    for name, value in options.items():
+        if value and not server.turn_limits:
+            message = f"this server's version of Scopa is too old for the option {name}"
+            raise ScopaError(StatusCode.INVALID_ARGUMENT, "INVALID_REQUEST", message)
 
 
 def encode_time_control(control: TimeControl | None) -> rules_pb2.TimeControl | None:
@@ -82,6 +88,10 @@ def decode_match(message: match_pb2.Match) -> MatchInfo:
         labels=Labels(message.labels),
         ended=message.end_time.ToDatetime(UTC) if message.HasField("end_time") else None,
         display_names=display_names if any(display_names) else (),
+        wait_timeout=message.wait_timeout_ms / 1000 or None,
+        unlisted=message.unlisted,
+        rematch_of=message.rematch_of,
+        from_queue=message.from_queue,
     )
 
 
@@ -97,6 +107,7 @@ def decode_snapshot(message: events_pb2.Snapshot) -> Snapshot:
         seed=bytes.fromhex(message.seed) or None,
         away_seats=tuple(message.away_seats),
         automatic_turns=tuple(message.automatic_turns),
+        last_move=decode_move_played(message.last_move) if message.HasField("last_move") else None,
     )
 
 
@@ -107,9 +118,10 @@ def decode_server_info(message: game_service_pb2.GetServerInfoResponse) -> Serve
         # A newer server may offer presets that this client could not request.
         presets=tuple(rules for rules in map(decode_rules, message.presets) if not rules.partly_unknown),
         limits=Limits(
-            **{name: getattr(limits, name) for name in Limits._fields if name.startswith("max_")},
+            **{name: getattr(limits, name) for name in Limits._fields if not name.endswith("_timeout")},
             wait_timeout=limits.wait_timeout_ms / 1000,
             idle_timeout=limits.idle_timeout_ms / 1000,
+            max_wait_timeout=limits.max_wait_timeout_ms / 1000,
         ),
         open_registration=message.open_registration,
         house_bots=tuple(message.house_bots),

@@ -1,6 +1,6 @@
 """The administrator's calls for looking after players, and their values."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -80,8 +80,12 @@ def _decode(message: player_pb2.Player) -> PlayerInfo:
         suspended=message.suspended,
         being_deleted=message.being_deleted,
         created=message.create_time.ToDatetime(UTC) if message.HasField("create_time") else None,
-        totals={
-            each.preset: PlayerTotals(*(getattr(each, name) for name in PlayerTotals._fields))
-            for each in message.totals
-        },
+        totals=decode_totals(message.totals),
     )
+
+
+def decode_totals(messages: Iterable[player_pb2.PlayerTotals]) -> dict[str, PlayerTotals]:
+    return {
+        each.preset: PlayerTotals(*(getattr(each, name) for name in PlayerTotals._fields))
+        for each in messages
+    }

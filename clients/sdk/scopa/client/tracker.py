@@ -3,7 +3,16 @@
 from collections.abc import Iterable
 
 from scopa.client.messages import decode_snapshot
-from scopa.client.values import MatchInfo, MatchStatus, PlayerJoined, PlayerLeft, Presence, Seat, Update
+from scopa.client.values import (
+    MatchInfo,
+    MatchStatus,
+    PlayerInvited,
+    PlayerJoined,
+    PlayerLeft,
+    Presence,
+    Seat,
+    Update,
+)
 from scopa.engine import MatchEnded, MatchStarted, TurnStarted, View
 from scopa.v1 import events_pb2
 from scopa.wire.events import decode_event
@@ -83,8 +92,12 @@ class Tracker:
     def _apply(self, cursor: MatchCursor, message: events_pb2.Event) -> Update | None:
         if message.HasField("player_joined"):
             joined = PlayerJoined(message.player_joined.seat, message.player_joined.player)
-            cursor.match = _reseat(cursor.match, *joined, message.player_joined.display_name)
+            cursor.match = _reseat(cursor.match, *joined, message.player_joined.display_name, joined=True)
             return Update(cursor.match, cursor.sequence, joined)
+        if message.HasField("player_invited"):
+            invited = PlayerInvited(message.player_invited.seat, message.player_invited.player)
+            cursor.match = _reseat(cursor.match, *invited, message.player_invited.display_name)
+            return Update(cursor.match, cursor.sequence, invited)
         if message.HasField("player_left"):
             left = PlayerLeft(message.player_left.seat, message.player_left.player)
             cursor.match = _reseat(cursor.match, left.seat, "")
@@ -101,8 +114,10 @@ class Tracker:
         return None if event is None else Update(cursor.match, cursor.sequence, event)
 
 
-def _reseat(match: MatchInfo, seat: int, player: str, display_name: str = "") -> MatchInfo:
+def _reseat(
+    match: MatchInfo, seat: int, player: str, display_name: str = "", *, joined: bool = False
+) -> MatchInfo:
     seats, shown = list(match.seats), list(match.display_names or [""] * len(match.seats))
     shown[seat] = display_name
-    seats[seat] = Seat(player, seats[seat].side, joined=bool(player))
+    seats[seat] = Seat(player, seats[seat].side, joined)
     return match._replace(seats=tuple(seats), display_names=tuple(shown) if any(shown) else ())

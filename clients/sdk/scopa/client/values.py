@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from scopa.client.errors import ScopaError
-from scopa.engine import DealEnded, Event, Outcome, Rules, View
+from scopa.engine import DealEnded, Event, MovePlayed, Outcome, Rules, View
 from scopa.engine.display_names import shown_names
 
 
@@ -56,6 +56,10 @@ class MatchInfo(NamedTuple):
     # update's match equals the one that `get_match` gives, comparisons leave this field out.
     ended: datetime | None = None
     display_names: tuple[str, ...] = ()  # by seat, with "" for a player who has none; empty if none has
+    wait_timeout: float | None = None  # set for a lasting invitation, whose players confirm the start
+    unlisted: bool = False
+    rematch_of: str = ""  # a match's id
+    from_queue: bool = False
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, MatchInfo) and self._compared() == other._compared()
@@ -92,9 +96,17 @@ class Snapshot(NamedTuple):
     seed: bytes | None  # None until it is revealed
     automatic_turns: tuple[int, ...] = ()  # the turns that the server played, because of the turn limit
     away_seats: tuple[int, ...] = ()  # see Presence
+    last_move: MovePlayed | None = None
 
 
 class PlayerJoined(NamedTuple):
+    seat: int
+    player: str
+
+
+class PlayerInvited(NamedTuple):
+    """The seat is kept for the player, who has to call `join_match`. Their stream then gives a snapshot."""
+
     seat: int
     player: str
 
@@ -127,7 +139,7 @@ class Update(NamedTuple):
 
     match: MatchInfo  # as it is after this update
     sequence: int
-    event: Snapshot | Event | PlayerJoined | PlayerLeft | MatchLost | Presence
+    event: Snapshot | Event | PlayerJoined | PlayerInvited | PlayerLeft | MatchLost | Presence
 
 
 class ResultsPage(NamedTuple):
@@ -148,6 +160,7 @@ class Limits(NamedTuple):
     max_stream_backlog_bytes: int
     wait_timeout: float
     idle_timeout: float
+    max_wait_timeout: float = 0.0  # 0 on a server that has no lasting invitations
 
 
 class Policy(NamedTuple):

@@ -13,14 +13,17 @@ from scopa.server.ladders import transaction
 from scopa.server.matches import decisions, unreadable
 from scopa.server.players.registry import wait_out_second
 from scopa.server.store import Transaction
-from scopa.server.text import one_line
+from scopa.server.text import one_line, valid_display_name
 from scopa.v1 import admin_service_pb2 as pb
 from scopa.v1.ladder_pb2 import Ladder
 
 
 async def create_player(call: Call, request: pb.CreatePlayerRequest) -> pb.CreatePlayerResponse:
+    make_up_name = not request.name.strip() and (
+        request.external_id or valid_display_name(request.display_name)
+    )
     name, token, expires_ms = await call.core.players.register(
-        request.name,
+        None if make_up_name else request.name,
         request.request_id,
         request.external_id,
         request.display_name,

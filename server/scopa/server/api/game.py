@@ -1,9 +1,9 @@
-"""The unary handlers of GameService. game_service.proto says what each call does."""
+"""The handlers that create, list and play matches. game_service.proto says what each call does."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import partial
 
-from scopa.engine import PRESETS, Record, format_record
+from scopa.engine import PRESETS, Rules
 from scopa.server.api import display_names, requests
 from scopa.server.api.call import Call, uninterrupted
 from scopa.server.api.labels import labels_of
@@ -23,6 +23,8 @@ from scopa.server.store.specs import Status
 from scopa.server.text import one_line
 from scopa.v1 import game_service_pb2 as pb
 from scopa.v1.events_pb2 import Snapshot
+from scopa.wire.cards import encode_move
+from scopa.wire.events import encode_categories, encode_score
 from scopa.wire.rules import encode_rules, is_basic
 
 _MAX_STATUSES = 100
@@ -30,9 +32,18 @@ _MAX_STATUSES = 100
 
 async def get_server_info(call: Call, request: pb.GetServerInfoRequest) -> pb.GetServerInfoResponse:
     settings, limits = call.core.settings, call.core.settings.limits
+    presets = [rules for rules in PRESETS.values() if request.all_rules or is_basic(rules)]
     return pb.GetServerInfoResponse(
         version=VERSION,
-        presets=[encode_rules(rules) for rules in PRESETS.values() if request.all_rules or is_basic(rules)],
+        presets=map(encode_rules, presets),
+        preset_details=[
+            pb.PresetDetails(
+                preset=rules.preset,
+                categories=encode_categories(rules),
+                house_bots=call.core.house_bots.able_to_play(rules),
+            )
+            for rules in presets
+        ],
         limits=pb.Limits(
             max_request_bytes=limits.max_request_bytes,
             max_name_length=limits.max_name_length,
@@ -44,6 +55,7 @@ async def get_server_info(call: Call, request: pb.GetServerInfoRequest) -> pb.Ge
             max_stream_backlog_bytes=limits.max_stream_backlog_bytes,
             wait_timeout_ms=round(limits.wait_timeout * 1000),
             idle_timeout_ms=round(limits.idle_timeout * 1000),
+            max_wait_timeout_ms=requests.max_wait_timeout_ms(limits),
         ),
         open_registration=settings.open_registration,
         house_bots=settings.house_bots,
@@ -67,23 +79,6 @@ def _encode_policy(settings: Settings) -> pb.Policy:
     )
 
 
-async def register(call: Call, request: pb.RegisterRequest) -> pb.RegisterResponse:
-    if not call.core.settings.open_registration:
-        raise Refusal(
-            Reason.REGISTRATION_CLOSED, "registration is closed here: ask the administrator for a token"
-        )
-    call.rates.registrations.take(call.caller.key)
-    name, token, _ = await call.core.players.register(request.name, request.request_id)
-    return pb.RegisterResponse(name=name, token=token)
-
-
-async def get_caller(call: Call, request: pb.GetCallerRequest) -> pb.GetCallerResponse:
-    player = await call.core.database.read(lookup.by_name, call.caller.require_player())
-    return pb.GetCallerResponse(
-        name=player.name, display_name=player.display_name or "", external_id=player.external_id or ""
-    )
-
-
 @uninterrupted
 async def create_match(call: Call, request: pb.CreateMatchRequest) -> pb.CreateMatchResponse:
     player, lobby = call.caller.require_player(), call.core.lobby
@@ -95,9 +90,17 @@ async def create_match(call: Call, request: pb.CreateMatchRequest) -> pb.CreateM
         raise requests.invalid(f"{rules.preset} has seats for you and at most {rules.seats - 1} invited")
     identity, clock = requests.identity_of(player, request), requests.time_control_of(request)
     reserved = player, *await call.core.players.resolve(list(request.invitees))
-    call.core.house_bots.require_able(reserved, rules)
-    settings.allowed.require_seats(reserved, rules.sides, settings.house_bots)
-    spec = lobby.new_spec(rules, reserved, clock, seed, private=request.private, seed_chosen=bool(seed))
+    _require_seating(call, reserved, rules)
+    spec = lobby.new_spec(
+        rules,
+        reserved,
+        clock,
+        seed,
+        requests.wait_timeout_of(request, settings.limits),
+        private=request.private,
+        unlisted=request.unlisted,
+        seed_chosen=bool(seed),
+    )
     return pb.CreateMatchResponse(snapshot=await _snapshot(call, await lobby.create(player, identity, spec)))
 
 
@@ -112,10 +115,40 @@ async def find_match(call: Call, request: pb.FindMatchRequest) -> pb.FindMatchRe
 
 @uninterrupted
 async def join_match(call: Call, request: pb.JoinMatchRequest) -> pb.JoinMatchResponse:
-    [result] = await call.core.lobby.join(call.caller.require_player(), [request.match_id], may_wait=True)
+    player = call.caller.require_player()
+    [result] = await call.core.lobby.join(player, [requests.wanted_seat(request)], may_wait=True)
     if isinstance(result, BaseException):
         raise result
     return pb.JoinMatchResponse(snapshot=await _snapshot(call, result.loaded))
+
+
+@uninterrupted
+async def invite_to_seat(call: Call, request: pb.InviteToSeatRequest) -> pb.InviteToSeatResponse:
+    creator = call.caller.require_player()
+    call.core.settings.allowed.require_creating_matches()
+    [player] = await call.core.players.resolve([request.player])
+    if not player:
+        raise requests.invalid("player is missing: name the player or house bot to invite")
+    rules = (await visible_match(call, request.match_id)).state.spec.rules
+    call.core.house_bots.require_able([player], rules)
+    loaded = await call.core.lobby.invite(creator, request.match_id, request.seat, player)
+    return pb.InviteToSeatResponse(snapshot=await _snapshot(call, loaded))
+
+
+@uninterrupted
+async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
+    player = call.caller.require_player()
+    call.core.settings.allowed.require_creating_matches()
+    state = (await visible_match(call, request.match_id)).state
+    decisions.require_seated(player, state)
+    if state.spec.ladder_id:
+        raise Refusal(Reason.NOT_ALLOWED, "a ladder's match has no rematch: the ladder chooses who plays")
+    if not state.outcome:
+        raise Refusal(Reason.MATCH_NOT_OVER, "the match is not over yet")
+    if "" in state.players:
+        raise Refusal(Reason.MATCH_NOT_STARTED, "the match never had all its players, so it has no rematch")
+    _require_seating(call, state.players, state.spec.rules)
+    return pb.RematchResponse(snapshot=await _snapshot(call, await call.core.lobby.rematch(player, state)))
 
 
 async def leave_match(call: Call, request: pb.LeaveMatchRequest) -> pb.LeaveMatchResponse:
@@ -130,6 +163,8 @@ async def list_matches(call: Call, request: pb.ListMatchesRequest) -> pb.ListMat
     if len(request.statuses) > _MAX_STATUSES or not set(request.statuses) <= set(Status):
         raise requests.invalid("statuses may hold only waiting, playing and finished")
     statuses = set(map(Status, request.statuses)) or set(Status)
+    if request.open_seat:
+        statuses &= {Status.WAITING}
     before = requests.page_token_of(request) or ids.AFTER_ALL
     database, admin = call.core.database, call.caller.admin
     if request.player or request.labels:
@@ -145,8 +180,10 @@ async def list_matches(call: Call, request: pb.ListMatchesRequest) -> pb.ListMat
     async for match in call.core.pacer.each(call.caller.key, cost_of_each(found), found[:size]):
         try:
             spec = codec.decode_spec(match.id, match.spec, match.withheld, match.labels, skip_unknown=True)
-            if request.all_rules or is_basic(spec.rules):
-                summary = codec.decode_summary(match.summary)
+            summary = codec.decode_summary(match.summary)
+            if (request.all_rules or is_basic(spec.rules)) and (
+                "" in summary.players or not request.open_seat
+            ):
                 response.matches.append(encode_match(spec, summary, match.ended_ms))
         except Exception as error:  # one damaged match must not hide the others
             unreadable.report(match.id, error)
@@ -161,7 +198,14 @@ async def get_match(call: Call, request: pb.GetMatchRequest) -> pb.GetMatchRespo
     may_join = call.caller.player and "" in state.players and not state.outcome
     if not (may_join or may_see(call.caller, state)):
         raise decisions.not_found(request.match_id)
-    return pb.GetMatchResponse(snapshot=await _snapshot(call, loaded))
+    response = pb.GetMatchResponse(snapshot=await _snapshot(call, loaded))
+    state = loaded.state  # that of the snapshot, which may have had to wait
+    if request.hints and state.match and not state.outcome:
+        deal = state.match.deal
+        response.score_so_far.CopyFrom(encode_score(deal.score()))
+        if state.players[state.to_move] == call.caller.player:
+            response.sweeping_moves.extend(map(encode_move, deal.sweeping_moves))
+    return response
 
 
 async def make_move(call: Call, request: pb.MakeMoveRequest) -> pb.MakeMoveResponse:
@@ -184,21 +228,9 @@ async def resign(call: Call, request: pb.ResignRequest) -> pb.ResignResponse:
     return pb.ResignResponse(sequence=done.sequence)
 
 
-async def export_record(call: Call, request: pb.ExportRecordRequest) -> pb.ExportRecordResponse:
-    loaded = await visible_match(call, request.match_id)
-    state = loaded.state
-    if not state.outcome:
-        raise Refusal(Reason.RECORD_NOT_READY, "the match is not over, and its record would show every card")
-    if not state.match:
-        raise Refusal(Reason.MATCH_NOT_STARTED, "the match never started, so it has no record")
-    if state.spec.withheld:
-        raise Refusal(Reason.RECORD_NOT_READY, "another match of its ladder still depends on these cards")
-    await call.core.pacer.wait(call.caller.key, loaded.cost_of_deals)
-    shown = [loaded.display_names.get(player, "") for player in state.players]
-    record = Record.of(state.match, state.players, state.spec.id, shown)
-    return pb.ExportRecordResponse(
-        record=format_record(replace(record, automatic_turns=state.automatic_turns))
-    )
+def _require_seating(call: Call, players: Sequence[str], rules: Rules) -> None:
+    call.core.house_bots.require_able(players, rules)
+    call.core.settings.allowed.require_seats(players, rules.sides, call.core.settings.house_bots)
 
 
 async def _snapshot(call: Call, loaded: LoadedMatch) -> Snapshot:

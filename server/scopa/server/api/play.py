@@ -173,15 +173,15 @@ class _Session:
 
     @uninterrupted
     async def _join(self, commands: list[pb.Command], limited: Refusal | None) -> None:
-        match_ids = [command.join_match.match_id for command in commands]
+        seats = [requests.wanted_seat(command.join_match) for command in commands]
         results: Sequence[Done | BaseException]
         try:
             results = (
-                [limited] * len(commands) if limited else await self._core.lobby.join(self._player, match_ids)
+                [limited] * len(commands) if limited else await self._core.lobby.join(self._player, seats)
             )
         except Refusal as refusal:
             results = [refusal.with_traceback(None)] * len(commands)
-        for command, match_id, result in zip(commands, match_ids, results, strict=True):
+        for command, (match_id, _), result in zip(commands, seats, results, strict=True):
             self._reply(command.id, match_id, Done(result.loaded, 0) if isinstance(result, Done) else result)
 
     def _answer(

@@ -18,8 +18,12 @@ def encode_player(player: Player, totals: Mapping[str, Totals]) -> pb.Player:
         suspended=bool(player.suspended_ms),
         being_deleted=bool(player.placeholder),
         create_time=encode_time(player.created_ms),
-        totals=[pb.PlayerTotals(preset=preset, **each._asdict()) for preset, each in totals.items()],
+        totals=encode_totals(totals),
     )
+
+
+def encode_totals(totals: Mapping[str, Totals]) -> list[pb.PlayerTotals]:
+    return [pb.PlayerTotals(preset=preset, **each._asdict()) for preset, each in totals.items()]
 
 
 def encode_time(unix_ms: int | None) -> Timestamp | None:

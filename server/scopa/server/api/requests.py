@@ -10,6 +10,9 @@ from scopa.engine import NotationError, Rules
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches import decisions, ids
 from scopa.server.matches.decisions import Decision
+from scopa.server.matches.lobby import WantedSeat
+from scopa.server.setting_types import DAY
+from scopa.server.settings import Limits
 from scopa.server.store.requests import Request
 from scopa.server.store.specs import TimeControl
 from scopa.server.text import one_line
@@ -51,6 +54,20 @@ def time_control_of(request: Any) -> TimeControl | None:
     if 0 < given.turn_limit_ms < _SHORTEST_TURN_LIMIT_MS:
         raise invalid(f"turn_limit_ms is at least {_SHORTEST_TURN_LIMIT_MS}, or 0 for no limit")
     return TimeControl(given.reserve_ms, given.increment_ms, given.turn_limit_ms)
+
+
+def max_wait_timeout_ms(limits: Limits) -> int:
+    return round(1000 * max(DAY, limits.wait_timeout))
+
+
+def wait_timeout_of(request: pb.CreateMatchRequest, limits: Limits) -> int:
+    if request.wait_timeout_ms > (most := max_wait_timeout_ms(limits)):
+        raise invalid(f"wait_timeout_ms is at most {most}, not {request.wait_timeout_ms}")
+    return request.wait_timeout_ms
+
+
+def wanted_seat(request: pb.JoinMatchRequest) -> WantedSeat:
+    return WantedSeat(request.match_id, request.seat if request.HasField("seat") else None)
 
 
 def seed_of(text: str) -> bytes | None:

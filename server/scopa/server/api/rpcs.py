@@ -8,7 +8,18 @@ from typing import Any, Generic, TypeVar
 
 from google.protobuf.message import Message
 
-from scopa.server.api import admin, game, ladders, matchmaking, play, players, results, watch
+from scopa.server.api import (
+    account,
+    admin,
+    game,
+    ladders,
+    matchmaking,
+    play,
+    players,
+    records,
+    results,
+    watch,
+)
 from scopa.server.api.call import Call
 from scopa.server.api.channel import Channel
 from scopa.server.errors import Reason, Refusal
@@ -75,14 +86,19 @@ async def _not_served(call: Call, request: Any) -> Any:
 # A tuple without an annotation: with one, mypy would not check each handler against its messages.
 RPCS = (
     Unary(game_pb.GetServerInfoRequest, game_pb.GetServerInfoResponse, game.get_server_info, Token.IGNORED),
-    Unary(game_pb.RegisterRequest, game_pb.RegisterResponse, game.register, Token.IGNORED),
-    Unary(game_pb.GetCallerRequest, game_pb.GetCallerResponse, game.get_caller),
-    Unary(game_pb.ChangeDisplayNameRequest, game_pb.ChangeDisplayNameResponse, _not_served),
+    Unary(game_pb.RegisterRequest, game_pb.RegisterResponse, account.register, Token.IGNORED),
+    Unary(game_pb.GetCallerRequest, game_pb.GetCallerResponse, account.get_caller),
+    Unary(
+        game_pb.ChangeDisplayNameRequest,
+        game_pb.ChangeDisplayNameResponse,
+        account.change_display_name,
+        at_once=1,
+    ),
     Unary(game_pb.CreateMatchRequest, game_pb.CreateMatchResponse, game.create_match),
     Unary(game_pb.FindMatchRequest, game_pb.FindMatchResponse, game.find_match),
     Unary(game_pb.JoinMatchRequest, game_pb.JoinMatchResponse, game.join_match),
-    Unary(game_pb.InviteToSeatRequest, game_pb.InviteToSeatResponse, _not_served),
-    Unary(game_pb.RematchRequest, game_pb.RematchResponse, _not_served),
+    Unary(game_pb.InviteToSeatRequest, game_pb.InviteToSeatResponse, game.invite_to_seat),
+    Unary(game_pb.RematchRequest, game_pb.RematchResponse, game.rematch),
     Unary(game_pb.LeaveMatchRequest, game_pb.LeaveMatchResponse, game.leave_match),
     Unary(game_pb.ListMatchesRequest, game_pb.ListMatchesResponse, game.list_matches),
     Unary(game_pb.GetMatchRequest, game_pb.GetMatchResponse, game.get_match),
@@ -91,8 +107,8 @@ RPCS = (
     ServerStream(game_pb.WatchMatchRequest, game_pb.WatchMatchResponse, watch.watch_match),
     TwoWayStream(game_pb.PlayRequest, game_pb.PlayResponse, play.play),
     ServerStream(game_pb.WatchMyMatchesRequest, game_pb.WatchMyMatchesResponse, play.watch_my_matches),
-    Unary(game_pb.ExportRecordRequest, game_pb.ExportRecordResponse, game.export_record),
-    Unary(game_pb.GetReplayRequest, game_pb.GetReplayResponse, _not_served),
+    Unary(game_pb.ExportRecordRequest, game_pb.ExportRecordResponse, records.export_record),
+    Unary(game_pb.GetReplayRequest, game_pb.GetReplayResponse, records.get_replay, at_once=1),
     Unary(ladder_pb.CreateLadderRequest, ladder_pb.CreateLadderResponse, ladders.create_ladder, at_once=1),
     Unary(ladder_pb.JoinLadderRequest, ladder_pb.JoinLadderResponse, ladders.join_ladder, at_once=1),
     Unary(ladder_pb.LeaveLadderRequest, ladder_pb.LeaveLadderResponse, ladders.leave_ladder, at_once=1),

@@ -30,7 +30,7 @@ from scopa.server.players import lookup
 from scopa.server.store import Database, StoreError, Transaction, codec
 from scopa.server.store import matches as stored
 from scopa.server.store.database import CommitsLost
-from scopa.server.store.entries import Entry, Joined, Played
+from scopa.server.store.entries import Entry, Invited, Joined, Played
 from scopa.server.store.matches import LastEntry
 
 _FOLLOWERS_PER_WEIGHT = 16  # sending a move to this many streams costs as much as committing it
@@ -282,7 +282,9 @@ class Committer:
         changes = [step for step in row_changes if step.loaded.id in appended]
         if changes:
             stored.update(tx, [step.state.row for step in changes])
-        joiners = [(step.loaded, step.entry.player) for step in changes if isinstance(step.entry, Joined)]
+        joiners = [
+            (step.loaded, step.entry.player) for step in changes if isinstance(step.entry, Joined | Invited)
+        ]
         shown = lookup.require_may_play(tx, (player for _, player in joiners))
         for loaded, player in joiners:
             if player in shown:
@@ -336,10 +338,10 @@ def _settle(future: asyncio.Future[Done], result: Done | Exception) -> None:
 def _read_new_entries(
     tx: Transaction, known: dict[str, int], last_entries: list[LastEntry]
 ) -> tuple[dict[str, list[codec.EntryColumns]], dict[str, dict[str, str]]]:
-    """The entries by match, and the display names in the matches that somebody has joined."""
+    """The entries by match, and the display names in the matches that have a new player."""
     stored.require_stored(tx, last_entries)
     logs = stored.read_logs(tx, known)
-    joined = [match_id for match_id, log in logs.items() if any(columns[1] == "join" for columns in log)]
+    joined = [key for key, log in logs.items() if any(each[1] in codec.KINDS_WITH_PLAYER for each in log)]
     return logs, lookup.display_names_by_match(tx, joined)
 
 

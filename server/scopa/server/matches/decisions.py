@@ -6,6 +6,7 @@ player the match or the turn.
 """
 
 from collections.abc import Callable
+from itertools import compress
 from typing import NamedTuple
 
 from scopa.engine import Match, Move, Termination
@@ -13,7 +14,7 @@ from scopa.engine.errors import quote
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches.state import State
 from scopa.server.matches.turn_limits import missed_turn
-from scopa.server.store.entries import Ended, Entry, Joined, Left, Played
+from scopa.server.store.entries import Ended, Entry, Invited, Joined, Left, Played
 
 _MAX_EVENTS_BEFORE_START = 500  # so that joining and leaving in a loop cannot make a log of any length
 
@@ -109,7 +110,7 @@ def resign(player: str, seat: int | None, detail: str, state: State, now: Moment
     raise _over()
 
 
-def join(player: str, state: State, now: Moment) -> Entry | int:
+def join(player: str, state: State, now: Moment, wanted_seat: int | None = None) -> Entry | int:
     seat = state.seat_of(player)
     if seat is not None and state.joined[seat]:
         return state.sequence
@@ -118,7 +119,34 @@ def join(player: str, state: State, now: Moment) -> Entry | int:
         raise Refusal(Reason.MATCH_OVER, f"the match is over{cause}")
     if seat is None and "" not in state.players:
         raise Refusal(Reason.MATCH_FULL, "no seat in this match is open to you")
-    return Joined(now.at, state.players.index("") if seat is None else seat, player)
+    if seat is None:
+        seat = state.players.index("") if wanted_seat is None else _require_open(wanted_seat, state)
+    return Joined(now.at, seat, player)
+
+
+def invite(creator: str, seat: int, player: str, house_bot: bool, state: State, now: Moment) -> Entry | int:
+    """A house bot accepts any invitation, so it is seated at once."""
+    require_seated(creator, state)
+    if state.spec.reserved[0] != creator:
+        raise Refusal(Reason.NOT_MATCH_CREATOR, "only the player who created the match may invite to it")
+    if state.players[seat : seat + 1] == (player,):
+        return state.sequence
+    if state.outcome:
+        raise _over()
+    _require_open(seat, state)
+    if house_bot:
+        return Joined(now.at, seat, player)
+    if player in state.players:
+        raise Refusal(Reason.ALREADY_SEATED, f"{player} has a seat in this match already")
+    return Invited(now.at, seat, player)
+
+
+def _require_open(seat: int, state: State) -> int:
+    if seat >= len(state.players):
+        raise Refusal(Reason.INVALID_REQUEST, f"a seat is from 0 to {len(state.players) - 1}, not {seat}")
+    if state.players[seat]:
+        raise Refusal(Reason.MATCH_FULL, f"seat {seat} is not open")
+    return seat
 
 
 def leave(player: str, detail: str, state: State, now: Moment) -> Entry | int:
@@ -129,7 +157,8 @@ def leave(player: str, detail: str, state: State, now: Moment) -> Entry | int:
         raise _over()
     if state.match:
         raise Refusal(Reason.MATCH_STARTED, "the match has started: resign to give it up")
-    if not state.spec.reserved[seat] and sum(state.joined) > 1 and state.sequence < _MAX_EVENTS_BEFORE_START:
+    others_wait = state.spec.lasting or set(compress(state.players, state.joined)) - {player}
+    if player not in state.spec.reserved and others_wait and state.sequence < _MAX_EVENTS_BEFORE_START:
         return Left(now.at, seat)
     cause = f"{player} {'left' if state.joined[seat] else 'declined'}"
     return Ended(now.at, Termination.CANCELLED, seat, f"{cause}: {detail}" if detail else cause)
@@ -137,7 +166,7 @@ def leave(player: str, detail: str, state: State, now: Moment) -> Entry | int:
 
 def remove_gone(player: str, newcomer: str, state: State, now: Moment) -> Entry | int:
     """Make a player who went away leave, but only for a newcomer who can take a seat."""
-    if not isinstance(join(newcomer, state, now), Joined):
+    if state.spec.lasting or not isinstance(join(newcomer, state, now), Joined):
         return state.sequence
     return leave(player, "went away while waiting", state, now)
 

@@ -6,22 +6,22 @@ from scopa.server.errors import Reason, Refusal
 from scopa.server.policy import Allowed
 from scopa.server.store import Transaction
 from scopa.server.store import matches as stored
-from scopa.server.store.specs import Spec
 
 
 def require_room(
-    tx: Transaction, creator: str, spec: Spec, allowed: Allowed, house_bots: Collection[str]
+    tx: Transaction,
+    creator: str,
+    match_id: str,
+    invitees: Collection[str],
+    allowed: Allowed,
+    house_bots: Collection[str],
 ) -> None:
-    """Raise Refusal if this new match would take its creator past a limit."""
-    invitees, most, most_with_bots = (
-        {*spec.reserved} - {"", creator},
-        allowed.max_invitations,
-        allowed.max_house_bot_matches,
-    )
+    """Raise Refusal if inviting these players to a match would take its creator past a limit."""
+    most, most_with_bots = allowed.max_invitations, allowed.max_house_bot_matches
     if not invitees or (most is None and most_with_bots is None):
         return
     others = stored.others_seated_with(tx, creator)
-    with_bots = {match_id for match_id, player, _ in others if player in house_bots}
+    with_bots = {each for each, player, _ in others if player in house_bots} - {match_id}
     for invitee in sorted(invitees):
         if invitee in house_bots:
             if most_with_bots is not None and len(with_bots) >= most_with_bots:

@@ -3,14 +3,15 @@
 import time
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches.decisions import Moment
 from scopa.server.matches.frames import EventEncoder, presence_frame, snapshot_frame, turn_frame
 from scopa.server.matches.messages import encode_snapshot
-from scopa.server.matches.state import Events, State
+from scopa.server.matches.state import Events, PlayerInvited, State
 from scopa.server.pacing import Cost, Pacer
-from scopa.server.store.entries import Entry, Joined, Left
+from scopa.server.store.entries import Entry, Invited, Joined, Left, Played
 from scopa.server.store.specs import Spec
 from scopa.v1.events_pb2 import Snapshot
 
@@ -90,11 +91,16 @@ class LoadedMatch:
                 seat.display_name = self.display_names.get(seat.player, "")
         return snapshot
 
-    def rename_joins(self, players: Mapping[int, str]) -> None:
+    @property
+    def has_former_players(self) -> bool:
+        before_play = takewhile(lambda entry: not isinstance(entry, Played), self.log)
+        return any(isinstance(entry, Left) for entry in before_play)
+
+    def rename_players(self, players: Mapping[int, str]) -> None:
         """Take over the names that the stored log has at these positions, after a player's deletion."""
         for position, player in players.items():
             entry = self.log[position] if position < len(self.log) else None
-            if isinstance(entry, Joined) and entry.player != player:
+            if isinstance(entry, Joined | Invited) and entry.player != player:
                 self.log[position] = entry._replace(player=player)
                 self.display_names.pop(entry.player, None)
                 self._checkpoint = 0, State.initial(self.state.spec)
@@ -114,6 +120,10 @@ class LoadedMatch:
         self.state = state
         if self.followers:
             _send(self._encoder, self.followers, state, events)
+            if not state.match and events and isinstance(events[-1], PlayerInvited):
+                invited = {event.player for event in events if isinstance(event, PlayerInvited)}
+                for follower in [each for each in self.followers if each.player in invited]:
+                    self._send_invitation(follower)
         if state.outcome:
             self.ended_ms = time.time_ns() // 1_000_000
         if state.outcome or isinstance(entry, Left):
@@ -135,6 +145,8 @@ class LoadedMatch:
             raise Refusal(Reason.CURSOR_AHEAD, message)
         elif after < self.state.sequence:
             await self._send_history(follower, after, pacer)
+            if self.state.spec.lasting and self.state.is_invited(follower.player):
+                self._send_invitation(follower)
         if after is not None and (away := self.away_seats):
             follower.send(presence_frame(self.id, away))
         self.followers.add(follower)
@@ -152,6 +164,10 @@ class LoadedMatch:
                 if state.sequence > after:
                     _send(encoder, [follower], state, events, after)
             position += len(missing)
+
+    def _send_invitation(self, follower: Follower) -> None:
+        """A client that does not know the event PlayerInvited still knows a snapshot that invites it."""
+        follower.send(snapshot_frame(self.snapshot(follower.player, self.log[-1].at)))
 
     def _tell_followers(self) -> None:
         for follower in list(self.followers):

@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from scopa.engine import Rules
 from scopa.engine.shuffle import new_seed
@@ -20,7 +20,7 @@ from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.presence import Presence
 from scopa.server.matches.proposals import SERVER, Done
 from scopa.server.matches.state import State
-from scopa.server.pacing import Pacer
+from scopa.server.pacing import Cost, Pacer
 from scopa.server.players import lookup
 from scopa.server.settings import Settings
 from scopa.server.store import Database, StoreError, Transaction, presence, requests
@@ -31,6 +31,12 @@ from scopa.server.store.requests import Request
 from scopa.server.store.specs import Spec, TimeControl
 
 _QUEUES = "(queues)"  # the caller of a join from a queue, so that the queue waits for no player's backlog
+_REMATCHES = "(rematches)"  # stands for the caller in the request id of a rematch
+
+
+class WantedSeat(NamedTuple):
+    match_id: str
+    seat: int | None = None  # None for any
 
 
 class _QueueTaken(Exception):
@@ -58,9 +64,13 @@ class Lobby:
         reserved: Sequence[str],
         time_control: TimeControl | None,
         seed: bytes | None = None,
+        wait_timeout_ms: int = 0,
         **options: Any,
     ) -> Spec:
-        """A spec with a new id and this server's time-outs. Seats past `reserved` are open."""
+        """A spec with a new id and this server's time-outs. Seats past `reserved` are open.
+
+        With a `wait_timeout_ms` of its own, it is a lasting invitation.
+        """
         now_ms = time.time_ns() // 1_000_000
         return Spec(
             id=new_id(now_ms),
@@ -69,7 +79,8 @@ class Lobby:
             seed=new_seed(seed),
             reserved=(*reserved, *[""] * (rules.seats - len(reserved))),
             time_control=time_control,
-            wait_timeout_ms=round(self._limits.wait_timeout * 1000),
+            wait_timeout_ms=wait_timeout_ms or round(self._limits.wait_timeout * 1000),
+            lasting=bool(wait_timeout_ms),
             idle_timeout_ms=round(self._limits.idle_timeout * 1000),
             **options,
         )
@@ -146,17 +157,53 @@ class Lobby:
         return await self._open(player, earlier)  # outside the lock, as it may wait behind the player's work
 
     async def join(
-        self, player: str, match_ids: Sequence[str], may_wait: bool = False
+        self, player: str, seats: Sequence[WantedSeat], may_wait: bool = False
     ) -> list[Done | BaseException]:
         """Join several matches in one commit. Returns each one's result.
 
         A Play stream must not set `may_wait`, or a player who drops their connection could delay its moves.
         """
-        await self._remove_gone(player, match_ids, may_wait)
+        await self._remove_gone(player, [each.match_id for each in seats], may_wait)
         async with self._lock(player):
             decide = await self._limited_join(player)
-            joins = (self._committer.submit(player, match_id, decide) for match_id in match_ids)
+            joins = (
+                self._committer.submit(player, match_id, partial(decide, wanted_seat=seat))
+                for match_id, seat in seats
+            )
             return await asyncio.gather(*joins, return_exceptions=True)
+
+    async def invite(self, creator: str, match_id: str, seat: int, player: str) -> LoadedMatch:
+        decide = partial(decisions.invite, creator, seat, player, player in self._house_bots)
+        async with self._lock(creator):
+            state = (await self._open(creator, match_id)).state
+            if not isinstance(decide(state, Moment(0, 0)), int):  # a retry must not be refused by a limit
+                new = {player} - {*state.players}
+                await self._database.read(
+                    invitations.require_room, creator, match_id, new, self._allowed, self._house_bots
+                )
+            return (await self._committer.submit(creator, match_id, decide)).loaded
+
+    async def rematch(self, player: str, earlier: State) -> LoadedMatch:
+        """Create the rematch or, if another player has, join it."""
+        before = earlier.spec
+        spec = self.new_spec(
+            before.rules,
+            earlier.players,
+            before.time_control,
+            private=before.private,
+            unlisted=before.unlisted,
+            rematch_of=before.id if earlier.match else before.rematch_of or before.id,
+        )
+        # Every player's call counts as the same request, so only the first creates a match.
+        loaded = await self.create(player, Request.of(_REMATCHES, before.id, b""), spec)
+        if not loaded.state.is_invited(player):
+            return loaded
+        [result] = await self.join(player, [WantedSeat(loaded.id)], may_wait=True)
+        if isinstance(result, Refusal) and result.reason is Reason.MATCH_OVER:
+            return await self._open(player, loaded.id)
+        if isinstance(result, BaseException):
+            raise result
+        return result.loaded
 
     async def withdraw(self, player: str, detail: str) -> None:
         """Take a player out of every match in which they are waiting."""
@@ -168,6 +215,7 @@ class Lobby:
         shown, seats = await self._database.read(
             lambda tx: (lookup.display_names(tx, [player]), stored.unfinished(tx, [player]))
         )
+        await self._pacer.wait(player, Cost.CALL + Cost.COMMAND * len(seats))
         for _, match_id, _ in seats:
             if loaded := self._committer.cache.get(match_id):
                 loaded.display_names[player] = shown.get(player, "")
@@ -195,7 +243,8 @@ class Lobby:
             if not requests.remember(tx, request, spec.id):
                 return requests.recall(tx, request) or spec.id, []
             self._require_below_limit(stored.count_joined(tx, [player])[player])
-            invitations.require_room(tx, player, spec, self._allowed, self._house_bots)
+            invitees = {*spec.reserved} - {"", player}
+            invitations.require_room(tx, player, spec.id, invitees, self._allowed, self._house_bots)
             if matches := self.insert(tx, [spec], [player]):
                 return spec.id, matches
             raise _QueueTaken
@@ -220,15 +269,24 @@ class Lobby:
             await self._database.write(remember)
         return done.loaded
 
-    async def _limited_join(self, player: str) -> Decision:
+    async def _limited_join(self, player: str) -> Callable[..., Entry | int]:
+        """A decision that also takes the `wanted_seat` of `decisions.join`."""
         # A house bot has no limit on its matches, or one player's challenges could use it all up.
         if player in self._house_bots:
             return partial(decisions.join, player)
         joined = await self._database.read(stored.count_joined, [player])
         return partial(self._join, player, joined[player], set())
 
-    def _join(self, player: str, joined: int, admitted: set[str], state: State, now: Moment) -> Entry | int:
-        result = decisions.join(player, state, now)
+    def _join(
+        self,
+        player: str,
+        joined: int,
+        admitted: set[str],
+        state: State,
+        now: Moment,
+        wanted_seat: int | None = None,
+    ) -> Entry | int:
+        result = decisions.join(player, state, now, wanted_seat)
         if isinstance(result, Joined) and state.spec.id not in admitted:
             self._require_below_limit(joined + len(admitted))
             admitted.add(state.spec.id)

@@ -4,13 +4,19 @@ from collections.abc import Iterable, Mapping
 
 from scopa.engine import DealEnded, Event, MatchEnded
 from scopa.engine.shuffle import hash_seed
-from scopa.server.matches.state import PlayerJoined, PlayerLeft, State
+from scopa.server.matches.state import PlayerInvited, PlayerJoined, PlayerLeft, SeatEvent, State
 from scopa.server.pacing import Cost
 from scopa.server.store import codec
 from scopa.server.store.matches import ListedMatch
 from scopa.server.store.specs import Spec, Summary
 from scopa.v1 import events_pb2, match_pb2, rules_pb2
-from scopa.wire.events import encode_deal_ended, encode_event, encode_outcome
+from scopa.wire.events import (
+    encode_categories,
+    encode_deal_ended,
+    encode_event,
+    encode_move_played,
+    encode_outcome,
+)
 from scopa.wire.rules import encode_rules
 from scopa.wire.view import encode_view
 
@@ -32,6 +38,11 @@ def encode_match(spec: Spec, summary: Summary, ended_ms: int | None = None) -> m
         illegal_move_forfeits=spec.illegal_move_forfeits,
         ladder_id=spec.ladder_id or "",
         labels=dict(spec.labels),
+        wait_timeout_ms=spec.wait_timeout_ms if spec.lasting else 0,
+        unlisted=spec.unlisted,
+        rematch_of=spec.rematch_of,
+        from_queue=bool(spec.queue),
+        categories=encode_categories(spec.rules),
     )
     message.create_time.FromMilliseconds(spec.created_ms)
     if ended_ms is not None:
@@ -53,15 +64,15 @@ def encode_listed_match(match: ListedMatch) -> match_pb2.Match:
 def encode_snapshot(
     state: State, player: str | None, turn_ms: int, ended_ms: int | None = None
 ) -> events_pb2.Snapshot:
-    seat = state.seat_of(player)
-    view = state.view(seat)
+    view = state.view(state.seat_of(player))
     message = events_pb2.Snapshot(
         match=encode_match(state.spec, state.summary, ended_ms),
         sequence=state.sequence,
         view=view and encode_view(view),
-        invited=seat is not None and not state.joined[seat] and not state.outcome,
+        invited=state.is_invited(player),
         seed=_revealed_seed(state),
         automatic_turns=state.automatic_turns,
+        last_move=state.last_move and encode_move_played(state.last_move),
     )
     if state.match:
         totals = (0,) * state.spec.rules.sides
@@ -76,12 +87,17 @@ def encode_snapshot(
 
 
 def encode_other_event(
-    state: State, event: Event | PlayerJoined | PlayerLeft, display_names: Mapping[str, str]
+    state: State, event: Event | SeatEvent, display_names: Mapping[str, str]
 ) -> events_pb2.Event:
     """An event that is the same for every viewer, without its match id and sequence."""
     if isinstance(event, PlayerJoined):
         joined = events_pb2.PlayerJoined(**event._asdict(), display_name=display_names.get(event.player, ""))
         return events_pb2.Event(player_joined=joined)
+    if isinstance(event, PlayerInvited):
+        shown = display_names.get(event.player, "")
+        return events_pb2.Event(
+            player_invited=events_pb2.PlayerInvited(**event._asdict(), display_name=shown)
+        )
     if isinstance(event, PlayerLeft):
         return events_pb2.Event(player_left=events_pb2.PlayerLeft(**event._asdict()))
     message = encode_event(event)

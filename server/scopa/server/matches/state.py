@@ -5,20 +5,27 @@ from __future__ import annotations
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import NamedTuple, TypeVar, assert_never
 
 from scopa.engine import Event, Match, MatchEnded, MovePlayed, Outcome, View
 from scopa.engine.events import AutomaticMovePlayed, shared_events
-from scopa.server.store.entries import Ended, Entry, Joined, Left, Opened, Played
+from scopa.server.store.entries import Ended, Entry, Invited, Joined, Left, Opened, Played
 from scopa.server.store.specs import MatchRow, Spec, Summary
 
 _T = TypeVar("_T")
 _MAX_CLOCK_MS = 2**32 - 1  # the most that fits View.clocks_ms
+_CONFIRMED_FOR_MS = 60_000  # how long a join shows that its player is there, in a lasting invitation
 _SEQUENCE = struct.Struct("I")
 _new = tuple.__new__  # builds a named tuple in half the time of its constructor
 
 
 class PlayerJoined(NamedTuple):
+    seat: int
+    player: str
+
+
+class PlayerInvited(NamedTuple):
     seat: int
     player: str
 
@@ -33,7 +40,8 @@ class NextTurn:
 
 
 _NEXT_TURN = NextTurn()
-Events = Sequence[Event | PlayerJoined | PlayerLeft | NextTurn]
+SeatEvent = PlayerJoined | PlayerInvited | PlayerLeft
+Events = Sequence[Event | SeatEvent | NextTurn]
 
 
 class MoveTimes(NamedTuple):
@@ -63,6 +71,9 @@ class State:
     to_move: int = 0
     automatic_turns: tuple[int, ...] = ()
     missed: tuple[int, ...] = ()  # by seat: its latest turns in a row that were automatic; () before any
+    last_move: MovePlayed | None = None
+    # By seat, before a lasting invitation starts: until when its player is taken to be there.
+    confirmed_until: tuple[int, ...] = ()
 
     @staticmethod
     def initial(spec: Spec) -> State:
@@ -115,8 +126,13 @@ class State:
             return self.to_move
         return players.index(player) if player in players else None
 
+    def is_invited(self, player: str | None) -> bool:
+        """Whether they have an invitation to answer."""
+        seat = self.seat_of(player)
+        return seat is not None and not self.joined[seat] and not self.outcome
+
     def view(self, seat: int | None) -> View | None:
-        return self.match and self.match.view(seat)._replace(clocks=tuple(ms / 1000 for ms in self.clocks))
+        return self.match and self.match.view(seat, tuple(ms / 1000 for ms in self.clocks))
 
     def sequence_of_move(self, turn: int) -> int:
         """The sequence of the MovePlayed event of an earlier turn."""
@@ -134,10 +150,11 @@ class State:
                 state, events = replace(self, since=at), ()
             case Joined():
                 state, events = self._join(entry)
+            case Invited(_, seat, player):
+                state = replace(self, players=_with(self.players, seat, player))
+                events = [PlayerInvited(seat, player)]
             case Left(_, seat):
-                players, joined = _with(self.players, seat, ""), _with(self.joined, seat, False)
-                state = replace(self, players=players, joined=joined)
-                events = [PlayerLeft(seat, self.players[seat])]
+                state, events = self._leave(self.players[seat])
             case Ended():
                 state, events = self._end(entry)
             case _:
@@ -150,11 +167,11 @@ class State:
         match = before.play(entry.move)
         deal, seat, took = match.deal, self.to_move, entry.at - self.since - entry.waived_ms
         events = _events(before, match)
-        automatic_turns, missed = self.automatic_turns, self.missed
+        played, automatic_turns, missed = events[0], self.automatic_turns, self.missed
+        assert isinstance(played, MovePlayed)
         if entry.automatic:
-            played, *others = events
-            assert isinstance(played, MovePlayed)
-            events, automatic_turns = (AutomaticMovePlayed(*played), *others), (*automatic_turns, self.turn)
+            played = AutomaticMovePlayed(*played)
+            events, automatic_turns = (played, *events[1:]), (*automatic_turns, self.turn)
             missed = missed or (0,) * spec.rules.seats
         if missed:
             missed = _with(missed, seat, missed[seat] + 1 if entry.automatic else 0)
@@ -169,7 +186,7 @@ class State:
         return State(
             spec, self.players, self.joined, match, match.outcome, clocks, entry.at,
             self.sequence + len(events), move_sequences, times, self.turn + 1, deal.to_move,
-            automatic_turns, missed,
+            automatic_turns, missed, played,
         ), events  # fmt: skip
 
     def _join(self, entry: Joined) -> tuple[State, Events]:
@@ -177,12 +194,40 @@ class State:
         players = _with(self.players, seat, player)
         joined = tuple(done or name == player for name, done in zip(players, self.joined, strict=True))
         joins = [PlayerJoined(each, player) for each, name in enumerate(players) if name == player]
-        state = replace(self, players=players, joined=joined)
+        state = replace(self, players=players, joined=joined, since=at if self.since is None else self.since)
+        if self.spec.lasting:
+            # The creator's first join confirms nothing, because they then go off to send the link.
+            state = state._confirm(player, -1 if self.since is None else at + _CONFIRMED_FOR_MS)
+            if all(joined) and (absent := state._unconfirmed_seats(player, at)):
+                state = replace(state, joined=tuple(each not in absent for each in range(len(players))))
+                return state, [*joins, *(PlayerInvited(each, players[each]) for each in absent)]
         if not all(joined):
-            return replace(state, since=at if self.since is None else self.since), joins
+            return state, joins
         match = Match.start(self.spec.rules, self.spec.seed)
         started = replace(state, match=match, since=at, to_move=match.deal.to_move)
         return started, [*joins, *_events(None, match)]
+
+    def _confirm(self, player: str, until: int) -> State:
+        earlier = zip_longest(self.players, self.confirmed_until, fillvalue=-1)
+        return replace(self, confirmed_until=tuple(until if name == player else at for name, at in earlier))
+
+    def _unconfirmed_seats(self, joiner: str, at: int) -> list[int]:
+        seats = enumerate(zip(self.players, self.confirmed_until, strict=True))
+        return [seat for seat, (name, until) in seats if name != joiner and until < at]
+
+    def _leave(self, player: str) -> tuple[State, Events]:
+        """The creator of a lasting invitation has nothing to confirm any more, and so is joined again."""
+        creator = self.players[0] if self.spec.lasting else None
+        players, joined = list(self.players), list(self.joined)
+        events: list[SeatEvent] = []
+        for seat, name in enumerate(self.players):
+            if name == player:
+                players[seat], joined[seat] = "", False
+                events.append(PlayerLeft(seat, name))
+            elif name == creator and not joined[seat]:
+                joined[seat] = True
+                events.append(PlayerJoined(seat, name))
+        return replace(self, players=tuple(players), joined=tuple(joined)), events
 
     def _end(self, entry: Ended) -> tuple[State, Events]:
         _, termination, seat, detail = entry

@@ -26,7 +26,6 @@ from scopa.server.players import lookup
 from scopa.server.players.grants import SignOut
 from scopa.server.store import Database, Transaction, erasure, requests, results, totals
 from scopa.server.store import players as stored
-from scopa.server.store.entries import Left
 from scopa.server.store.players import Player
 from scopa.server.store.requests import Request
 from scopa.server.store.specs import Status
@@ -69,9 +68,9 @@ class Deletions:
         cache = self._committer.cache
         async for match_id in self._pacer.each(CALLER, _SCAN_COST, cache.ids()):
             loaded = cache.get(match_id)
-            if loaded and any(isinstance(entry, Left) for entry in loaded.log[: erasure.FIRST_LEAVE_WITHIN]):
+            if loaded and loaded.has_former_players:
                 entries = await self._database.read(erasure.entries_with_text, match_id)
-                loaded.rename_joins({position: data for position, kind, _, data in entries if kind == "join"})
+                loaded.rename_players({position: data for position, _, _, data in entries})
 
     async def _finish(self, steps: Steps, replacer: Replacer) -> None:
         ladder_ids = await steps.leave_ladders(matches.DELETED)  # first, or they would start new matches

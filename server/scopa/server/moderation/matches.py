@@ -12,7 +12,7 @@ from scopa.server.matches.decisions import Moment
 from scopa.server.matches.state import State
 from scopa.server.moderation.placeholder import Replacer
 from scopa.server.store import Transaction, erasure
-from scopa.server.store.codec import to_json
+from scopa.server.store.codec import KINDS_WITH_PLAYER, to_json
 from scopa.server.store.entries import Ended, Entry
 from scopa.server.store.erasure import MatchText
 
@@ -44,7 +44,8 @@ def rewrite(tx: Transaction, replacer: Replacer, match_id: str, wrote_crashes: b
         return replacer.detail(termination, detail, own, players)
 
     for position, kind, seat, data in erasure.entries_with_text(tx, match_id):
-        if (new := replacer.player(data) if kind == "join" else new_detail(kind, seat, data)) != data:
+        new = replacer.player(data) if kind in KINDS_WITH_PLAYER else new_detail(kind, seat, data)
+        if new != data:
             erasure.write_entry_text(tx, match_id, position, new)
     try:
         spec, summary, labels = (json.loads(text or "{}") for text in before[1:])

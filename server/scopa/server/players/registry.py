@@ -64,12 +64,17 @@ class Players:
             pass
 
     async def register(
-        self, name: str, request_id: str, external_id: str = "", display_name: str = "", lifetime_s: int = 0
+        self,
+        name: str | None,
+        request_id: str,
+        external_id: str = "",
+        display_name: str = "",
+        lifetime_s: int = 0,
     ) -> IssuedToken:
-        """The name may be empty if there is an external id or a display name."""
+        """If `name` is None, one is made up."""
         secret, display_name = _secret(request_id), valid_display_name(display_name)
         external_id = external_id and valid_external_id(external_id)
-        if name.strip() or not (external_id or display_name):
+        if name is not None:
             names = [valid_name(name, self._max_name_length)]
         else:
             names = list(made_up_names(display_name, secret, self._max_name_length))
@@ -127,15 +132,17 @@ class Players:
         log.info("tokens revoked", player=player.name)
         return player
 
-    async def set_display_name(self, name_or_id: str, display_name: str) -> None:
-        shown = valid_display_name(display_name) or None
+    async def set_display_name(self, name_or_id: str, display_name: str) -> str:
+        """Returns it as it is stored."""
+        shown = valid_display_name(display_name)
 
         def change(tx: Transaction) -> str:
             player = locked(tx, name_or_id)
-            stored.update(tx, player, display_name=shown, display_name_ms=stored.now_ms(tx))
+            stored.update(tx, player, display_name=shown or None, display_name_ms=stored.now_ms(tx))
             return player.name
 
         await self._report_rename(await self._database.write(change))
+        return shown
 
     async def _report_rename(self, name: str) -> None:
         for callback in self.on_renamed:

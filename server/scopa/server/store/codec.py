@@ -12,7 +12,7 @@ from operator import index
 from typing import Any, assert_never
 
 from scopa.engine import Move, Outcome, Rules, Termination
-from scopa.server.store.entries import Ended, Entry, Joined, Left, Opened, Played
+from scopa.server.store.entries import Ended, Entry, Invited, Joined, Left, Opened, Played
 from scopa.server.store.specs import Labels, Spec, Summary, TimeControl
 
 to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
@@ -26,6 +26,7 @@ _parse_move = lru_cache(maxsize=1 << 12)(Move.parse)
 
 # The columns issued_at, kind, seat, data and waived of the table `commands`.
 EntryColumns = tuple[int, str, int | None, str, int | None]
+KINDS_WITH_PLAYER = ("join", "invite")  # the data of these entries is a name
 
 
 class UnknownName(ValueError):
@@ -41,6 +42,8 @@ def encode_entry(entry: Entry) -> EntryColumns:
             return at, "open", None, "", None
         case Joined(at, seat, player):
             return at, "join", seat, player, None
+        case Invited(at, seat, player):
+            return at, "invite", seat, player, None
         case Left(at, seat):
             return at, "leave", seat, "", None
         case Ended(at, termination, seat, detail):
@@ -57,6 +60,8 @@ def decode_entry(at: int, kind: str, seat: int | None, data: str, waived: int | 
             return Played(at, seat, _parse_move(data), waived or 0, automatic=True)
         case "join", int():
             return Joined(at, seat, data)
+        case "invite", int():
+            return Invited(at, seat, data)
         case "leave", int():
             return Left(at, seat)
         case "open", None:
@@ -66,6 +71,7 @@ def decode_entry(at: int, kind: str, seat: int | None, data: str, waived: int | 
 
 def encode_spec(spec: Spec) -> str:
     """`id`, `labels` and `withheld` are left out: they have columns of their own."""
+    optional = {"unlisted": spec.unlisted, "lasting": spec.lasting, "rematch_of": spec.rematch_of}
     return to_json(
         {
             "created_ms": spec.created_ms,
@@ -81,6 +87,7 @@ def encode_spec(spec: Spec) -> str:
             "queue": spec.queue,
             "ladder_id": spec.ladder_id,
             "ladder_slot": spec.ladder_slot,
+            **{name: value for name, value in optional.items() if value},
         }
     )
 
@@ -105,6 +112,9 @@ def decode_spec(
         wait_timeout_ms=index(fields.pop("wait_timeout_ms")),
         idle_timeout_ms=index(fields.pop("idle_timeout_ms")),
         private=fields.pop("private"),
+        unlisted=fields.pop("unlisted", False),
+        lasting=fields.pop("lasting", False),
+        rematch_of=fields.pop("rematch_of", ""),
         seed_chosen=fields.pop("seed_chosen"),
         illegal_move_forfeits=fields.pop("illegal_move_forfeits"),
         queue=fields.pop("queue"),

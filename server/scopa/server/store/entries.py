@@ -22,8 +22,16 @@ class Joined(NamedTuple):
     player: str
 
 
+class Invited(NamedTuple):
+    """An open seat is kept for a player from now on, until they join or decline."""
+
+    at: int
+    seat: int
+    player: str
+
+
 class Left(NamedTuple):
-    """A player gives up a seat before the start, and it is open again."""
+    """A player gives up a seat before the start, with any others of theirs, and they are open again."""
 
     at: int
     seat: int
@@ -47,4 +55,4 @@ class Ended(NamedTuple):
     detail: str
 
 
-Entry = Opened | Joined | Left | Played | Ended
+Entry = Opened | Joined | Invited | Left | Played | Ended

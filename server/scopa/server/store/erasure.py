@@ -8,12 +8,14 @@ unfinished matches, by each deletion.
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scopa.server.store.codec import to_json
+from scopa.server.store.codec import KINDS_WITH_PLAYER, to_json
 from scopa.server.store.database import Transaction
 from scopa.server.store.specs import Status
 
-# If anybody leaves a match, the first to do so is within this many entries: it is before the seats are full.
-FIRST_LEAVE_WITHIN = 8
+# Nobody has left a match if no leave is among this many first entries, and the last of them is past the wait
+# for players. Without later invitations and confirmations, that wait has fewer entries than this.
+_FIRST_ENTRIES = 8
+_WITH_PLAYER = f"kind IN {KINDS_WITH_PLAYER}"
 _CONTAINS = "replace({0}, ?, '') <> {0}"  # unlike LIKE, it needs no escapes and is the same in both dialects
 
 
@@ -26,13 +28,13 @@ class MatchText(NamedTuple):
 
 def note_former_players(tx: Transaction, match_ids: Iterable[str]) -> None:
     """The subqueries make each step read a few rows by primary key."""
-    left = f"""SELECT 1 FROM commands
-        WHERE match_id = given.id AND position < {FIRST_LEAVE_WITHIN} AND kind = 'leave' LIMIT 1"""
+    left = f"""SELECT 1 FROM commands WHERE match_id = given.id AND position < {_FIRST_ENTRIES}
+        AND (kind = 'leave' OR (position = {_FIRST_ENTRIES - 1} AND {_WITH_PLAYER})) LIMIT 1"""
     sql = f"SELECT id FROM {tx.rows('id TEXT')} WHERE ({left}) IS NOT NULL"
     for (match_id,) in tx.execute(sql, to_json([(each,) for each in match_ids])):
         tx.execute(
-            """INSERT INTO former_seats SELECT DISTINCT match_id, data FROM commands
-            WHERE match_id = ? AND kind = 'join' ON CONFLICT DO NOTHING""",
+            f"""INSERT INTO former_seats SELECT DISTINCT match_id, data FROM commands
+            WHERE match_id = ? AND {_WITH_PLAYER} ON CONFLICT DO NOTHING""",
             match_id,
         )
 
@@ -75,7 +77,7 @@ def index_labels(tx: Transaction, match_id: str, labels: dict[str, str]) -> None
 
 
 def entries_with_text(tx: Transaction, match_id: str) -> list[tuple[int, str, int | None, str]]:
-    """The position, kind, seat and data of each join, and of an ending that has a detail."""
+    """The position, kind, seat and data of each join and invitation, and of an ending that has a detail."""
     sql = """SELECT position, kind, seat, data FROM commands
         WHERE match_id = ? AND kind NOT IN ('move', 'automatic move') AND data <> ''"""
     return tx.execute(sql, match_id)

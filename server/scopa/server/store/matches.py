@@ -63,9 +63,9 @@ def insert(tx: Transaction, matches: Sequence[tuple[Spec, MatchRow, Sequence[Ent
     )
     rows = [
         (
-            *(spec.id, codec.encode_spec(spec), int(spec.private), int(spec.withheld), spec.queue),
-            *(spec.ladder_id, spec.ladder_slot, summary.status, codec.encode_summary(summary), check_at),
-            *(None, codec.encode_labels(spec.labels)),
+            *(spec.id, codec.encode_spec(spec), int(spec.private or spec.unlisted), int(spec.withheld)),
+            *(spec.queue, spec.ladder_id, spec.ladder_slot, summary.status, codec.encode_summary(summary)),
+            *(check_at, None, codec.encode_labels(spec.labels)),
         )
         for spec, (_, summary, check_at), _ in matches
     ]
@@ -180,7 +180,8 @@ def page(
 ) -> list[ListedMatch]:
     """The newest matches with an id below `before`.
 
-    With a `player`, only theirs. Without one, all public matches, and the `private` ones too if asked.
+    With a `player`, only theirs. Without one, all public matches, and with `private` also the private
+    and the unlisted ones.
     """
     columns = f"SELECT {LISTED_COLUMNS}"
     owners: Sequence[object]

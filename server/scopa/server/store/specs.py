@@ -28,6 +28,9 @@ class Spec:
     wait_timeout_ms: int
     idle_timeout_ms: int
     private: bool = False
+    unlisted: bool = False
+    lasting: bool = False  # its players keep their seats while away, and confirm the start: see State
+    rematch_of: str = ""
     seed_chosen: bool = False
     illegal_move_forfeits: bool = False
     queue: str | None = None  # the database allows one waiting match in each queue
