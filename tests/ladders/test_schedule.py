@@ -234,8 +234,19 @@ def test_a_full_permanent_ladder_keeps_a_rating_while_it_can_drop_someone_withou
     ladder = permanent.empty_ladder(permanent.id_for("family"))
     for number in range(permanent.MAX_ENTRANTS):
         permanent.admit(ladder, f"p{number}", [], now=number)
-    ladder.entrants["p0"].matches = 1
+    ladder.entrants["p0"].matches, ladder.entrants["p0"].thinking = 1, Thinking(moves=18)
     assert permanent.admit(ladder, "x", [], now=100) == ["p1"]
+
+
+def test_a_permanent_ladder_full_of_rated_absentees_gives_a_limited_number_of_newcomers_time_to_connect():
+    ladder = permanent.empty_ladder(permanent.id_for("family"))
+    for number in range(permanent.MAX_ENTRANTS):
+        ladder.entrants[f"p{number}"] = Entrant(last_seen=1 + number, matches=1, thinking=Thinking(moves=18))
+    for number in range(32):
+        assert permanent.admit(ladder, f"new{number}", [], now=1000 + number) == [f"p{number}"]
+    with pytest.raises(Refusal, match="try again in a minute"):
+        permanent.admit(ladder, "late", [], now=1040)
+    assert permanent.admit(ladder, "late", [], now=1060) == ["new0"]
 
 
 def test_a_permanent_ladder_pairs_only_those_who_are_there_and_never_two_house_bots():

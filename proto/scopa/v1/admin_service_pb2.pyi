@@ -525,8 +525,9 @@ class RemoveEntrantRequest(_message.Message):
     preset: _builtins.str
     """As in GetLeaderboardRequest."""
     name: _builtins.str
+    """A deleted player's placeholder works too."""
     request_id: _builtins.str
-    """With one, a retry does not remove an entrant who has joined again meanwhile."""
+    """With one, a retry succeeds although the entrant is gone, and does not remove one who has joined again."""
     def __init__(
         self,
         *,

@@ -213,8 +213,8 @@ class AdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RemoveEntrant(self, request, context):
-        """Takes an entrant out of a standing ladder, with all their results, and aborts their match in it. They
-        may join again as a newcomer, unless they are suspended. For a player who is not in it, it changes nothing.
+        """Takes an entrant out of a standing ladder, and aborts their match in it. Their results no longer count for
+        anyone. They may join again as a newcomer, unless they are suspended. NOT_ENTERED if they are not in it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

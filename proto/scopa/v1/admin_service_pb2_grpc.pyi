@@ -71,8 +71,8 @@ class AdminServiceStub:
     LadderService.StopLadder with the administrator's token ends one.
     """
     RemoveEntrant: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.RemoveEntrantRequest, _admin_service_pb2.RemoveEntrantResponse]
-    """Takes an entrant out of a standing ladder, with all their results, and aborts their match in it. They
-    may join again as a newcomer, unless they are suspended. For a player who is not in it, it changes nothing.
+    """Takes an entrant out of a standing ladder, and aborts their match in it. Their results no longer count for
+    anyone. They may join again as a newcomer, unless they are suspended. NOT_ENTERED if they are not in it.
     """
     ResetLadder: _grpc.UnaryUnaryMultiCallable[_admin_service_pb2.ResetLadderRequest, _admin_service_pb2.ResetLadderResponse]
     """Clears a standing ladder's ratings and counts, and aborts its matches. Its entrants stay, apart from
@@ -130,8 +130,8 @@ class AdminServiceAsyncStub(AdminServiceStub):
     LadderService.StopLadder with the administrator's token ends one.
     """
     RemoveEntrant: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.RemoveEntrantRequest, _admin_service_pb2.RemoveEntrantResponse]  # type: ignore[assignment]
-    """Takes an entrant out of a standing ladder, with all their results, and aborts their match in it. They
-    may join again as a newcomer, unless they are suspended. For a player who is not in it, it changes nothing.
+    """Takes an entrant out of a standing ladder, and aborts their match in it. Their results no longer count for
+    anyone. They may join again as a newcomer, unless they are suspended. NOT_ENTERED if they are not in it.
     """
     ResetLadder: _aio.UnaryUnaryMultiCallable[_admin_service_pb2.ResetLadderRequest, _admin_service_pb2.ResetLadderResponse]  # type: ignore[assignment]
     """Clears a standing ladder's ratings and counts, and aborts its matches. Its entrants stay, apart from
@@ -258,8 +258,8 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_service_pb2.RemoveEntrantRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_service_pb2.RemoveEntrantResponse, _abc.Awaitable[_admin_service_pb2.RemoveEntrantResponse]]:
-        """Takes an entrant out of a standing ladder, with all their results, and aborts their match in it. They
-        may join again as a newcomer, unless they are suspended. For a player who is not in it, it changes nothing.
+        """Takes an entrant out of a standing ladder, and aborts their match in it. Their results no longer count for
+        anyone. They may join again as a newcomer, unless they are suspended. NOT_ENTERED if they are not in it.
         """
 
     @_abc_1.abstractmethod

@@ -119,13 +119,15 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_LADDER_NOT_FOUND: _ErrorReason.ValueType  # 60
     """NOT_FOUND. There is no such ladder."""
     ERROR_REASON_NOT_ENTERED: _ErrorReason.ValueType  # 61
-    """PERMISSION_DENIED. The ladder does not name the caller as an entrant."""
+    """PERMISSION_DENIED. The ladder does not have the caller, or the player whom the request names, as an entrant."""
     ERROR_REASON_NOT_LADDER_CREATOR: _ErrorReason.ValueType  # 62
     """PERMISSION_DENIED. Only the ladder's creator may call this, and only with the latest Ladder.run."""
     ERROR_REASON_LADDER_OVER: _ErrorReason.ValueType  # 63
     """FAILED_PRECONDITION. The ladder is over, or the caller has withdrawn from it for good."""
     ERROR_REASON_LADDER_FULL: _ErrorReason.ValueType  # 64
-    """RESOURCE_EXHAUSTED. A standing ladder is full, and all its entrants are connected. Try again later."""
+    """RESOURCE_EXHAUSTED. A standing ladder is full, and its entrants are connected or have just joined.
+    Try again later.
+    """
     ERROR_REASON_TOO_MANY_LADDERS: _ErrorReason.ValueType  # 65
     """RESOURCE_EXHAUSTED. The caller has too many ladders that are not over. StopLadder ends one."""
     ERROR_REASON_LADDER_UNREADABLE: _ErrorReason.ValueType  # 66
@@ -244,13 +246,15 @@ ERROR_REASON_KEYS_UNAVAILABLE: ErrorReason.ValueType  # 53
 ERROR_REASON_LADDER_NOT_FOUND: ErrorReason.ValueType  # 60
 """NOT_FOUND. There is no such ladder."""
 ERROR_REASON_NOT_ENTERED: ErrorReason.ValueType  # 61
-"""PERMISSION_DENIED. The ladder does not name the caller as an entrant."""
+"""PERMISSION_DENIED. The ladder does not have the caller, or the player whom the request names, as an entrant."""
 ERROR_REASON_NOT_LADDER_CREATOR: ErrorReason.ValueType  # 62
 """PERMISSION_DENIED. Only the ladder's creator may call this, and only with the latest Ladder.run."""
 ERROR_REASON_LADDER_OVER: ErrorReason.ValueType  # 63
 """FAILED_PRECONDITION. The ladder is over, or the caller has withdrawn from it for good."""
 ERROR_REASON_LADDER_FULL: ErrorReason.ValueType  # 64
-"""RESOURCE_EXHAUSTED. A standing ladder is full, and all its entrants are connected. Try again later."""
+"""RESOURCE_EXHAUSTED. A standing ladder is full, and its entrants are connected or have just joined.
+Try again later.
+"""
 ERROR_REASON_TOO_MANY_LADDERS: ErrorReason.ValueType  # 65
 """RESOURCE_EXHAUSTED. The caller has too many ladders that are not over. StopLadder ends one."""
 ERROR_REASON_LADDER_UNREADABLE: ErrorReason.ValueType  # 66

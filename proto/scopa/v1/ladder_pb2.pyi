@@ -32,7 +32,8 @@ class _LadderFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_LadderFo
     LADDER_FORMAT_UNSPECIFIED: _LadderFormat.ValueType  # 0
     LADDER_FORMAT_ROUND_ROBIN: _LadderFormat.ValueType  # 1
     """Each two entrants play duplicate pairs: two matches (legs) on the same decks, with sides swapped.
-    A bot that remembers one leg knows the cards of the other, so this is for bots that you trust.
+    A bot that remembers one leg knows the cards of the other, so for bots that you do not trust,
+    set CreateLadderRequest.fresh_decks.
     """
     LADDER_FORMAT_GAUNTLET: _LadderFormat.ValueType  # 2
     """The first entrant plays duplicate pairs against each of the others."""
@@ -46,7 +47,8 @@ class LadderFormat(_LadderFormat, metaclass=_LadderFormatEnumTypeWrapper): ...
 LADDER_FORMAT_UNSPECIFIED: LadderFormat.ValueType  # 0
 LADDER_FORMAT_ROUND_ROBIN: LadderFormat.ValueType  # 1
 """Each two entrants play duplicate pairs: two matches (legs) on the same decks, with sides swapped.
-A bot that remembers one leg knows the cards of the other, so this is for bots that you trust.
+A bot that remembers one leg knows the cards of the other, so for bots that you do not trust,
+set CreateLadderRequest.fresh_decks.
 """
 LADDER_FORMAT_GAUNTLET: LadderFormat.ValueType  # 2
 """The first entrant plays duplicate pairs against each of the others."""
@@ -153,7 +155,7 @@ class Ladder(_message.Message):
 
     @_builtins.property
     def pairings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pairing]:
-        """One for each two entrants that have met. Empty for a standing ladder."""
+        """One for each two entrants that have met, unless neither has ever played a card. Empty for a standing ladder."""
 
     @_builtins.property
     def sprt(self) -> Global___SprtProgress:
@@ -216,12 +218,12 @@ class Entrant(_message.Message):
     NEVER_PLAYED_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     matches: _builtins.int
-    """Matches that somebody won, forfeits and walkovers included."""
+    """Matches that somebody won, forfeits included and walkovers not."""
     wins: _builtins.int
     forfeits: _builtins.int
     """Matches lost by resignation, on time, by an illegal move or by a crash."""
     walkovers: _builtins.int
-    """Matches lost unplayed, because the entrant had withdrawn."""
+    """Matches that were not played, because the entrant had withdrawn. They count in no rating or pairing."""
     last_forfeit: _builtins.str
     """Why the last forfeit came about, for people."""
     joined: _builtins.bool
@@ -237,10 +239,12 @@ class Entrant(_message.Message):
     display_name: _builtins.str
     """As Seat.display_name. Pairings and results have only the names of entrants."""
     never_played: _builtins.bool
-    """They have played no match that counts: any that they won or lost were walkovers. They have no rating."""
+    """They have never played a card. They have no rating and no wins, and beating them counts in no rating."""
     @_builtins.property
     def rating(self) -> Global___Estimate:
-        """Bradley-Terry strength on the Elo scale, where the mean entrant is 0. Unset before a first result."""
+        """Bradley-Terry strength on the Elo scale, where the mean entrant is 0. Unset before a first result
+        against an entrant who has played.
+        """
 
     @_builtins.property
     def lead(self) -> Global___Estimate:
@@ -483,7 +487,7 @@ class LadderResult(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     OUTCOME_FIELD_NUMBER: _builtins.int
     number: _builtins.int
-    """Its place in the schedule, from 1. Matches 2n - 1 and 2n are the legs of a pair."""
+    """Its place in the schedule, from 1. Without fresh decks, matches 2n - 1 and 2n are the legs of a pair."""
     match_id: _builtins.str
     """For ExportRecord."""
     @_builtins.property

@@ -109,7 +109,7 @@ class LadderServiceServicer:
         """Agrees to be seated in a ladder's matches without being asked again. Anyone may join a standing
         ladder, also after leaving it. For a player who has joined already, it changes nothing.
         A full standing ladder makes room by removing an entrant who is away: one without a rating if
-        there is any, and of those the longest away.
+        there is any, and of those the longest away. A newcomer has a minute to connect, and is not removed in it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

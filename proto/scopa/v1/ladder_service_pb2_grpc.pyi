@@ -45,7 +45,7 @@ class LadderServiceStub:
     """Agrees to be seated in a ladder's matches without being asked again. Anyone may join a standing
     ladder, also after leaving it. For a player who has joined already, it changes nothing.
     A full standing ladder makes room by removing an entrant who is away: one without a rating if
-    there is any, and of those the longest away.
+    there is any, and of those the longest away. A newcomer has a minute to connect, and is not removed in it.
     """
     LeaveLadder: _grpc.UnaryUnaryMultiCallable[_ladder_service_pb2.LeaveLadderRequest, _ladder_service_pb2.LeaveLadderResponse]
     """Withdraws the caller. Matches in play go on. In a standing ladder their rating stays; in any other
@@ -90,7 +90,7 @@ class LadderServiceAsyncStub(LadderServiceStub):
     """Agrees to be seated in a ladder's matches without being asked again. Anyone may join a standing
     ladder, also after leaving it. For a player who has joined already, it changes nothing.
     A full standing ladder makes room by removing an entrant who is away: one without a rating if
-    there is any, and of those the longest away.
+    there is any, and of those the longest away. A newcomer has a minute to connect, and is not removed in it.
     """
     LeaveLadder: _aio.UnaryUnaryMultiCallable[_ladder_service_pb2.LeaveLadderRequest, _ladder_service_pb2.LeaveLadderResponse]  # type: ignore[assignment]
     """Withdraws the caller. Matches in play go on. In a standing ladder their rating stays; in any other
@@ -144,7 +144,7 @@ class LadderServiceServicer(metaclass=_abc_1.ABCMeta):
         """Agrees to be seated in a ladder's matches without being asked again. Anyone may join a standing
         ladder, also after leaving it. For a player who has joined already, it changes nothing.
         A full standing ladder makes room by removing an entrant who is away: one without a rating if
-        there is any, and of those the longest away.
+        there is any, and of those the longest away. A newcomer has a minute to connect, and is not removed in it.
         """
 
     @_abc_1.abstractmethod

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from scopa.engine import Termination
 from scopa.server import metrics
 from scopa.server.house_bots import HouseBots, Objection
-from scopa.server.ladders import scheduler
+from scopa.server.ladders import monitoring, scheduler
 from scopa.server.ladders.requests import LadderRequests
 from scopa.server.logs import log
 from scopa.server.matches import presence
@@ -51,7 +51,7 @@ class Core:
         self.results = Results(database, self.pacer)
         self.results.on_added.append(totals.add)
         self.deletions = Deletions(database, self.committer, self.results, self.clock, self.pacer)
-        self.committer.on_committed.append(self._on_committed)
+        self.committer.on_committed.extend([self._on_committed, monitoring.count_ending])
         periodic = PeriodicTasks(database, self.committer, self.feeds, self.clock)
         ladders = self._scheduler = scheduler.LadderScheduler(
             database, self.committer, self.feeds, self.lobby, self.clock, self.pacer, settings
@@ -69,12 +69,14 @@ class Core:
             (1, self._follow_deletions),
             (min(settings.retention or 10, 10), partial(periodic.prune, settings.retention)),
             (scheduler.TICK, ladders.tick),
+            (monitoring.PERIOD, partial(monitoring.update_gauges, database, self.ladders, self.clock)),
             (min(settings.retention or 60, 60), partial(ladders.prune, settings.retention)),
         ]
         metrics.BUILD.info({"version": VERSION})
         metrics.LIVE_MATCHES.set_function(lambda: len(self.committer.cache))
         for termination in Termination:
             metrics.MATCHES_ENDED.labels(termination)
+        monitoring.start_series()
 
     async def run(self, on_readiness: Callable[[bool], Awaitable[None]]) -> None:
         """Until cancelled."""

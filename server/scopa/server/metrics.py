@@ -48,6 +48,11 @@ MOVE_DURATION = Durations("scopa_move_duration_seconds", "From receiving a move 
 COMMIT_DURATION = Durations("scopa_commit_duration_seconds", "Committing one group of log entries")
 LIVE_MATCHES = Gauge("scopa_live_matches", "Unfinished matches in this server's memory")
 MATCHES_ENDED = Counter("scopa_matches_ended", "Matches ended by this server", ["termination"])
+ACTIVE_LADDERS = Gauge("scopa_active_ladders", "Ladders that can start matches, on all servers", ["kind"])
+LADDER_MATCHES_ENDED = Counter(
+    "scopa_ladder_matches_ended", "Ladders' matches ended by this server", ["kind", "termination"]
+)
+LADDER_ENTRANTS = Gauge("scopa_ladder_entrants", "Entrants of each standing ladder", ["ladder", "state"])
 STORE_UP = Gauge("scopa_store_up", "1 while the database takes writes, else 0")
 STORE_ERRORS = Counter("scopa_store_errors", "Failed database transactions")
 UNREADABLE = Counter("scopa_unreadable", "Stored matches and ladders that this server could not read")

@@ -12,7 +12,7 @@ HOUSE_BOTS = ("random", "greedy")
 running_ladders = set()  # to be stopped at the end, or they would go on for days
 
 
-async def _entrants(caller, count):
+async def entrants(caller, count):
     """Players who resign on their first turn, so that results come as fast as the server can take them."""
     streams = []
     for player in await flood(count, lambda _: caller.register()):
@@ -21,7 +21,7 @@ async def _entrants(caller, count):
     return streams
 
 
-async def _until_settled(caller, ladders, count):
+async def until_settled(caller, ladders, count):
     while ladders:
         answers = [await caller.GetLadder(ladder_id=each) for each in ladders]
         if sum(answer.ladder.matches_settled for answer in answers if answer) >= count:
@@ -29,7 +29,7 @@ async def _until_settled(caller, ladders, count):
         await asyncio.sleep(0.2)
 
 
-async def _create_ladders(caller, count, players, **fields):
+async def create_ladders(caller, count, players, **fields):
     pairs = 500_000 // math.comb(len(players), 2)
     create = partial(caller.CreateLadder, players=players, pairs=pairs, concurrency=256, **fields)
     ids = [answer.ladder.id for answer in await flood(count, lambda _: create()) if answer]
@@ -41,7 +41,7 @@ async def _create_ladders(caller, count, players, **fields):
 async def house_ladders(caller, size):
     """eight ladders of 500,000 pairs between house bots, until {} matches are over"""
     yield
-    await _until_settled(caller, await _create_ladders(caller, 8, HOUSE_BOTS), size)
+    await until_settled(caller, await create_ladders(caller, 8, HOUSE_BOTS), size)
     yield
 
 
@@ -57,19 +57,19 @@ async def house_invitations(caller, size):
 @load(1000)
 async def wide_ladders(caller, size):
     """eight ladders of 32 players who resign at once, until {} matches are over"""
-    streams = await _entrants(caller, 32)
+    streams = await entrants(caller, 32)
     yield
-    ladders = await _create_ladders(caller, 8, [stream.caller.name for stream in streams])
-    await _until_settled(caller, ladders, size)
+    ladders = await create_ladders(caller, 8, [stream.caller.name for stream in streams])
+    await until_settled(caller, ladders, size)
     yield
 
 
 @load(200)
 async def ladder_standings(caller, size):
     """{} calls each of GetLadder and ListLadderResults, on a running ladder of 32 players"""
-    streams = await _entrants(caller, 32)
-    [ladder_id] = await _create_ladders(caller, 1, [stream.caller.name for stream in streams])
-    await _until_settled(caller, [ladder_id], 500)
+    streams = await entrants(caller, 32)
+    [ladder_id] = await create_ladders(caller, 1, [stream.caller.name for stream in streams])
+    await until_settled(caller, [ladder_id], 500)
     yield
     await asyncio.gather(
         flood(size, lambda _: caller.GetLadder(ladder_id=ladder_id)),
@@ -80,7 +80,7 @@ async def ladder_standings(caller, size):
 
 async def _fill_permanent_ladder(caller, preset):
     """Each load has its own preset: on one server, a full ladder would drop the second load's entrants."""
-    streams = await _entrants(caller, 100)
+    streams = await entrants(caller, 100)
     ladder_id = (await caller.GetLeaderboard(preset=preset)).ladder.id
     await flood(len(streams), lambda n: streams[n].caller.JoinLadder(ladder_id=ladder_id))
     return streams, ladder_id
@@ -90,7 +90,7 @@ async def _fill_permanent_ladder(caller, preset):
 async def leaderboard(caller, size):
     """{} calls of GetLeaderboard, with 100 entrants who keep playing"""
     _streams, ladder_id = await _fill_permanent_ladder(caller, "family")
-    await _until_settled(caller, [ladder_id], 500)
+    await until_settled(caller, [ladder_id], 500)
     yield
     await flood(size, lambda _: caller.GetLeaderboard())
     yield
@@ -112,7 +112,7 @@ async def ladder_starts(caller, size):
     names = [player.name for player in await flood(32, lambda _: caller.register())]
 
     async def start_and_stop(_):
-        for ladder_id in await _create_ladders(caller, 1, names, supervised=True):
+        for ladder_id in await create_ladders(caller, 1, names, supervised=True):
             await caller.SuperviseLadder(ladder_id=ladder_id, run=1)
             await caller.StopLadder(ladder_id=ladder_id)
             running_ladders.remove(ladder_id)

@@ -10,7 +10,7 @@ from tests.benchmarks.loads.registry import LOADS, Load
 VETERAN = "load-veteran"  # the player who has these matches
 
 
-def _old_match_load(name, size, description, send):
+def old_match_load(name, size, description, send):
     async def run(caller, size):
         veteran = await caller.register(VETERAN)
         ids = await veteran.finished_matches(size)
@@ -26,7 +26,7 @@ async def _command_each(kind, fields, caller, ids):
     await stream.until(lambda stream: stream.replies >= len(ids))
 
 
-async def _call_each(method, caller, ids):
+async def call_each(method, caller, ids):
     await flood(len(ids), lambda n: getattr(caller, method)(match_id=ids[n]))
 
 
@@ -47,34 +47,34 @@ async def _watch_without_reading(caller, ids):
     return calls
 
 
-_old_match_load(
+old_match_load(
     "old_moves",
     150,
     "one Play request with a move for each of {} long finished matches",
     partial(_command_each, "make_move", {"turn": 1, "move": ANY_MOVE}),
 )
-_old_match_load(
+old_match_load(
     "old_joins",
     150,
     "one Play request that joins {} long finished matches",
     partial(_command_each, "join_match", {}),
 )
-_old_match_load(
+old_match_load(
     "old_cursors", 150, "one Play stream that resumes {} long finished matches from sequence 0", _resume_each
 )
-_old_match_load(
+old_match_load(
     "old_watches",
     200,
     "{} WatchMatch calls on long finished matches from sequence 0, with no token",
     _watch_each,
 )
-_old_match_load(
+old_match_load(
     "old_unread",
     200,
     "{} WatchMatch calls on long finished matches that are never read",
     _watch_without_reading,
 )
-_old_match_load("old_gets", 150, "GetMatch for {} long finished matches", partial(_call_each, "GetMatch"))
-_old_match_load(
-    "old_records", 150, "ExportRecord for {} long finished matches", partial(_call_each, "ExportRecord")
+old_match_load("old_gets", 150, "GetMatch for {} long finished matches", partial(call_each, "GetMatch"))
+old_match_load(
+    "old_records", 150, "ExportRecord for {} long finished matches", partial(call_each, "ExportRecord")
 )

@@ -104,13 +104,23 @@ class AdminClient(PlayerAdmin):
         The ladder is None if the server cannot read it. `Client.ladders.stop` ends any of them.
         """
         request = pb.ListLaddersRequest()
-        while True:
-            page = await self._call("AdminService/ListLadders", request, pb.ListLaddersResponse)
+        async for page in self._pages("AdminService/ListLadders", request, pb.ListLaddersResponse):
             for message in page.ladders:
                 yield message.id, decode_ladder(message) if message.HasField("rules") else None
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+
+    async def remove_entrant(self, name: str, preset: str = "family") -> Ladder:
+        """Take a player and their results out of a preset's standing ladder. They may join it again."""
+        request = pb.RemoveEntrantRequest(preset=preset, name=name, request_id=new_request_id())
+        return decode_ladder(
+            (await self._call("AdminService/RemoveEntrant", request, pb.RemoveEntrantResponse)).ladder
+        )
+
+    async def reset_ladder(self, preset: str = "family") -> Ladder:
+        """Clear the ratings and counts of a preset's standing ladder. Its entrants stay."""
+        request = pb.ResetLadderRequest(preset=preset, request_id=new_request_id())
+        return decode_ladder(
+            (await self._call("AdminService/ResetLadder", request, pb.ResetLadderResponse)).ladder
+        )
 
 
 def _whole_seconds(lifetime: float | None) -> int:

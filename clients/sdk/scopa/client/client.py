@@ -206,13 +206,9 @@ class Client:
             labels=labels,
             open_seat=open_seat,
         )
-        while True:
-            page = await self._call("GameService/ListMatches", request, pb.ListMatchesResponse)
+        async for page in self._connection.pages("GameService/ListMatches", request, pb.ListMatchesResponse):
             for match in page.matches:
                 yield decode_match(match)
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
 
     async def get_match(self, match_id: str) -> Snapshot:
         request = pb.GetMatchRequest(match_id=match_id)

@@ -6,7 +6,7 @@ import random
 import re
 import secrets
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from typing import Any, TypeVar
 
 import grpc
@@ -99,6 +99,15 @@ class Connection:
             else:
                 self._answered()
                 return answer
+
+    async def pages(self, method: str, request: Any, response: type[_R]) -> AsyncIterator[_R]:
+        """Each page of a list, fetched as it is needed. This changes the request's `page_token`."""
+        while True:
+            page: Any = await self.call(method, request, response)
+            yield page
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
 
     def stream(
         self, method: str, request: Callable[[], Message], response: type[_R]

@@ -5,8 +5,14 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from scopa.client.connection import Connection, new_request_id
-from scopa.client.messages import decode_time_control, encode_requested_rules, encode_time_control
-from scopa.client.values import ServerInfo, TimeControl
+from scopa.client.messages import (
+    decode_match,
+    decode_time_control,
+    encode_requested_rules,
+    encode_time_control,
+    require_known,
+)
+from scopa.client.values import MatchInfo, ServerInfo, TimeControl
 from scopa.engine import PRESETS, Category, Outcome, Rules
 from scopa.engine.shuffle import new_seed
 from scopa.v1 import ladder_pb2
@@ -83,6 +89,7 @@ class Entrant(NamedTuple):
     thinking: Thinking
     thinking_alone: Thinking
     display_name: str = ""
+    never_played: bool = False  # they have not played a card, and so have no rating
 
 
 class Pairing(NamedTuple):
@@ -123,6 +130,8 @@ class Ladder(NamedTuple):
     pairings: tuple[Pairing, ...]
     sprt: SprtProgress | None
     run: int
+    fresh_decks: bool = False
+    listed: bool = False
 
     @property
     def is_over(self) -> bool:
@@ -152,7 +161,7 @@ class LadderClient:
     """`Client.ladders`."""
 
     def __init__(self, connection: Connection, server: ServerInfo) -> None:
-        self._call, self._server = connection.call, server
+        self._call, self._pages, self._server = connection.call, connection.pages, server
 
     async def create(
         self,
@@ -167,8 +176,11 @@ class LadderClient:
         patience: float = 0,
         supervised: bool = False,
         request_id: str | None = None,
+        fresh_decks: bool = False,
+        listed: bool = False,
     ) -> Ladder:
         """Start a round robin or a gauntlet. The same `request_id` gets the same ladder again."""
+        require_known(self._server, fresh_decks=fresh_decks, listed=listed)
         request = pb.CreateLadderRequest(
             request_id=request_id or new_request_id(),
             format=_FORMAT.encode(format),
@@ -181,6 +193,8 @@ class LadderClient:
             sprt=ladder_pb2.Sprt(**sprt._asdict()) if sprt else None,
             patience_ms=round(patience * 1000),
             supervised=supervised,
+            fresh_decks=fresh_decks,
+            listed=listed,
         )
         return decode_ladder(
             (await self._call("LadderService/CreateLadder", request, pb.CreateLadderResponse)).ladder
@@ -225,14 +239,32 @@ class LadderClient:
         request = pb.ListLadderResultsRequest(
             ladder_id=ladder_id, page_size=self._server.limits.max_page_size
         )
-        while True:
-            page = await self._call("LadderService/ListLadderResults", request, pb.ListLadderResultsResponse)
+        async for page in self._pages(
+            "LadderService/ListLadderResults", request, pb.ListLadderResultsResponse
+        ):
             for each in page.results:
                 outcome, totals = decode_outcome(each.outcome), tuple(each.outcome.totals)
                 yield LadderResult(each.number, each.match_id, tuple(each.players), outcome, totals)
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+
+    async def matches(
+        self, ladder_id: str, *, player: str = "", unfinished: bool = False
+    ) -> AsyncGenerator[MatchInfo, None]:
+        """The matches of any ladder, newest first, also those in play and those that were aborted."""
+        request = pb.ListLadderMatchesRequest(ladder_id=ladder_id, player=player, unfinished=unfinished)
+        async for page in self._pages(
+            "LadderService/ListLadderMatches", request, pb.ListLadderMatchesResponse
+        ):
+            for match in page.matches:
+                yield decode_match(match)
+
+    async def public(self) -> AsyncGenerator[Ladder, None]:
+        """The standing ladders that have entrants, and those created as `listed`, without ratings."""
+        request = pb.ListPublicLaddersRequest()
+        async for page in self._pages(
+            "LadderService/ListPublicLadders", request, pb.ListPublicLaddersResponse
+        ):
+            for ladder in page.ladders:
+                yield decode_ladder(ladder)
 
 
 def decode_ladder(message: ladder_pb2.Ladder) -> Ladder:
@@ -251,6 +283,8 @@ def decode_ladder(message: ladder_pb2.Ladder) -> Ladder:
         ),
         sprt=_progress(message.sprt) if message.HasField("sprt") else None,
         run=message.run,
+        fresh_decks=message.fresh_decks,
+        listed=message.listed,
     )
 
 

@@ -34,7 +34,7 @@ class PlayerAdmin:
     """The part of `Client.admin` that looks after players. Each `name` is a name or an external id."""
 
     def __init__(self, connection: Connection) -> None:
-        self._call = connection.call
+        self._call, self._pages = connection.call, connection.pages
 
     async def get_player(self, name: str) -> PlayerInfo:
         request = pb.GetPlayerRequest(name=name)
@@ -43,13 +43,9 @@ class PlayerAdmin:
     async def list_players(self) -> AsyncGenerator[PlayerInfo, None]:
         """All players, in the order of their names. Pages are fetched as they are needed."""
         request = pb.ListPlayersRequest()
-        while True:
-            page = await self._call("AdminService/ListPlayers", request, pb.ListPlayersResponse)
+        async for page in self._pages("AdminService/ListPlayers", request, pb.ListPlayersResponse):
             for message in page.players:
                 yield _decode(message)
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
 
     async def set_display_name(self, name: str, display_name: str) -> None:
         request = pb.SetDisplayNameRequest(name=name, display_name=display_name)

@@ -4,22 +4,22 @@ from collections.abc import Sequence
 from functools import partial
 
 from scopa.engine import PRESETS, Rules
-from scopa.server.api import display_names, requests
+from scopa.server.api import requests
 from scopa.server.api.call import Call, uninterrupted
 from scopa.server.api.labels import labels_of
+from scopa.server.api.match_lists import encode_page
 from scopa.server.api.moves import observe_move
 from scopa.server.api.watch import may_see, visible_match
 from scopa.server.core import VERSION
 from scopa.server.errors import Reason, Refusal
-from scopa.server.matches import decisions, ids, unreadable
+from scopa.server.matches import decisions, ids
 from scopa.server.matches.loaded import LoadedMatch
-from scopa.server.matches.messages import cost_of_each, encode_match
 from scopa.server.matches.proposals import MOVE_WEIGHT
 from scopa.server.players import lookup
 from scopa.server.settings import Settings
-from scopa.server.store import codec, search
 from scopa.server.store import matches as stored
-from scopa.server.store.specs import Status
+from scopa.server.store import search
+from scopa.server.store.specs import Spec, Status, Summary
 from scopa.server.text import one_line
 from scopa.v1 import game_service_pb2 as pb
 from scopa.v1.events_pb2 import Snapshot
@@ -176,19 +176,15 @@ async def list_matches(call: Call, request: pb.ListMatchesRequest) -> pb.ListMat
     else:
         found = await database.read(stored.page, player, statuses, before, size + 1, admin)
         token = found[size - 1].id if len(found) > size else ""
-    response = pb.ListMatchesResponse(next_page_token=token)
-    async for match in call.core.pacer.each(call.caller.key, cost_of_each(found), found[:size]):
-        try:
-            spec = codec.decode_spec(match.id, match.spec, match.withheld, match.labels, skip_unknown=True)
-            summary = codec.decode_summary(match.summary)
-            if (request.all_rules or is_basic(spec.rules)) and (
-                "" in summary.players or not request.open_seat
-            ):
-                response.matches.append(encode_match(spec, summary, match.ended_ms))
-        except Exception as error:  # one damaged match must not hide the others
-            unreadable.report(match.id, error)
-    await display_names.add_to_matches(call, response.matches)
-    return response
+
+    def wanted(spec: Spec, summary: Summary) -> bool:
+        return (request.all_rules or is_basic(spec.rules)) and (
+            "" in summary.players or not request.open_seat
+        )
+
+    return pb.ListMatchesResponse(
+        matches=await encode_page(call, found[:size], wanted), next_page_token=token
+    )
 
 
 async def get_match(call: Call, request: pb.GetMatchRequest) -> pb.GetMatchResponse:

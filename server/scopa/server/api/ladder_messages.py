@@ -5,6 +5,7 @@ from scopa.server.ladders import schedule
 from scopa.server.ladders.ratings import Estimate, Rating, Tally
 from scopa.server.ladders.sprt import Sprt, Verdict
 from scopa.server.ladders.state import Entrant, Format, NumberedResult, Standings, Status, Thinking
+from scopa.server.matches import ids
 from scopa.v1 import ladder_pb2 as pb
 from scopa.v1 import rules_pb2
 from scopa.wire.enums import CATEGORY, EnumCodec
@@ -25,7 +26,8 @@ def encode_ladder(standings: Standings) -> pb.Ladder:
     terms = ladder.terms
     ranking = [player for player in dict.fromkeys([*ratings, *ladder.entrants]) if player in ladder.entrants]
     pairings = [] if terms.format is Format.PERMANENT else schedule.pairings(ladder)
-    return pb.Ladder(
+    played = {player for player, entrant in ladder.entrants.items() if entrant.has_played}
+    message = pb.Ladder(
         id=ladder.id,
         format=_FORMATS[terms.format],
         status=_STATUS.encode(ladder.status(now)),
@@ -35,10 +37,17 @@ def encode_ladder(standings: Standings) -> pb.Ladder:
         matches_planned=2 * terms.pairs * len(pairings),
         matches_settled=ladder.settled,
         entrants=[_entrant(player, ladder.entrants[player], ratings.get(player), now) for player in ranking],
-        pairings=[_pairing(*pair, tallies[pair]) for pair in pairings if pair in tallies],
+        pairings=[
+            _pairing(*pair, tallies[pair]) for pair in pairings if pair in tallies and played & {*pair}
+        ],
         sprt=_progress(terms.sprt, ladder.sprt_tally) if terms.sprt else None,
         run=ladder.run,
+        fresh_decks=not terms.has_pairs,
+        listed=terms.listed or terms.format is Format.PERMANENT,
     )
+    if ids.is_id(ladder.id):
+        message.create_time.FromMilliseconds(ids.created_ms(ladder.id))
+    return message
 
 
 def encode_result(numbered: NumberedResult) -> pb.LadderResult:
@@ -57,8 +66,10 @@ def _entrant(player: str, entrant: Entrant, rating: Rating | None, now: float) -
         player=player,
         rating=_estimate(rating.elo if rating else None),
         lead=_estimate(rating.lead if rating else None),
-        matches=entrant.matches,
-        wins=entrant.wins,
+        never_played=not entrant.has_played,
+        # A match that the opponent forfeited is no win for an entrant who has never played a card.
+        matches=entrant.matches if entrant.has_played else entrant.forfeits,
+        wins=entrant.wins if entrant.has_played else 0,
         forfeits=entrant.forfeits,
         walkovers=entrant.walkovers,
         last_forfeit=entrant.last_forfeit,

@@ -8,18 +8,23 @@ from scopa.engine.shuffle import new_seed
 from scopa.server.api import display_names, requests
 from scopa.server.api.call import Call
 from scopa.server.api.ladder_messages import encode_ladder, encode_result
+from scopa.server.api.match_lists import encode_page
 from scopa.server.errors import Reason, Refusal
-from scopa.server.ladders import permanent
-from scopa.server.ladders.requests import Crash
+from scopa.server.ladders import permanent, transaction
+from scopa.server.ladders.requests import Crash, entrant_named
 from scopa.server.ladders.sprt import Sprt
 from scopa.server.ladders.state import Format, Terms
+from scopa.server.matches import ids
 from scopa.server.pacing import Cost
+from scopa.server.store import ladders as stored
+from scopa.server.store import matches
 from scopa.server.text import one_line
 from scopa.v1 import ladder_pb2, rules_pb2
 from scopa.v1 import ladder_service_pb2 as pb
 
 _MAX_PLAYERS, _MAX_PAIRS, _MAX_CONCURRENCY, _MAX_ELO = 32, 500_000, 256, 1000
 _DEFAULT_CONCURRENCY, _DEFAULT_PATIENCE = 128, 30
+_SCAN_COST = matches.SCANNED_FOR_PLAYER * Cost.ROW / 10  # of looking for one player's matches
 _CREATABLE_FORMATS = {
     ladder_pb2.LADDER_FORMAT_UNSPECIFIED: Format.ROUND_ROBIN,
     ladder_pb2.LADDER_FORMAT_ROUND_ROBIN: Format.ROUND_ROBIN,
@@ -41,7 +46,7 @@ async def create_ladder(call: Call, request: pb.CreateLadderRequest) -> pb.Creat
     ladder_id = await call.core.ladders.create(
         creator, requests.identity_of(creator, request), terms, players
     )
-    return pb.CreateLadderResponse(ladder=await _ladder(call, ladder_id))
+    return pb.CreateLadderResponse(ladder=await rated_ladder(call, ladder_id))
 
 
 async def join_ladder(call: Call, request: pb.JoinLadderRequest) -> pb.JoinLadderResponse:
@@ -71,23 +76,20 @@ async def supervise_ladder(call: Call, request: pb.SuperviseLadderRequest) -> pb
         Crash(each.player, each.faults, one_line(each.detail) or "crashed") for each in request.crashes
     ]
     await call.core.ladders.supervise(request.ladder_id, player, request.run, crashes)
-    return pb.SuperviseLadderResponse(ladder=await _ladder(call, request.ladder_id))
+    return pb.SuperviseLadderResponse(ladder=await rated_ladder(call, request.ladder_id))
 
 
 async def get_ladder(call: Call, request: pb.GetLadderRequest) -> pb.GetLadderResponse:
-    return pb.GetLadderResponse(ladder=await _ladder(call, request.ladder_id))
+    return pb.GetLadderResponse(ladder=await rated_ladder(call, request.ladder_id))
 
 
 async def get_leaderboard(call: Call, request: pb.GetLeaderboardRequest) -> pb.GetLeaderboardResponse:
-    rules = _two_sided(rules_pb2.RuleOptions(preset=request.preset))
-    return pb.GetLeaderboardResponse(ladder=await _ladder(call, permanent.id_for(rules.preset)))
+    return pb.GetLeaderboardResponse(ladder=await rated_ladder(call, standing_id(request.preset)))
 
 
 async def list_results(call: Call, request: pb.ListLadderResultsRequest) -> pb.ListLadderResultsResponse:
     size = requests.page_size_of(request.page_size, call.core.settings.limits.max_page_size)
-    if not re.fullmatch("[0-9]{0,9}", request.page_token):
-        raise requests.invalid("page_token is not the next_page_token of a list")
-    found = await call.core.ladders.results(request.ladder_id, int(request.page_token or 0), size + 1)
+    found = await call.core.ladders.results(request.ladder_id, _number_in(request.page_token), size + 1)
     paced = call.core.pacer.each(call.caller.key, Cost.ROW, found[:size])
     return pb.ListLadderResultsResponse(
         results=[encode_result(each) async for each in paced],
@@ -95,7 +97,46 @@ async def list_results(call: Call, request: pb.ListLadderResultsRequest) -> pb.L
     )
 
 
-async def _ladder(call: Call, ladder_id: str) -> ladder_pb2.Ladder:
+async def list_public_ladders(
+    call: Call, request: pb.ListPublicLaddersRequest
+) -> pb.ListPublicLaddersResponse:
+    size = requests.page_size_of(request.page_size, call.core.settings.limits.max_page_size)
+    before = requests.page_token_of(request)
+    listed = await call.core.database.read(stored.listed_ids, before or ids.AFTER_ALL, size + 1)
+    standing = [] if before else permanent.all_ids()
+    response = pb.ListPublicLaddersResponse(next_page_token=listed[size - 1] if len(listed) > size else "")
+    for ladder_id in [*standing, *listed[:size]]:
+        [found] = (await call.core.ladders.unrated(call.caller.key, [ladder_id])).values()
+        if found and found.ladder.entrants:
+            await display_names.add_to_ladders(call, [ladder := encode_ladder(found)])
+            response.ladders.append(ladder)
+    return response
+
+
+async def list_matches(call: Call, request: pb.ListLadderMatchesRequest) -> pb.ListLadderMatchesResponse:
+    size = requests.page_size_of(request.page_size, call.core.settings.limits.max_page_size)
+    before, database = _number_in(request.page_token) or stored.FOREVER, call.core.database
+    ladder = await database.read(transaction.read, request.ladder_id)
+    player = request.player and entrant_named(ladder, request.player)
+    among = [each.match_id for each in ladder.fixtures if each.playing] if request.unfinished else None
+    await call.core.pacer.wait(call.caller.key, transaction.cost_of(ladder) + _SCAN_COST * bool(player))
+    found, go_on = await database.read(matches.page_in_ladder, ladder.id, player, among, before, size)
+    return pb.ListLadderMatchesResponse(
+        matches=await encode_page(call, found), next_page_token=str(go_on or "")
+    )
+
+
+def standing_id(preset: str) -> str:
+    return permanent.id_for(_two_sided(rules_pb2.RuleOptions(preset=preset)).preset)
+
+
+def _number_in(page_token: str) -> int:
+    if not re.fullmatch("[0-9]{0,15}", page_token):
+        raise requests.invalid("page_token is not the next_page_token of a list")
+    return int(page_token or 0)
+
+
+async def rated_ladder(call: Call, ladder_id: str) -> ladder_pb2.Ladder:
     ladder = encode_ladder(await call.core.ladders.standings(call.caller.key, ladder_id))
     await display_names.add_to_ladders(call, [ladder])
     return ladder
@@ -129,6 +170,8 @@ def _terms_of(request: pb.CreateLadderRequest) -> Terms:
         sprt=_sprt_of(request.sprt) if request.HasField("sprt") else None,
         patience=request.patience_ms / 1000 or _DEFAULT_PATIENCE,
         supervised=request.supervised,
+        fresh_decks=request.fresh_decks,
+        listed=request.listed,
     )
 
 

@@ -22,7 +22,6 @@ from scopa.server.api import (
 )
 from scopa.server.api.call import Call
 from scopa.server.api.channel import Channel
-from scopa.server.errors import Reason, Refusal
 from scopa.v1 import admin_service_pb2 as admin_pb
 from scopa.v1 import game_service_pb2 as game_pb
 from scopa.v1 import ladder_service_pb2 as ladder_pb
@@ -78,11 +77,6 @@ class TwoWayStream(_Rpc[_Request, _Response]):
 
 Rpc = Unary[Any, Any] | ServerStream[Any, Any] | TwoWayStream[Any, Any]
 
-
-async def _not_served(call: Call, request: Any) -> Any:
-    raise Refusal(Reason.NOT_ALLOWED, "this server does not serve this call")
-
-
 # A tuple without an annotation: with one, mypy would not check each handler against its messages.
 RPCS = (
     Unary(game_pb.GetServerInfoRequest, game_pb.GetServerInfoResponse, game.get_server_info, Token.IGNORED),
@@ -117,8 +111,18 @@ RPCS = (
     Unary(ladder_pb.GetLadderRequest, ladder_pb.GetLadderResponse, ladders.get_ladder),
     Unary(ladder_pb.GetLeaderboardRequest, ladder_pb.GetLeaderboardResponse, ladders.get_leaderboard),
     Unary(ladder_pb.ListLadderResultsRequest, ladder_pb.ListLadderResultsResponse, ladders.list_results),
-    Unary(ladder_pb.ListPublicLaddersRequest, ladder_pb.ListPublicLaddersResponse, _not_served),
-    Unary(ladder_pb.ListLadderMatchesRequest, ladder_pb.ListLadderMatchesResponse, _not_served),
+    Unary(
+        ladder_pb.ListPublicLaddersRequest,
+        ladder_pb.ListPublicLaddersResponse,
+        ladders.list_public_ladders,
+        at_once=1,
+    ),
+    Unary(
+        ladder_pb.ListLadderMatchesRequest,
+        ladder_pb.ListLadderMatchesResponse,
+        ladders.list_matches,
+        at_once=1,
+    ),
     Unary(admin_pb.CreatePlayerRequest, admin_pb.CreatePlayerResponse, admin.create_player, Token.ADMIN),
     Unary(admin_pb.CreateTokenRequest, admin_pb.CreateTokenResponse, admin.create_token, Token.ADMIN),
     Unary(admin_pb.RevokeTokensRequest, admin_pb.RevokeTokensResponse, admin.revoke_tokens, Token.ADMIN),
@@ -132,8 +136,8 @@ RPCS = (
     Unary(admin_pb.DeletePlayerRequest, admin_pb.DeletePlayerResponse, players.delete_player, Token.ADMIN),
     Unary(admin_pb.AbortMatchRequest, admin_pb.AbortMatchResponse, admin.abort_match, Token.ADMIN),
     Unary(admin_pb.ListLaddersRequest, admin_pb.ListLaddersResponse, admin.list_ladders, Token.ADMIN),
-    Unary(admin_pb.RemoveEntrantRequest, admin_pb.RemoveEntrantResponse, _not_served, Token.ADMIN),
-    Unary(admin_pb.ResetLadderRequest, admin_pb.ResetLadderResponse, _not_served, Token.ADMIN),
+    Unary(admin_pb.RemoveEntrantRequest, admin_pb.RemoveEntrantResponse, admin.remove_entrant, Token.ADMIN),
+    Unary(admin_pb.ResetLadderRequest, admin_pb.ResetLadderResponse, admin.reset_ladder, Token.ADMIN),
     Unary(admin_pb.StartMatchRequest, admin_pb.StartMatchResponse, matchmaking.start_match, Token.ADMIN),
     Unary(admin_pb.ListResultsRequest, admin_pb.ListResultsResponse, results.list_results, Token.RESULTS),
     ServerStream(

@@ -97,6 +97,7 @@ def _encode_terms(terms: Terms) -> dict[str, Any]:
         "supervised": terms.supervised,
         # Version 1.0 refuses a ladder with an unknown term, so it cannot play this one in pairs.
         **({"fresh_decks": True} if terms.fresh_decks else {}),
+        **({"listed": True} if terms.listed else {}),
     }
 
 
@@ -114,6 +115,7 @@ def _decode_terms(stored: dict[str, Any]) -> Terms:
         patience=stored["patience"],
         supervised=stored["supervised"],
         fresh_decks=stored.get("fresh_decks", False),
+        listed=stored.get("listed", False),
     )
 
 

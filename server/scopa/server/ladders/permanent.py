@@ -3,22 +3,31 @@
 The API and the manual call them standing ladders.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from random import Random
 
 from scopa.engine import PRESETS
 from scopa.server.errors import Reason, Refusal
 from scopa.server.ladders import schedule
+from scopa.server.ladders.ratings import Tally
 from scopa.server.ladders.state import Entrant, Fixture, Format, Ladder, Terms
 from scopa.server.store.specs import TimeControl
 
 MAX_ENTRANTS = 100  # computing the ratings takes time that is cubic in this
+_TIME_TO_CONNECT = 60  # seconds for which a newcomer is not dropped
+# While this many newcomers have yet to connect, no rating is dropped for another. Otherwise players who join
+# and never come could erase them all.
+_MAX_NEWCOMERS = 32
 _CLOCK = TimeControl(10_000, 500)
 _PREFIX = "standing-"
 
 
 def id_for(preset: str) -> str:
     return _PREFIX + preset
+
+
+def all_ids() -> list[str]:
+    return [id_for(preset) for preset, rules in PRESETS.items() if rules.sides == 2]
 
 
 def empty_ladder(ladder_id: str) -> Ladder | None:
@@ -37,23 +46,62 @@ def admit(ladder: Ladder, player: str, house_bots: Iterable[str], now: float) ->
         )
         if entrant.withdrawal:
             entrant.withdrawal, entrant.faults_in_a_row, entrant.penalty = "", 0, 0
-    busy = {player, *(each for fixture in ladder.fixtures for each in fixture.players)}
-    absent = [
-        (
-            entrant.matches > 0,
-            entrant.last_seen or entrant.ignore_streams_until,
-            name,
-        )  # those without a rating go first
-        for name, entrant in ladder.entrants.items()
-        if not (entrant.house or name in busy) and (entrant.withdrawal or not entrant.is_connected(now))
-    ]
-    excess = max(0, len(ladder.entrants) - MAX_ENTRANTS)
-    if excess > len(absent):
-        raise Refusal(Reason.LADDER_FULL, f"this ladder has {MAX_ENTRANTS} entrants, and all are connected")
-    dropped = [name for *_, name in sorted(absent)[:excess]]
+    dropped = _to_drop(ladder, player, now)
     for name in dropped:
         del ladder.entrants[name]
     return dropped
+
+
+def _to_drop(ladder: Ladder, joiner: str, now: float) -> list[str]:
+    """Of those who are away: first any without a rating, and then the longest away."""
+    excess = max(0, len(ladder.entrants) - MAX_ENTRANTS)
+    busy = {joiner, *(each for fixture in ladder.fixtures for each in fixture.players)}
+    absent, newcomers = [], 0
+    for name, entrant in ladder.entrants.items():
+        if entrant.house or name in busy or (entrant.is_connected(now) and not entrant.withdrawal):
+            continue
+        joined_at = entrant.ignore_streams_until  # until a match, nothing else sets it
+        if not (entrant.matches or entrant.withdrawal) and now - joined_at < _TIME_TO_CONNECT:
+            newcomers += 1
+        else:
+            absent.append((entrant.has_played, entrant.last_seen or joined_at, name))
+    dropped = [name for rated, _, name in sorted(absent) if not rated or newcomers < _MAX_NEWCOMERS][:excess]
+    if len(dropped) < excess:
+        message = f"this ladder has {MAX_ENTRANTS} entrants, and all are connected or have just joined"
+        raise Refusal(
+            Reason.LADDER_FULL, message if not absent else "many have just joined: try again in a minute"
+        )
+    return dropped
+
+
+def remove(ladder: Ladder, player: str, tallies: Mapping[tuple[str, str], Tally], now: float) -> list[str]:
+    """Take an entrant out, and their matches off their opponents' counts. Returns the matches to abort."""
+    del ladder.entrants[player]
+    for (first, second), tally in tallies.items():
+        opponent, wins = (second, tally.losses) if first == player else (first, tally.wins)
+        if player in (first, second) and (entrant := ladder.entrants.get(opponent)):
+            entrant.matches -= tally.wins + tally.losses
+            entrant.wins -= wins
+            entrant.forfeits = min(entrant.forfeits, entrant.matches - entrant.wins)
+    return _drop_fixtures(ladder, [each for each in ladder.fixtures if player in each.players], now)
+
+
+def reset(ladder: Ladder, now: float) -> list[str]:
+    """Clear every count, and forget those who have withdrawn. Returns the matches to abort."""
+    ladder.settled = 0
+    ladder.entrants = {
+        name: Entrant(joined=True, house=entrant.house, last_seen=entrant.last_seen, ignore_streams_until=now)
+        for name, entrant in ladder.entrants.items()
+        if not entrant.withdrawal
+    }
+    return _drop_fixtures(ladder, ladder.fixtures, now)
+
+
+def _drop_fixtures(ladder: Ladder, fixtures: list[Fixture], now: float) -> list[str]:
+    """A match without its fixture counts for nothing, however it ends."""
+    ladder.fixtures = [each for each in ladder.fixtures if each not in fixtures]
+    ladder.running_since = now  # which tells every replica that its cached ratings are out of date
+    return [each.match_id for each in fixtures if each.playing]
 
 
 def start_fixtures(ladder: Ladder, now: float, chance: Random) -> list[Fixture]:

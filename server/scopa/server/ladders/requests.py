@@ -2,9 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from scopa.engine.errors import quote
 from scopa.server.errors import Reason, Refusal
 from scopa.server.house_bots import HouseBots
 from scopa.server.ladders import faults, permanent, transaction
@@ -18,7 +19,7 @@ from scopa.server.matches.ids import new_id
 from scopa.server.matches.proposals import SERVER
 from scopa.server.pacing import Cost, Pacer
 from scopa.server.players import lookup
-from scopa.server.store import Database, Transaction, requests
+from scopa.server.store import Database, StoreError, Transaction, requests
 from scopa.server.store import ladders as stored
 from scopa.server.store.requests import Request
 from scopa.server.text import name_key
@@ -38,10 +39,13 @@ class _Rated(NamedTuple):
     tallies: transaction.Tallies
     settled: int
     entrants: set[str]
+    running_since: float
     fresh_until: float
 
     def is_good_for(self, ladder: Ladder) -> bool:
         if self.entrants != ladder.entrants.keys():  # such as after a deletion, which renames an entrant
+            return False
+        if self.running_since != ladder.running_since:  # such as after a reset
             return False
         return self.settled == ladder.settled or (not ladder.end and time.monotonic() < self.fresh_until)
 
@@ -147,6 +151,25 @@ class LadderRequests:
 
         await self._change(player, ladder_id, record)
 
+    async def remove_entrant(self, ladder_id: str, request: Request | None, name_or_id: str) -> list[str]:
+        """For a permanent ladder. Returns the matches that the caller has to abort, as does `reset`."""
+
+        def remove(tx: Transaction, ladder: Ladder) -> list[str]:
+            found = lookup.find(tx, name_or_id)
+            player = entrant_named(ladder, found.name if found else name_or_id)
+            _, tallies = transaction.read_with_tallies(tx, ladder_id)
+            stored.delete_tallies(tx, ladder_id, player)
+            return permanent.remove(ladder, player, tallies, self._now())
+
+        return await self._change_once(ladder_id, request, remove)
+
+    async def reset(self, ladder_id: str, request: Request | None) -> list[str]:
+        def clear(tx: Transaction, ladder: Ladder) -> list[str]:
+            stored.clear_tallies(tx, ladder_id)
+            return permanent.reset(ladder, self._now())
+
+        return await self._change_once(ladder_id, request, clear)
+
     async def standings(self, caller: str, ladder_id: str) -> Standings:
         ladder = await self._database.read(transaction.read, ladder_id)
         async with self._pacer.at_most(1, (ladder_id, "rating")):
@@ -168,13 +191,15 @@ class LadderRequests:
         )
         return Standings(ladder, tallies, rated.ratings, self._now())
 
-    async def open_ladders(self, caller: str, after: str, size: int) -> dict[str, Standings | None]:
-        """Without ratings, by id. None stands for a ladder that cannot be read."""
+    async def unrated(self, caller: str, ladder_ids: Iterable[str]) -> dict[str, Standings | None]:
+        """Without ratings, by id. None stands for a ladder that cannot be read, or has just been pruned."""
         found: dict[str, Standings | None] = {}
-        for ladder_id in await self._database.read(stored.open_ids, after, size):
+        for ladder_id in ladder_ids:
             try:
                 ladder = await self._database.read(transaction.read, ladder_id)
-            except transaction.UnreadableLadder:
+            except StoreError:
+                raise
+            except Refusal:
                 found[ladder_id] = None
             else:
                 await self._pacer.wait(caller, transaction.cost_of(ladder))
@@ -183,6 +208,21 @@ class LadderRequests:
 
     async def results(self, ladder_id: str, after: int, size: int) -> list[NumberedResult]:
         return await self._database.read(transaction.read_results, ladder_id, after, size)
+
+    async def _change_once(
+        self, ladder_id: str, request: Request | None, change: Callable[[Transaction, Ladder], list[str]]
+    ) -> list[str]:
+        """A retry changes nothing, and gets the same match ids again."""
+
+        def apply(tx: Transaction) -> list[str]:
+            with transaction.ladder_transaction(tx, ladder_id) as ladder:
+                if (earlier := requests.recall(tx, request)) is not None:
+                    return earlier.split()
+                match_ids = change(tx, ladder)
+                requests.remember(tx, request, " ".join(match_ids))
+            return match_ids
+
+        return await self._database.write(apply)
 
     async def _change(
         self, caller: str, ladder_id: str, change: Callable[[Transaction, Ladder], None]
@@ -206,7 +246,15 @@ def _rate(tallies: transaction.Tallies, ladder: Ladder) -> _Rated:
     started = time.thread_time()
     ratings = ratings_of(ladder, tallies)
     fresh_until = time.monotonic() + 20 * (time.thread_time() - started)
-    return _Rated(ratings, tallies, ladder.settled, set(ladder.entrants), fresh_until)
+    return _Rated(ratings, tallies, ladder.settled, set(ladder.entrants), ladder.running_since, fresh_until)
+
+
+def entrant_named(ladder: Ladder, name: str) -> str:
+    """The entrant's name as it was registered."""
+    for player in ladder.entrants:
+        if name_key(player) == name_key(name):
+            return player
+    raise Refusal(Reason.NOT_ENTERED, f"this ladder has no entrant {quote(name)}")
 
 
 def _require_creator(ladder: Ladder, player: str) -> None:

@@ -48,6 +48,7 @@ class Terms(NamedTuple):
     patience: float = 0  # how long to wait for an entrant who is not connected
     supervised: bool = False
     fresh_decks: bool = False  # two single matches, each on its own seed, take the place of each pair
+    listed: bool = False  # among the public ladders
 
     @property
     def has_pairs(self) -> bool:

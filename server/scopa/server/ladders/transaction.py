@@ -52,7 +52,7 @@ def read_results(tx: Transaction, ladder_id: str, after: int, size: int) -> list
 
 
 def add(tx: Transaction, ladder: Ladder) -> None:
-    stored.insert(tx, ladder.id, "")
+    stored.insert(tx, ladder.id, "", ladder.terms.listed)
     _save(tx, ladder, codec.encode_ladder(ladder))
 
 

@@ -10,9 +10,10 @@ _COUNTS = ("pairs_won", "pairs_split", "pairs_lost", "singles_won", "singles_los
 _PRUNED_AT_ONCE = 1000
 
 
-def insert(tx: Transaction, ladder_id: str, state: str) -> None:
+def insert(tx: Transaction, ladder_id: str, state: str, listed: bool = False) -> None:
     """Does nothing if the ladder exists already."""
-    tx.execute("INSERT INTO ladders VALUES (?, ?, NULL, 0, NULL) ON CONFLICT DO NOTHING", ladder_id, state)
+    sql = "INSERT INTO ladders (id, state, idle_at, listed) VALUES (?, ?, 0, ?) ON CONFLICT DO NOTHING"
+    tx.execute(sql, ladder_id, state, 1 if listed else None)
 
 
 def read(tx: Transaction, ladder_id: str) -> str | None:
@@ -41,6 +42,12 @@ def open_ids(tx: Transaction, after: str, size: int) -> list[str]:
     """The ladders that players have created and that are not over, oldest first."""
     sql = "SELECT id FROM ladders WHERE open_for IS NOT NULL AND id > ? ORDER BY id LIMIT ?"
     return [each for (each,) in tx.execute(sql, after, size)]
+
+
+def listed_ids(tx: Transaction, before: str, size: int) -> list[str]:
+    """Newest first."""
+    sql = "SELECT id FROM ladders WHERE listed IS NOT NULL AND id < ? ORDER BY id DESC LIMIT ?"
+    return [each for (each,) in tx.execute(sql, before, size)]
 
 
 def open_for(tx: Transaction, ladder_id: str) -> str | None:
@@ -89,6 +96,10 @@ def delete_tallies(tx: Transaction, ladder_id: str, player: str) -> None:
     tx.execute(
         "DELETE FROM ladder_tallies WHERE ladder_id = ? AND ? IN (player, opponent)", ladder_id, player
     )
+
+
+def clear_tallies(tx: Transaction, ladder_id: str) -> None:
+    tx.execute("DELETE FROM ladder_tallies WHERE ladder_id = ?", ladder_id)
 
 
 def add_results(tx: Transaction, ladder_id: str, results: Mapping[int, str]) -> None:

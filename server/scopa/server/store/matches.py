@@ -16,6 +16,7 @@ from scopa.server.store.specs import MatchRow, Spec, Status, Summary
 
 _UNFINISHED = f"({Status.WAITING:d}, {Status.PLAYING:d})"
 LISTED_COLUMNS = "id, spec, sealed, summary, labels, ended_ms"  # those of a ListedMatch
+SCANNED_FOR_PLAYER = 1000  # how many of a ladder's matches one page looks through for those of a player
 _GAP: EntryColumns = 0, "(missing)", None, "", None  # stands in after a missing entry, and cannot be decoded
 _LOG_COLUMNS = (
     *("match_id TEXT", "position INTEGER", "at BIGINT", "kind TEXT", "seat INTEGER", "data TEXT"),
@@ -198,6 +199,29 @@ def page(
     for status, owner in product(sorted(statuses), owners):
         rows |= {row[0]: row for row in tx.execute(sql, owner, int(status), before, size)}
     return [ListedMatch(*row) for row in sorted(rows.values(), reverse=True)[:size]]
+
+
+def page_in_ladder(
+    tx: Transaction, ladder_id: str, player: str, among: Iterable[str] | None, before_slot: int, size: int
+) -> tuple[list[ListedMatch], int | None]:
+    """A ladder's newest matches below a slot, and the slot to go on from if there may be more.
+
+    With a `player`, only theirs; the page can then be short. With `among`, only matches with these ids.
+    """
+    scanned = max(SCANNED_FOR_PLAYER if player else 0, size + 1)
+    seated = "SELECT 1 FROM seats WHERE match_id = matches.id AND player = ?"
+    columns = f"SELECT ladder_slot, id, ({seated}) FROM matches"
+    if among is None:
+        sql = f"{columns} WHERE ladder_id = ? AND ladder_slot < ? ORDER BY ladder_slot DESC LIMIT ?"
+        rows = tx.execute(sql, player, ladder_id, before_slot, scanned)
+    else:
+        rows = tx.execute(f"{columns} WHERE id IN {_ids(tx)}", player, _column(among))
+        rows = sorted((row for row in rows if row[0] < before_slot), reverse=True)
+    wanted = [(slot, match_id) for slot, match_id, is_seated in rows if is_seated or not player]
+    go_on = wanted[size - 1][0] if len(wanted) > size else rows[-1][0] if len(rows) == scanned else None
+    slots = {match_id: slot for slot, match_id in wanted[:size]}
+    found = tx.execute(f"SELECT {LISTED_COLUMNS} FROM matches WHERE id IN {_ids(tx)}", _column(slots))
+    return sorted((ListedMatch(*row) for row in found), key=lambda match: -slots[match.id]), go_on
 
 
 def unfinished(tx: Transaction, players: Collection[str]) -> list[tuple[str, str, int]]:

@@ -220,6 +220,11 @@ MIGRATIONS = [
     CREATE INDEX players_by_skeleton ON players (skeleton);
     CREATE INDEX players_by_folded_skeleton ON players (folded_skeleton) WHERE folded_skeleton IS NOT NULL;
     """,
+    # The ladders that anyone can list.
+    """
+    ALTER TABLE ladders ADD COLUMN listed INTEGER;
+    CREATE INDEX ladders_listed ON ladders (id) WHERE listed IS NOT NULL;
+    """,
 ]
 
 # A server refuses a database whose `version` is above the one that it would write itself. On PostgreSQL that

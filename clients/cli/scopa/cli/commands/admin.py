@@ -11,6 +11,8 @@ from scopa.cli.commands.flag_groups import with_flag_groups
 if TYPE_CHECKING:
     from scopa.client import Client
 
+_Preset = Annotated[str, typer.Argument(metavar="PRESET", help="The standing ladder's game, such as family.")]
+
 admin = typer.Typer(
     help="Manage a server's players, matches and ladders.", no_args_is_help=True, rich_markup_mode=None
 )
@@ -50,6 +52,33 @@ def stop_ladder(
     """End a ladder for good, and abort its matches."""
     call_as_admin(remote, lambda client: client.ladders.stop(ladder_id.strip()))
     typer.echo(f"Stopped {ladder_id.strip()}.", err=True)
+
+
+@admin.command()
+@with_flag_groups
+def remove_entrant(
+    preset: _Preset,
+    name: Annotated[str, typer.Argument(metavar="PLAYER", help="A name or an external id.")],
+    remote: AdminFlags,
+) -> None:
+    """Take a player and their results out of a standing ladder. Unless suspended, they may join again."""
+
+    async def remove(client: "Client") -> None:
+        ladder = await client.admin.remove_entrant(name.strip(), preset.strip())
+        typer.echo(f"Removed {name.strip()} from {ladder.id}.", err=True)
+
+    call_as_admin(remote, remove)
+
+
+@admin.command()
+@with_flag_groups
+def reset_ladder(preset: _Preset, remote: AdminFlags) -> None:
+    """Clear a standing ladder's ratings and counts, for good. Its entrants stay."""
+
+    async def reset(client: "Client") -> None:
+        typer.echo(f"Reset {(await client.admin.reset_ladder(preset.strip())).id}.", err=True)
+
+    call_as_admin(remote, reset)
 
 
 async def _describe_ladders(client: "Client") -> str:

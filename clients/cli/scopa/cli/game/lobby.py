@@ -154,6 +154,8 @@ class Lobby:
         if snapshot.match.status is MatchStatus.WAITING:
             try:
                 found = await self._unless_quit(self._wait(snapshot.match, request))
+                if isinstance(found, Snapshot) and found.invited:  # a lasting invitation asks again
+                    await self._require_yes("Every seat is taken. Start?")
             except (asyncio.CancelledError, LeftLobbyError):
                 with contextlib.suppress(ScopaError, TimeoutError):
                     await asyncio.wait_for(self._leave(snapshot.match), _LEAVE_PATIENCE)
@@ -162,6 +164,8 @@ class Lobby:
                 assert request
                 joined = await self._answer(found, request)
                 return await (self.wait_for_start(joined) if joined else self.find(request))
+            if found.invited:
+                return await self.wait_for_start(await self._client.join_match(found.match.id))
             snapshot = found
         if snapshot.view is None:
             detail = snapshot.match.outcome.detail if snapshot.match.outcome else ""
@@ -191,7 +195,7 @@ class Lobby:
         return result.result()
 
     async def _wait(self, mine: MatchInfo, request: MatchRequest | None) -> Snapshot | MatchInfo:
-        """Gives `mine` once it starts or ends; or leaves it, and gives the challenge to answer instead."""
+        """Gives `mine` once it starts, ends or invites me again; or leaves it for a challenge to answer."""
         client, told = self._client, ""
         async with client.play() as session:
             # The stream says nothing about a match that ended before it opened, so check for that.
@@ -199,6 +203,8 @@ class Lobby:
                 return now
             async for match, _, event in session:
                 if match.id == mine.id:
+                    if self._invites_me(match):
+                        return await client.get_match(mine.id)
                     if match.status is not MatchStatus.WAITING:
                         if told:
                             self._terminal.ring()
