@@ -1,4 +1,8 @@
 import "./style/base.css";
+import "./style/page.css";
 import { render } from "preact";
+import { App } from "./app";
+import { applySettings } from "./state/settings";
 
-render(<h1>Scopa</h1>, document.body);
+applySettings();
+render(<App />, document.body);

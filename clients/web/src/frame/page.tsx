@@ -1,0 +1,82 @@
+import "./frame.css";
+import type { ComponentChildren } from "preact";
+import { Icon, type IconName } from "../parts/icon";
+import { Problem } from "../parts/problem";
+import { Loading } from "../parts/loading";
+import { unfinishedMatches } from "../state/my-matches";
+import { href, route } from "../state/route";
+import { needsMe } from "../state/seats";
+import { Heading } from "./heading";
+import { SettingsButton } from "./settings";
+import { t } from "./texts";
+
+const SECTIONS = [
+  ["home", "cards"],
+  ["tables", "table"],
+  ["ladders", "cup"],
+  ["history", "clock"],
+  ["rules", "book"],
+] as const satisfies [string, IconName][];
+
+interface Props {
+  /** Without one, the children must hold a `Heading`. */
+  title?: string;
+  class?: string;
+  children: ComponentChildren;
+}
+
+/** The frame of every screen but the table. */
+export function Page({ title, class: style = "", children }: Props) {
+  const { screen } = route.value;
+  const current = screen === "ladder" ? "ladders" : screen;
+  return (
+    <>
+      <header class="rail page-rail">
+        <a class="wordmark" href={href("home")}>
+          Scopa
+        </a>
+        <nav>
+          {SECTIONS.map(([section, icon]) => (
+            <a key={section} href={href(section)} aria-current={section === current && "page"}>
+              <Icon name={icon} />
+              {t().screens[section]}
+            </a>
+          ))}
+        </nav>
+        <SettingsButton />
+      </header>
+      <main class={`page stack ${style}`}>
+        {title && <Heading text={title} />}
+        <div class="reminder" role="status">
+          {screen !== "home" && <Reminder />}
+        </div>
+        {children}
+      </main>
+    </>
+  );
+}
+
+/** Stands in for a screen whose subject is still loading, or could not be loaded. */
+export function PendingPage({ error }: { error: unknown }) {
+  if (!error) return <Loading />;
+  return (
+    <Page title="Scopa">
+      <Problem error={error} />
+      <a class="button primary" href={href("home")}>
+        {t().back}
+      </a>
+    </Page>
+  );
+}
+
+/** Leads to another match that needs the player, since its clock may be running. */
+function Reminder() {
+  const waiting = unfinishedMatches().find((live) => needsMe(live) && live.match.id !== route.value.subject);
+  if (!waiting) return null;
+  return (
+    <a class="button" href={href("match", waiting.match.id)}>
+      {t().needed}
+      <Icon name="next" />
+    </a>
+  );
+}

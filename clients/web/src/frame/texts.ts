@@ -1,0 +1,22 @@
+import { translated } from "../language/language";
+
+export const t = translated({
+  en: {
+    screens: { home: "Play", tables: "Tables", ladders: "Ladders", history: "History", rules: "Rules" },
+    back: "First page",
+    reconnecting: "Reconnecting… Your game is safe.",
+    needed: "A match is waiting for you",
+  },
+  it: {
+    screens: { home: "Gioca", tables: "Tavoli", ladders: "Classifiche", history: "Storico", rules: "Regole" },
+    back: "Prima pagina",
+    reconnecting: "Riconnessione… La partita è al sicuro.",
+    needed: "Una partita ti aspetta",
+  },
+  hu: {
+    screens: { home: "Játék", tables: "Asztalok", ladders: "Ranglisták", history: "Napló", rules: "Szabályok" },
+    back: "Kezdőlap",
+    reconnecting: "Újracsatlakozás… A játszma nem vész el.",
+    needed: "Egy játszma rád vár",
+  },
+});

@@ -1,0 +1,20 @@
+import { Page } from "../../frame/page";
+import type { Match } from "../../gen/scopa/v1/match_pb";
+import { href } from "../../state/route";
+import { termsOf } from "../../words/games";
+import { endingOf } from "../../words/outcome";
+import { t } from "./texts";
+
+export function NeverStarted({ match }: { match: Match }) {
+  return (
+    <Page class="narrow" title={t().cancelled}>
+      <div class="paper panel empty" role="status">
+        <p>{endingOf(match)}</p>
+        <p>{termsOf(match)}</p>
+      </div>
+      <a class="button primary" href={href("home")}>
+        {t().home}
+      </a>
+    </Page>
+  );
+}

@@ -1,0 +1,72 @@
+// What to call players and sides.
+
+import type { Match, Seat } from "../gen/scopa/v1/match_pb";
+import { listed, translated } from "../language/language";
+import { isOpen, sidesOf, mySeat } from "../state/seats";
+import { isHouseBot } from "../state/server";
+
+type Named = Pick<Seat, "player" | "displayName">;
+
+/** "Medium" for the house bot `greedy`. */
+export function botLevel(bot: string): string {
+  const levels: Record<string, string> = t().levels;
+  return levels[bot] ?? bot;
+}
+
+export function playerName({ player, displayName }: Named): string {
+  return isHouseBot(player) ? t().bot(botLevel(player)) : displayName || player;
+}
+
+/** Display names are not unique, so the unique name is added where two of `everyone` would look the same. */
+export function distinctName(one: Named, everyone: readonly Named[]): string {
+  const name = playerName(one);
+  const confusable = everyone.some((other) => other.player !== one.player && playerName(other) === name);
+  return confusable && name !== one.player ? `${name} (${one.player})` : name;
+}
+
+/** The match with a different display name on each taken seat. One player's several seats are numbered. */
+export function withSeatNames(match: Match): Match {
+  const seats = match.seats.map((seat) => {
+    if (isOpen(seat)) return seat;
+    const held = match.seats.filter((other) => other.player === seat.player);
+    const name = distinctName(seat, match.seats);
+    return { ...seat, displayName: held.length > 1 ? `${name} ${held.indexOf(seat) + 1}` : name };
+  });
+  return { ...match, seats };
+}
+
+/** The players on some sides, each once. */
+export function namesOn(match: Match, sides: readonly number[]): string[] {
+  const seats = match.seats.filter((seat) => !isOpen(seat) && sides.includes(seat.side));
+  return [...new Set(seats.map((seat) => distinctName(seat, match.seats)))];
+}
+
+/** "Against Bruno" for a player, and "Anna – Bruno" for a spectator. */
+export function matchTitle(match: Match): string {
+  const mine = mySeat(match);
+  const sides = sidesOf(match).filter((side) => side !== mine?.side);
+  if (!mine) return sides.map((side) => listed(namesOn(match, [side]))).filter(Boolean).join(" – ");
+  const opponents = namesOn(match, sides);
+  return opponents.length > 0 ? t().against(listed(opponents)) : t().noOpponent;
+}
+
+const t = translated({
+  en: {
+    levels: { random: "Easy", greedy: "Medium", hard: "Hard", expert: "Expert" },
+    bot: (level: string) => `${level} bot`,
+    against: (names: string) => `Against ${names}`,
+    noOpponent: "No opponent yet",
+  },
+  it: {
+    levels: { random: "Facile", greedy: "Medio", hard: "Difficile", expert: "Esperto" },
+    bot: (level) => `Bot ${level.toLowerCase()}`,
+    against: (names) => `Contro ${names}`,
+    noOpponent: "Ancora nessun avversario",
+  },
+  hu: {
+    levels: { random: "Kezdő", greedy: "Haladó", hard: "Erős", expert: "Mester" },
+    bot: (level) => `${level} robot`,
+    against: (names) => `${names} ellen`,
+    noOpponent: "Még nincs ellenfél",
+  },
+});
