@@ -8,11 +8,13 @@ const folder = process.argv[2] ?? "scopa/web/static";
 if (!process.argv[2]) await rm(folder, { recursive: true, force: true });
 
 const { metafile } = await build({
-  entryPoints: ["src/main.tsx"],
+  entryPoints: ["src/main.tsx", "src/icon.svg"],
   entryNames: "[name]-[hash]",
   outdir: folder,
   bundle: true,
   minify: true,
+  loader: { ".svg": "copy" },
+  assetNames: "[name]-[hash]",
   format: "esm",
   target: ["chrome123", "firefox120", "safari17.5"],
   metafile: true,

@@ -1,8 +1,8 @@
 import "./frame.css";
 import type { ComponentChildren } from "preact";
 import { Icon, type IconName } from "../parts/icon";
-import { Problem } from "../parts/problem";
 import { Loading } from "../parts/loading";
+import { Problem } from "../parts/problem";
 import { unfinishedMatches } from "../state/my-matches";
 import { href, route } from "../state/route";
 import { needsMe } from "../state/seats";

@@ -10,11 +10,13 @@ export interface Loaded<Value> {
   error?: unknown;
 }
 
-/** Loads once, and if `live`, again every two seconds while the page is visible. To load something else, change the component's key. */
+/**
+ * Loads once and, if `live`, again every two seconds while the page is visible.
+ * To load something else, change the component's key.
+ */
 export function useLoaded<Value>(load: (signal: AbortSignal) => Promise<Value>, live = false): Loaded<Value> {
   const [loaded, setLoaded] = useState<Loaded<Value>>({});
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `load` is a new function at each render
   useEffect(() => {
     const stop = new AbortController();
     let timer: number | undefined;

@@ -32,7 +32,9 @@ function MatchRow({ match }: { match: Match }) {
   if (!outcome) {
     const open = match.seats.filter(isOpen).length;
     const status = match.status === MatchStatus.PLAYING ? t().watch : open > 0 ? t().seats(open) : t().starting;
-    return <Row href={href("match", id)} title={title} detail={termsOf(match)} aside={<span class="badge">{status}</span>} />;
+    return (
+      <Row href={href("match", id)} title={title} detail={termsOf(match)} aside={<span class="badge">{status}</span>} />
+    );
   }
   const played = outcome.totals.length > 0;
   const result = myResult(match);

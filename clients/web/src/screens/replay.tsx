@@ -30,7 +30,7 @@ export function ReplayScreen({ subject: matchId, parameters }: Route) {
   }, [fragment]);
 
   const match = replay?.match;
-  if (!match?.rules) return <PendingPage error={error} />;
+  if (!replay || !match?.rules) return <PendingPage error={error} />;
   return (
     <TablePage
       title={`${t().replay} · ${termsOf(match)}`}

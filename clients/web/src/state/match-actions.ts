@@ -19,11 +19,11 @@ export async function startMatch(opponents: Opponents, signal: AbortSignal): Pro
   const request = { requestId: newRequestId(), rules: { preset, target, napola, reBello }, timeControl };
   if (opponents === "queue") return openMatch(keepSnapshot(await games.findMatch(request, { signal })));
 
-  const longest = server.value.limits?.maxTimeoutMs;
+  const waitTimeoutMs = server.value.limits?.maxWaitTimeoutMs;
   const terms = {
-    bots: { invitees: Array(rules.seats - 1).fill(bot), idleTimeoutMs: longest },
-    friends: { unlisted: true, waitTimeoutMs: longest, idleTimeoutMs: longest },
-    table: { waitTimeoutMs: longest },
+    bots: { invitees: Array(rules.seats - 1).fill(bot) },
+    friends: { unlisted: true, waitTimeoutMs },
+    table: { waitTimeoutMs },
   }[opponents];
   openMatch(keepSnapshot(await games.createMatch({ ...request, ...terms }, { signal })));
 }

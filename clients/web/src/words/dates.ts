@@ -6,5 +6,11 @@ export function dateAndTime(time: Timestamp | undefined, laterByMs = 0): string 
   if (!time) return "";
   const date = new Date(timestampMs(time) + laterByMs);
   const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-  return date.toLocaleString(language.value, { year, month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+  return date.toLocaleString(language.value, {
+    year,
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
 }

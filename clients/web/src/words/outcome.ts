@@ -29,7 +29,9 @@ export function sidesInOrder(match: Match): number[] {
 
 /** "11–7", with the player's own side first. */
 export function scoreLine(match: Match, totals: readonly number[]): string {
-  return sidesInOrder(match).map((side) => totals[side] ?? 0).join("–");
+  return sidesInOrder(match)
+    .map((side) => totals[side] ?? 0)
+    .join("–");
 }
 
 /** Why it ended, and who caused that. Empty if a side simply reached the target. */

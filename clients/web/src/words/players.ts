@@ -2,7 +2,7 @@
 
 import type { Match, Seat } from "../gen/scopa/v1/match_pb";
 import { listed, translated } from "../language/language";
-import { isOpen, sidesOf, mySeat } from "../state/seats";
+import { isOpen, mySeat, sidesOf } from "../state/seats";
 import { isHouseBot } from "../state/server";
 
 type Named = Pick<Seat, "player" | "displayName">;
@@ -24,15 +24,9 @@ export function distinctName(one: Named, everyone: readonly Named[]): string {
   return confusable && name !== one.player ? `${name} (${one.player})` : name;
 }
 
-/** The match with a different display name on each taken seat. One player's several seats are numbered. */
+/** The match as the table should show it, with each seat's `distinctName` as its display name. */
 export function withSeatNames(match: Match): Match {
-  const seats = match.seats.map((seat) => {
-    if (isOpen(seat)) return seat;
-    const held = match.seats.filter((other) => other.player === seat.player);
-    const name = distinctName(seat, match.seats);
-    return { ...seat, displayName: held.length > 1 ? `${name} ${held.indexOf(seat) + 1}` : name };
-  });
-  return { ...match, seats };
+  return { ...match, seats: match.seats.map((seat) => ({ ...seat, displayName: distinctName(seat, match.seats) })) };
 }
 
 /** The players on some sides, each once. */
@@ -45,7 +39,11 @@ export function namesOn(match: Match, sides: readonly number[]): string[] {
 export function matchTitle(match: Match): string {
   const mine = mySeat(match);
   const sides = sidesOf(match).filter((side) => side !== mine?.side);
-  if (!mine) return sides.map((side) => listed(namesOn(match, [side]))).filter(Boolean).join(" – ");
+  if (!mine)
+    return sides
+      .map((side) => listed(namesOn(match, [side])))
+      .filter(Boolean)
+      .join(" – ");
   const opponents = namesOn(match, sides);
   return opponents.length > 0 ? t().against(listed(opponents)) : t().noOpponent;
 }

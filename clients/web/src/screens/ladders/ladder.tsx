@@ -30,7 +30,11 @@ export function LadderScreen({ subject: ladderId }: Route) {
       <section class="paper panel stack tight">
         <h2>{t().matches}</h2>
         <div class="field">
-          <select aria-label={t().whose} value={player} onChange={({ currentTarget }) => setPlayer(currentTarget.value)}>
+          <select
+            aria-label={t().whose}
+            value={player}
+            onChange={({ currentTarget }) => setPlayer(currentTarget.value)}
+          >
             <option value="">{t().everyone}</option>
             {ladder.entrants.map((entrant) => (
               <option key={entrant.player} value={entrant.player}>

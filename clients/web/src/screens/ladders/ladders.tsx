@@ -12,7 +12,12 @@ export function Ladders() {
   return (
     <Page title={t().ladders}>
       <section class="paper panel stack tight">
-        <PagedList live load={loadLadders} row={(ladder) => <LadderRow key={ladder.id} ladder={ladder} />} empty={t().none} />
+        <PagedList
+          live
+          load={loadLadders}
+          row={(ladder) => <LadderRow key={ladder.id} ladder={ladder} />}
+          empty={t().none}
+        />
       </section>
     </Page>
   );
@@ -25,5 +30,7 @@ async function loadLadders(paging: Paging, signal: AbortSignal) {
 
 function LadderRow({ ladder }: { ladder: Ladder }) {
   const detail = [t().entrants(ladder.entrants.length), progressOf(ladder), dateAndTime(ladder.createTime)];
-  return <Row href={href("ladder", ladder.id)} title={ladderName(ladder)} detail={detail.filter(Boolean).join(" · ")} />;
+  return (
+    <Row href={href("ladder", ladder.id)} title={ladderName(ladder)} detail={detail.filter(Boolean).join(" · ")} />
+  );
 }

@@ -21,7 +21,8 @@ export function Standings({ entrants }: { entrants: readonly Entrant[] }) {
             <tr key={entrant.player}>
               <th scope="row">
                 <span class={entrant.rating ? "rank rated" : "rank"}>{entrant.rating ? index + 1 : "–"}</span>
-                <bdi>{distinctName(entrant, entrants)}</bdi> {entrant.withdrawal && <span class="hint">({t().withdrawn})</span>}
+                <bdi>{distinctName(entrant, entrants)}</bdi>{" "}
+                {entrant.withdrawal && <span class="hint">({t().withdrawn})</span>}
               </th>
               <td>{entrant.rating ? <Rating estimate={entrant.rating} reach={reach} /> : "–"}</td>
               <td>

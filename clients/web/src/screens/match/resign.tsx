@@ -23,7 +23,11 @@ export function ResignButton({ match }: { match: Match }) {
             <button type="button" class="button" onClick={() => setAsking(false)}>
               {t().playOn}
             </button>
-            <ActionButton class="button danger" action={resigning} work={(signal) => games.resign({ matchId: match.id }, { signal })}>
+            <ActionButton
+              class="button danger"
+              action={resigning}
+              work={(signal) => games.resign({ matchId: match.id }, { signal })}
+            >
               {t().resign}
             </ActionButton>
           </div>

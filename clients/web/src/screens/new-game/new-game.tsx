@@ -1,6 +1,6 @@
 import "./new-game.css";
-import { oneOf } from "../../browser/stored";
 import { useState } from "preact/hooks";
+import { oneOf } from "../../browser/stored";
 import { Page } from "../../frame/page";
 import { useAction } from "../../hooks/use-action";
 import { Choice } from "../../parts/choice";
@@ -51,7 +51,13 @@ export function NewGame({ subject }: Route) {
             onChange={setWanted}
           />
           {opponents === "bots" ? (
-            <Choice legend={t().level} options={botsFor(rules.preset)} value={bot} label={botLevel} onChange={chosen.bot.set} />
+            <Choice
+              legend={t().level}
+              options={botsFor(rules.preset)}
+              value={bot}
+              label={botLevel}
+              onChange={chosen.bot.set}
+            />
           ) : (
             <NameField />
           )}

@@ -6,9 +6,17 @@ export const t = translated({
     against: "Play with",
     opponents: {
       bots: { label: "Bots", hint: "Bots take the other seats, and you start at once.", start: "Deal the cards" },
-      friends: { label: "Friends", hint: "You get a link to send. Bots can fill any seats left.", start: "Get the link" },
+      friends: {
+        label: "Friends",
+        hint: "You get a link to send. Bots can fill any seats left.",
+        start: "Get the link",
+      },
       table: { label: "Open table", hint: "Your table is listed, and anyone may sit down.", start: "Open the table" },
-      queue: { label: "Queue", hint: "You meet whoever chooses the same game, target and clock.", start: "Join the queue" },
+      queue: {
+        label: "Queue",
+        hint: "You meet whoever chooses the same game, target and clock.",
+        start: "Join the queue",
+      },
     },
     level: "Level",
     game: "Game",
@@ -27,9 +35,21 @@ export const t = translated({
     against: "Gioca con",
     opponents: {
       bots: { label: "Bot", hint: "I bot occupano gli altri posti e si comincia subito.", start: "Dai le carte" },
-      friends: { label: "Amici", hint: "Ricevi un link da mandare. I posti liberi possono andare ai bot.", start: "Crea il link" },
-      table: { label: "Tavolo aperto", hint: "Il tuo tavolo è in elenco e chiunque può sedersi.", start: "Apri il tavolo" },
-      queue: { label: "Coda", hint: "Incontri chi sceglie lo stesso gioco, punteggio e orologio.", start: "Mettiti in coda" },
+      friends: {
+        label: "Amici",
+        hint: "Ricevi un link da mandare. I posti liberi possono andare ai bot.",
+        start: "Crea il link",
+      },
+      table: {
+        label: "Tavolo aperto",
+        hint: "Il tuo tavolo è in elenco e chiunque può sedersi.",
+        start: "Apri il tavolo",
+      },
+      queue: {
+        label: "Coda",
+        hint: "Incontri chi sceglie lo stesso gioco, punteggio e orologio.",
+        start: "Mettiti in coda",
+      },
     },
     level: "Livello",
     game: "Gioco",
@@ -48,9 +68,21 @@ export const t = translated({
     against: "Kivel játszol?",
     opponents: {
       bots: { label: "Robotok", hint: "A többi helyre robotok ülnek, és azonnal kezdhetsz.", start: "Osztás" },
-      friends: { label: "Barátok", hint: "Kapsz egy linket. Az üres helyekre robotot is ültethetsz.", start: "Kérem a linket" },
-      table: { label: "Nyílt asztal", hint: "Az asztalod megjelenik a listában, és bárki leülhet.", start: "Asztal nyitása" },
-      queue: { label: "Várólista", hint: "Azzal játszol, aki ugyanezt a játékot, ponthatárt és órát választja.", start: "Beállok a sorba" },
+      friends: {
+        label: "Barátok",
+        hint: "Kapsz egy linket. Az üres helyekre robotot is ültethetsz.",
+        start: "Kérem a linket",
+      },
+      table: {
+        label: "Nyílt asztal",
+        hint: "Az asztalod megjelenik a listában, és bárki leülhet.",
+        start: "Asztal nyitása",
+      },
+      queue: {
+        label: "Várólista",
+        hint: "Azzal játszol, aki ugyanezt a játékot, ponthatárt és órát választja.",
+        start: "Beállok a sorba",
+      },
     },
     level: "Szint",
     game: "Játék",

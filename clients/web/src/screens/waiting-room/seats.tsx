@@ -21,7 +21,9 @@ interface Props {
 export function Seats({ match, action, choosing }: Props) {
   const [filling, setFilling] = useState<number>();
   const seats = [...withSeatNames(match).seats.entries()];
-  const teams = hasTeams(match) ? sidesOf(match).map((side) => seats.filter(([, seat]) => seat.side === side)) : [seats];
+  const teams = hasTeams(match)
+    ? sidesOf(match).map((side) => seats.filter(([, seat]) => seat.side === side))
+    : [seats];
 
   function buttonFor(index: number) {
     if (choosing) {

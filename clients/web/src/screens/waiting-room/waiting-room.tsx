@@ -83,7 +83,8 @@ function headline(match: Match): string {
   const host = seats.find((seat) => !isOpen(seat));
   if (isInvited(match) && match.rematchOf) return t().rematchOffered;
   if (isInvited(match) && isHost(match)) return t().everyoneHere;
-  if (host && (isInvited(match) || (!mySeat(match) && seats.some(isOpen)))) return t().invites(distinctName(host, seats));
+  if (host && (isInvited(match) || (!mySeat(match) && seats.some(isOpen))))
+    return t().invites(distinctName(host, seats));
   if (missing.length === 0) return t().shuffling;
   if (missing.some(isOpen)) return match.fromQueue ? t().searching : t().waitingForPlayers;
   return t().waitingFor(listed(missing.map((seat) => distinctName(seat, seats))));
