@@ -36,6 +36,19 @@ def test_a_link_stays_a_link_and_a_private_file_stays_private(tmp_path):
     )
 
 
+def test_what_a_file_held_is_set_aside_unless_nothing_would_be_lost(tmp_path):
+    path, set_aside = tmp_path / "table.csv", []
+    path.touch()
+    for text in ("first", "second", "second", "third"):
+        with replacing(path, set_aside.append) as file:
+            file.write(text)
+    assert {each.name: each.read_text() for each in [*set_aside, path]} == {
+        "table.csv.~1~": "first",
+        "table.csv.~2~": "second",
+        "table.csv": "third",
+    }
+
+
 def test_writing_to_redirected_stdout_keeps_what_was_printed(tmp_path):
     program = (
         "import pathlib, scopa.cli.output_files as files; print('table', flush=True)\n"

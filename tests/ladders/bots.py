@@ -1,8 +1,12 @@
 """Strategies that go wrong, each in its own way."""
 
+import contextlib
 import itertools
 import os
+import re
+import signal
 import time
+from pathlib import Path
 
 from scopa.bot import Greedy
 from scopa.engine import Move
@@ -41,3 +45,25 @@ class Nasty:
         if view.turn > 4:
             raise ValueError(NASTY)
         return view.legal_moves[0]
+
+
+class Late(Greedy):
+    """Fails in the first match that gets to it with a fourth card to play, and in no other."""
+
+    def choose(self, view):
+        if view.turn > 6:
+            with contextlib.suppress(FileExistsError):
+                Path(f"{type(self).__name__}.failed").touch(exist_ok=False)
+                print("failing now")
+                self.fail()
+        return super().choose(view)
+
+
+class LateHang(Late):
+    def fail(self):
+        re.fullmatch("(a+)+b", "a" * 100)  # it keeps the interpreter's lock, so no thread can step in
+
+
+class LateKill(Late):
+    def fail(self):
+        os.kill(os.getpid(), signal.SIGKILL)

@@ -10,6 +10,8 @@ from pathlib import Path
 from tests.harness import SCOPA, scopa
 
 BOTS = Path(__file__).with_name("bots.py")
+# A stdio bot that starts quickly. It prints the first legal move, which is the second string of each line.
+FIRST_MOVE = """stdio:sed -u 's/[^[]*."//; s/".*//' """
 # Matches of one deal, on a clock that a loaded machine cannot run out.
 QUICK = ("--target", 1, "--clock", "60+1", "--patience", 120)
 

@@ -47,8 +47,8 @@ def test_a_seed_stops_a_test_at_the_same_pair_at_any_concurrency_and_on_any_serv
 
 
 @pytest.mark.parametrize(("pairs", "code", "verdict"), [(1000, 3, "h0"), (1, 4, "undecided")])
-def test_the_exit_code_tells_a_test_that_was_not_passed(server, pairs, code, verdict):
-    bots = ("player:random", "player:greedy", "--server", server.address)
+def test_the_exit_code_tells_a_test_that_was_not_passed(pairs, code, verdict):
+    bots = ("random", "greedy")
     assert ladder(*bots, "--sprt", 0, 200, "--pairs", pairs, *QUICK, code=code)["sprt"]["verdict"] == verdict
 
 
@@ -89,6 +89,8 @@ def test_a_bot_keeps_its_place_in_a_standing_ladder_which_a_terminal_shows_live(
         (["greedy", "random", "--sprt", 10, 0], "the lower first"),
         (["greedy", "random", "--report", "nowhere/report.html"], "there is no directory nowhere"),
         (["greedy", "--standing", "--seed", 1], "--seed does not apply"),
+        (["greedy", "exec:./bot", "--untrusted"], "make bot a stdio: bot"),
+        (["greedy", "random", "--untrusted", "--seed", 0], "takes no --seed"),
         (["--resume"], "no ladder was interrupted"),
     ],
 )
@@ -117,9 +119,10 @@ def test_bots_are_named_for_what_they_are():
         f"{BOTS}:Hang",
         "EXEC: X=1 node --fast bots/my.js",
         "v2=exec:a b=c",
+        "Stdio: python3 -u bots/mine.py",
         "ada",
     ]
-    names = ["greedy", "greedy-2", "random", "Hang", "my", "v2", "ada"]
+    names = ["greedy", "greedy-2", "random", "Hang", "my", "v2", "mine", "ada"]
     assert [bot.name for bot in parse_bots(words, shared=True)] == names
 
 

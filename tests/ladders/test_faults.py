@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import re
 import signal
 import sqlite3
 
@@ -34,11 +35,8 @@ def test_broken_bots_forfeit_with_a_reason_and_the_ladder_goes_on(server, tmp_pa
     )
     terms = ("--gauntlet", "--pairs", 20, "--server", server.address, "--logs", tmp_path / "logs", *QUICK)
     standings = by_bot(ladder("player:greedy", *broken, "player:random", *terms))
-    assert [(standings[bot]["wins"], standings[bot]["matches"]) for bot in ("Crash", "Illegal", "gone")] == [
-        (0, 3),
-        (0, 40),
-        (0, 0),
-    ]
+    for each in (standings["Crash"], standings["Illegal"], standings["gone"]):
+        assert (each["wins"], each["rating"], each["forfeits"] + each["walkovers"]) == (0, None, 40)
     assert standings["Crash"]["last_forfeit"] == "its process exited with code 7"
     assert standings["Illegal"]["forfeits"] == 40 and "illegal move" in standings["Illegal"]["last_forfeit"]
     assert standings["gone"]["withdrawal"].endswith("exited with code 3: Error: no model")
@@ -46,21 +44,21 @@ def test_broken_bots_forfeit_with_a_reason_and_the_ladder_goes_on(server, tmp_pa
     assert (tmp_path / "logs" / "gone.log").read_text().count("bye") == 3
 
 
-def test_a_bot_that_never_starts_is_not_said_to_be_the_worse(server):
-    done = scopa("ladder", "player:greedy", "gone=exec:exit 3", "--server", server.address)
-    assert "greedy and gone cannot be compared: gone did not play." in done.stdout
+def test_a_bot_that_never_starts_is_not_said_to_be_the_worse():
+    done = scopa("ladder", "greedy", "gone=stdio:exit 3")
+    assert re.search("gone +- +never played", done.stdout) and "greedy is not rated" in done.stdout
     assert "better" not in done.stdout and "exited with code 3" in done.stdout
 
 
-def test_a_hung_bot_is_restarted_twice_and_then_loses_the_rest_unplayed(server):
+def test_a_hung_bot_is_restarted_twice_and_then_withdrawn(server):
     terms = ("--pairs", 500, "--clock", "1.5+0", "--patience", 120, "--server", server.address)
     done = scopa("ladder", f"{BOTS}:Hang", "player:greedy", *terms)
     assert done.returncode == 0
     assert done.stderr.count("Hang: its clock ran out; restarting it") == 2
-    assert "ran out of time" in done.stdout and "Hang withdrew, and lost 997 by walkover" in done.stdout
+    assert "ran out of time" in done.stdout and "Hang withdrew, leaving 997 matches unplayed" in done.stdout
 
 
-def test_a_private_ladder_resumes_after_ctrl_c_and_after_kill_9(undisturbed, state_home):
+def test_a_ladder_on_its_own_server_resumes_after_ctrl_c_and_after_kill_9(undisturbed, state_home, tmp_path):
     def counted():
         for path in state_home.glob("scopa/ladders/*/scopa.db"):
             with (
@@ -70,12 +68,13 @@ def test_a_private_ladder_resumes_after_ctrl_c_and_after_kill_9(undisturbed, sta
                 return db.execute("SELECT count(*) FROM ladder_results").fetchone()[0]
         return 0
 
-    runner = Runner(*TERMS, stall_at=6)
+    runner = Runner(*TERMS, "--records", tmp_path / "records.jsonl", stall_at=6)
     wait_until(lambda: counted() >= 2, timeout=90)
     assert sum(line.startswith("sleep 60") for line in runner.processes()) == 2
     code, _, errors = runner.stop(signal.SIGINT)
     assert (code, runner.processes()) == (130, [])
     assert "--resume" in errors and "Traceback" not in errors
+    assert len((tmp_path / "records.jsonl").read_text().splitlines()) >= 2
 
     earlier, runner = counted(), Runner(*TERMS, "--resume", stall_at=6)
     wait_until(lambda: counted() >= earlier + 2, timeout=90)

@@ -14,9 +14,9 @@ from tests.ladders.running import BOTS, QUICK, by_bot, ladder
 
 
 @pytest.fixture(scope="module")
-def run(server, tmp_path_factory):
+def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
-    bots = ("player:greedy", "player:random", f"{BOTS}:Nasty", "--server", server.address)
+    bots = ("greedy", "random", f"{BOTS}:Nasty")
     files = ("--report", "report.html", "--records", "records.jsonl", "--show", "1, 3")
     return folder, ladder(
         *bots, "--pairs", 2, *files, *QUICK, cwd=folder, env={"XDG_STATE_HOME": str(folder)}

@@ -15,7 +15,6 @@ from scopa.server.ladders.sprt import Sprt, Verdict
 from scopa.server.ladders.state import (
     ABSENT_AFTER,
     Entrant,
-    Fixture,
     Format,
     Ladder,
     Result,
@@ -77,7 +76,7 @@ class Simulation:
             result = Result(1 - fixture.players.index("a"), fixture.match_id, "time")
         else:
             luck = random.Random(
-                schedule.seed_of(self.ladder, fixture) + fixture.players[0].encode()
+                schedule.seed_of(self.ladder.terms, fixture.number) + fixture.players[0].encode()
             ).random()
             result = Result(
                 fixture.players.index(min(fixture.players) if luck < 0.65 else max(fixture.players)),
@@ -201,8 +200,8 @@ def test_fresh_decks_give_single_matches_on_seeds_that_only_a_chosen_seed_repeat
     simulation = Simulation(pairs=10, fresh_decks=True, seed_chosen=chosen).finish()
     [tally] = simulation.tallies.values()
     assert (sum(tally[:3]), sum(tally[3:])) == (0, 20)
-    fixtures = [Fixture(number, ["a", "b"]) for number in (1, 2, 1, 2)]
-    assert len({schedule.seed_of(simulation.ladder, each) for each in fixtures}) == (2 if chosen else 4)
+    seeds = {schedule.seed_of(simulation.ladder.terms, number) for number in (1, 2, 1, 2)}
+    assert len(seeds) == (2 if chosen else 4)
 
 
 def test_a_test_on_fresh_decks_ends_early():
@@ -258,4 +257,4 @@ def test_a_permanent_ladder_pairs_only_those_who_are_there_and_never_two_house_b
     schedule.mark_connected(ladder, ["guest"], now=10)
     [fixture] = permanent.start_fixtures(ladder, 10, random.Random(1))
     assert "guest" in fixture.players
-    assert schedule.seed_of(ladder, fixture) != schedule.seed_of(ladder, fixture)
+    assert schedule.seed_of(ladder.terms, 1) != schedule.seed_of(ladder.terms, 1)

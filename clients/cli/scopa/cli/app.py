@@ -10,7 +10,7 @@ from scopa.cli.commands.admin import admin
 from scopa.cli.commands.backup import backup
 from scopa.cli.commands.bot import bot
 from scopa.cli.commands.flag_groups import with_flag_groups
-from scopa.cli.commands.ladder import ladder, leaderboard
+from scopa.cli.commands.ladder import ladder, leaderboard, standings
 from scopa.cli.commands.matches import export, matches, watch
 from scopa.cli.commands.play import play
 from scopa.cli.commands.protocol import check_client, protos
@@ -46,6 +46,7 @@ _COMMANDS = (
     backup,
     bot,
     ladder,
+    standings,
     leaderboard,
     check_client,
     protos,

@@ -1,10 +1,12 @@
 """Checks and writes the files that a user names as a command's output."""
 
 import contextlib
+import filecmp
+import itertools
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TextIO
 
@@ -25,10 +27,11 @@ def check_writable(path: Path) -> None:
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
+def replacing(path: Path, on_set_aside: Callable[[Path], None] | None = None) -> Iterator[TextIO]:
     """A UTF-8 file that replaces `path` at the end of the block. After a failure, `path` is as it was.
 
     A pipe, a device, or a file in a read-only directory cannot be replaced, and is written directly.
+    With `on_set_aside`, a file that held something else is kept as `NAME.~N~`, and that path is passed to it.
     """
     try:
         target = path.resolve()  # a symbolic link stays a link
@@ -44,9 +47,22 @@ def replacing(path: Path) -> Iterator[TextIO]:
                 os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
+            if on_set_aside and holds_data(target) and not filecmp.cmp(target, draft, shallow=False):
+                on_set_aside(_set_aside(target))
             draft.replace(target)
     except OSError as error:
         raise CommandError(f"cannot write {path}: {error.strerror}") from None
+
+
+def holds_data(path: Path) -> bool:
+    """Whether replacing `path` would destroy something."""
+    return path.is_file() and path.stat().st_size > 0 and not _is_stream(path)
+
+
+def _set_aside(file: Path) -> Path:
+    """Renames it as `mv --backup=numbered` does."""
+    names = (file.with_name(f"{file.name}.~{number}~") for number in itertools.count(1))
+    return file.rename(next(name for name in names if not os.path.lexists(name)))
 
 
 def _is_stream(path: Path) -> bool:

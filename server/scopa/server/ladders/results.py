@@ -1,6 +1,5 @@
 """Turns ended matches into results, and results into tallies."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -31,11 +30,11 @@ def result_of(match_id: str, match: Match) -> Result:
     assert match.outcome
     termination, winner, seat, detail = match.outcome
     finished = [deal for deal in match.deals if deal.is_over]
-    points: tuple[Counter[str], ...] = (Counter(), Counter())
+    points: tuple[dict[str, int], ...] = ({}, {})
     for deal in finished:
         for category, _, scored in deal.score().categories:
             for side, earned in enumerate(scored):
-                points[side][category] += earned
+                points[side][category] = points[side].get(category, 0) + earned
     return Result(winner, match_id, termination, seat, detail, match.totals, len(finished), points)
 
 

@@ -6,10 +6,10 @@ import secrets
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping
 
-from scopa.server.ladders.state import Fixture, Format, Ladder, Result, Status
+from scopa.server.ladders.state import Fixture, Format, Ladder, Result, Status, Terms
 
 MAX_STARTED_AT_ONCE = 8  # fixtures, so that the transaction that creates their matches is short
-_MAX_OPEN_FIXTURES = 1024  # scheduled but not yet counted
+MAX_OPEN_FIXTURES = 1024  # scheduled but not yet counted
 
 
 def pairings(ladder: Ladder) -> list[tuple[str, str]]:
@@ -21,15 +21,14 @@ def planned(ladder: Ladder) -> int:
     return 2 * ladder.terms.pairs * len(pairings(ladder))
 
 
-def seed_of(ladder: Ladder, fixture: Fixture) -> bytes:
-    """Both legs of a pair get the same seed. No seed reveals anything about another.
+def seed_of(terms: Terms, number: int) -> bytes:
+    """The seed of a fixture. Both legs of a pair get the same, and no seed reveals anything about another.
 
     A single match gets a random seed, even when it is played again, unless the ladder's seed was chosen.
     """
-    terms = ladder.terms
     if not (terms.has_pairs or terms.seed_chosen):
         return secrets.token_bytes(32)
-    label = b"pair/%d" % ((fixture.number + 1) // 2) if terms.has_pairs else b"match/%d" % fixture.number
+    label = b"pair/%d" % ((number + 1) // 2) if terms.has_pairs else b"match/%d" % number
     return hmac.digest(bytes.fromhex(terms.seed), label, "sha256")
 
 
@@ -66,11 +65,8 @@ def start_fixtures(ladder: Ladder, now: float, spare: Mapping[str, int]) -> list
     blocked = 0
     waiting = [fixture for fixture in ladder.fixtures if fixture.is_waiting]
     for fixture in itertools.chain(waiting, _new_fixtures(ladder)):
-        present = [
-            side for side, player in enumerate(fixture.players) if not ladder.entrants[player].withdrawal
-        ]
-        if len(present) < 2:
-            fixture.result = Result(present[0] if present else None)
+        if unplayed := walkover(ladder, fixture):
+            fixture.result = unplayed
         elif len(playing) < most and all(load[each] < allowed[each] for each in fixture.players):
             start(ladder, fixture)
             playing.append(fixture)
@@ -85,14 +81,30 @@ def start_fixtures(ladder: Ladder, now: float, spare: Mapping[str, int]) -> list
 
 
 def _new_fixtures(ladder: Ladder) -> Iterator[Fixture]:
-    """The next fixtures, cycling through the pairings one pair at a time, to balance early standings."""
-    everyone, total = pairings(ladder), planned(ladder)
-    while ladder.scheduled < total and len(ladder.fixtures) < _MAX_OPEN_FIXTURES:
-        a, b = everyone[ladder.scheduled // 2 % len(everyone)]
-        legs = [Fixture(ladder.scheduled + 1, [a, b]), Fixture(ladder.scheduled + 2, [b, a])]
+    for pairing in remaining_pairings(ladder):
+        if len(ladder.fixtures) >= MAX_OPEN_FIXTURES:
+            return
+        legs = next_two(ladder, *pairing)
         ladder.fixtures += legs
-        ladder.scheduled += 2
         yield from legs
+
+
+def remaining_pairings(ladder: Ladder) -> Iterator[tuple[str, str]]:
+    """Who plays each pair that is not scheduled yet. The pairings take turns, to balance early standings."""
+    everyone = pairings(ladder)
+    return (everyone[pair % len(everyone)] for pair in range(ladder.scheduled // 2, planned(ladder) // 2))
+
+
+def next_two(ladder: Ladder, a: str, b: str) -> list[Fixture]:
+    """Schedule two fixtures, with the sides swapped."""
+    ladder.scheduled += 2
+    return [Fixture(ladder.scheduled - 1, [a, b]), Fixture(ladder.scheduled, [b, a])]
+
+
+def walkover(ladder: Ladder, fixture: Fixture) -> Result | None:
+    """The fixture's result if one of its players has withdrawn."""
+    present = [side for side, player in enumerate(fixture.players) if not ladder.entrants[player].withdrawal]
+    return Result(present[0] if present else None) if len(present) < 2 else None
 
 
 def start(ladder: Ladder, fixture: Fixture) -> None:

@@ -169,7 +169,7 @@ class LadderScheduler:
             terms.rules,
             fixture.players * (terms.rules.seats // 2),
             terms.clock,
-            schedule.seed_of(ladder, fixture),
+            schedule.seed_of(terms, fixture.number),
             seed_chosen=terms.seed_chosen,
             illegal_move_forfeits=True,
             ladder_id=ladder.id,

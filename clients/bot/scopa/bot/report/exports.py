@@ -21,6 +21,7 @@ def as_json(ladder: Ladder, results: list[LadderResult] | None = None, seed: int
         "status": ladder.status,
         "rules": {"preset": ladder.rules.preset, "target": ladder.rules.target, **ladder.rules.overrides},
         "clock": (clock := ladder.time_control) and {"reserve": clock.reserve, "increment": clock.increment},
+        "fresh_decks": ladder.fresh_decks,
         "matches": ladder.matches_settled,
         "standings": [_standing(entrant) for entrant in ladder.entrants],
     }
@@ -44,12 +45,13 @@ def standings_csv(ladder: Ladder) -> str:
     return _csv(_STANDINGS, ([each[name] for name in _STANDINGS] for each in map(_standing, ladder.entrants)))
 
 
-def matches_csv(results: list[LadderResult]) -> str:
-    rows = (
-        [number, (number + 1) // 2, *players, players[winner or 0], *totals, termination, detail, match_id]
-        for number, match_id, players, (termination, winner, _, detail), totals in results
-    )
-    return _csv((*_MATCHES, "match_id"), rows)
+def matches_csv(results: list[LadderResult], paired: bool = True) -> str:
+    def row(result: LadderResult) -> list[object]:
+        number, match_id, players, (termination, winner, _, detail), totals = result
+        pair = (number + 1) // 2 if paired else None
+        return [number, pair, *players, players[winner or 0], *totals, termination, detail, match_id]
+
+    return _csv((*_MATCHES, "match_id"), map(row, results))
 
 
 def _standing(entrant: Entrant) -> dict[str, Any]:
@@ -67,6 +69,7 @@ def _standing(entrant: Entrant) -> dict[str, Any]:
         "walkovers": entrant.walkovers,
         "last_forfeit": entrant.last_forfeit or None,
         "withdrawal": entrant.withdrawal or None,
+        "never_played": summary.never_played(entrant),
         "deals": entrant.deals,
         "points": entrant.points,
     }

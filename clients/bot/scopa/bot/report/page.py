@@ -4,14 +4,13 @@ import base64
 import hashlib
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from html import escape
 from importlib import resources
-from typing import Any
 
 from rich.cells import cell_len
 
-from scopa.bot.report import summary
+from scopa.bot.report import summary, viewer
 from scopa.client.ladders import Ladder, LadderResult, Thinking
 from scopa.engine import Category
 from scopa.engine.wording import detail_to_show
@@ -29,9 +28,11 @@ class _Html(str):
     """Markup. Any other string is escaped on its way into the page."""
 
 
-def render(
-    ladder: Ladder, results: list[LadderResult], replays: list[dict[str, Any]], seed: int, candidate: str
-) -> str:
+def render(report: summary.LadderReport, show: Collection[int]) -> str:
+    """`show` has the numbers of the matches for the viewer."""
+    ladder, results, seed, candidate, _, record_of = report
+    chosen = viewer.choose(results, show)
+    replays = [viewer.replay(result, record) for result in chosen if (record := record_of(result))]
     files = resources.files("scopa.bot.report")
     style, script = (files.joinpath(name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -53,8 +54,8 @@ def render(
         _section("Forfeits", *_forfeits(ladder, results, {replay["number"] for replay in replays})),
         _section(
             "Thinking time",
-            "Milliseconds from a turn's start to its move, at the server. When a bot plays several "
-            "matches at once, its moves wait for each other. The 'alone' columns count only the matches that "
+            "Milliseconds from a turn's start to its move. When a bot plays several matches at once "
+            "on a server, its moves wait for each other. The 'alone' columns count only the matches that "
             "it played one at a time.",
             _thinking(ladder),
         ),
@@ -72,7 +73,7 @@ def render(
  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
 {_tag("title", title)}<style>{style}</style></head>
 <body><h1>Scopa ladder</h1>
-{_tag("p", f"{ladder.matches_settled:,} matches: {summary.terms(ladder)}, seed {seed}", class_="remark")}
+{_tag("p", summary.heading(ladder, seed), class_="remark")}
 {_tag("ul", *(_tag("li", finding) for finding in findings), class_="findings")}
 {"".join(sections)}
 <script id="replays" type="application/json">{data}</script><script>{script}</script></body></html>

@@ -1,10 +1,23 @@
 """A ladder in words and figures, the same for the terminal and the report."""
 
-from collections.abc import Iterable, Mapping
+from __future__ import annotations
+
+import dataclasses
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from scopa.client.ladders import Entrant, Estimate, Ladder, LadderResult, SprtProgress, SprtVerdict
-from scopa.engine import Termination
+from scopa.client.ladders import (
+    Entrant,
+    Estimate,
+    Ladder,
+    LadderFormat,
+    LadderResult,
+    LadderStatus,
+    SprtProgress,
+    SprtVerdict,
+)
+from scopa.engine import Record, Termination
 from scopa.engine.display_names import shown_names
 
 HEADINGS = ("bot", "rating", "95% interval", "wins", "matches", "won", "forfeits")
@@ -19,6 +32,61 @@ class Forfeit(NamedTuple):
     reason: str
 
 
+@dataclasses.dataclass
+class Points:
+    """What one bot has scored against another, in all their finished deals."""
+
+    deals: int = 0
+    by_category: Counter[str] = dataclasses.field(default_factory=Counter)
+
+
+class PointsByPairing(dict[tuple[str, str], Points]):
+    """By bot and opponent. What a bot conceded is under the reverse key."""
+
+    def add(self, players: Sequence[str], deals: int, points: Sequence[Mapping[str, int]]) -> None:
+        """Add a match. `players` and `points` are by side."""
+        for side, scored in enumerate(points):
+            key = players[side], players[1 - side]
+            total = self.get(key) or self.setdefault(key, Points())
+            total.deals += deals
+            total.by_category.update(scored)
+
+
+class LadderReport(NamedTuple):
+    """All that the outputs need, whether a server or this machine played the ladder."""
+
+    ladder: Ladder
+    results: list[LadderResult]  # in the order of the schedule
+    seed: int | None  # None if it is secret or unknown
+    candidate: str  # the first bot, which a gauntlet or a test is about
+    points: Mapping[tuple[str, str], Points]
+    record_of: Callable[[LadderResult], Record | None]  # None if the server has pruned it
+
+    def relabel(self, names: Mapping[str, str]) -> LadderReport:
+        """With each bot's name replaced by the one in `names`, if it has one."""
+        if all(old == new for old, new in names.items()):
+            return self
+
+        def renamed(players: Sequence[str]) -> tuple[str, ...]:
+            return tuple(names.get(player, player) for player in players)
+
+        def record_of(result: LadderResult) -> Record | None:
+            record = self.record_of(result)
+            return record and dataclasses.replace(record, players=renamed(record.players))
+
+        return LadderReport(
+            relabel(self.ladder, names),
+            [each._replace(players=renamed(each.players)) for each in self.results],
+            self.seed,
+            names.get(self.candidate, self.candidate),
+            {(names.get(a, a), names.get(b, b)): points for (a, b), points in self.points.items()},
+            record_of,
+        )
+
+    def for_people(self) -> LadderReport:
+        return self.relabel(names_for_people(self.ladder))._replace(ladder=for_people(self.ladder))
+
+
 def relabel(ladder: Ladder, names: Mapping[str, str]) -> Ladder:
     """`ladder` with each player's name on the server replaced by the name in `names`, if it has one."""
     return ladder._replace(
@@ -30,10 +98,6 @@ def relabel(ladder: Ladder, names: Mapping[str, str]) -> Ladder:
             for each in ladder.pairings
         ),
     )
-
-
-def relabel_results(results: Iterable[LadderResult], names: Mapping[str, str]) -> list[LadderResult]:
-    return [each._replace(players=tuple(names.get(name, name) for name in each.players)) for each in results]
 
 
 def names_for_people(ladder: Ladder) -> dict[str, str]:
@@ -50,6 +114,14 @@ def for_people(ladder: Ladder) -> Ladder:
     return shown._replace(entrants=tuple(each._replace(display_name="") for each in shown.entrants))
 
 
+def heading(ladder: Ladder, seed: int | None = None) -> str:
+    """How many matches, of what kind of ladder."""
+    count = f"{ladder.matches_settled:,}"
+    if ladder.status is not LadderStatus.FINISHED and ladder.matches_planned:
+        count += f" of {ladder.matches_planned:,}"
+    return f"{count} matches: {terms(ladder)}" + ("" if seed is None else f", seed {seed}")
+
+
 def terms(ladder: Ladder) -> str:
     rules, clock = ladder.rules, ladder.time_control
     changes = [
@@ -61,7 +133,8 @@ def terms(ladder: Ladder) -> str:
     if rules.partly_unknown:
         changes.append("some of them unknown to this version")
     timing = f"clock {clock.reserve:g}+{clock.increment:g}" if clock else "no clock"
-    return ", ".join([ladder.format.replace("_", " "), f"{rules.preset} rules", *changes, timing])
+    decks = ["fresh decks"] if ladder.fresh_decks and ladder.format is not LadderFormat.STANDING else []
+    return ", ".join([ladder.format.replace("_", " "), f"{rules.preset} rules", *changes, timing, *decks])
 
 
 def row(entrant: Entrant) -> tuple[str, ...]:
@@ -69,12 +142,17 @@ def row(entrant: Entrant) -> tuple[str, ...]:
     return (
         entrant.player,
         signed(rating.value) if rating else "-",
-        interval(rating) if rating else "-",
+        interval(rating) if rating else "never played" if never_played(entrant) else "-",
         f"{entrant.wins:,}",
         f"{entrant.matches:,}",
         f"{entrant.wins / entrant.matches:.1%}" if entrant.matches else "-",
-        f"{entrant.forfeits + entrant.walkovers:,}",
+        f"{entrant.forfeits:,}",
     )
+
+
+def never_played(entrant: Entrant) -> bool:
+    """`Entrant.never_played`, in a way that also works with a server of version 1.0."""
+    return not entrant.thinking.moves
 
 
 def signed(elo: float) -> str:
@@ -86,18 +164,19 @@ def interval(estimate: Estimate) -> str:
 
 
 def conclusions(ladder: Ladder) -> list[str]:
-    """For each bot, whether it is better than the next in the standings, and by how much."""
+    """For each bot, by how much it leads the next in the standings, or why it has no rating."""
     sentences = []
     for entrant, below in zip(ladder.entrants, ladder.entrants[1:], strict=False):
-        if absent := [each.player for each in (entrant, below) if not each.thinking.moves]:
-            sentences.append(
-                f"{entrant.player} and {below.player} cannot be compared: {absent[-1]} did not play."
-            )
-        elif lead := entrant.lead:
+        if (lead := entrant.lead) and not (never_played(entrant) or never_played(below)):
             figures = f"{signed(lead.value)} Elo ({interval(lead)})"
             sure = f"{entrant.player} is better than {below.player}"
             unsure = f"{entrant.player} and {below.player} cannot be told apart yet"
             sentences.append(f"{sure if lead.low > 0 else unsure}: {figures}.")
+    for entrant in ladder.entrants:
+        if never_played(entrant):
+            sentences.append(f"{entrant.player} is not rated: it never played a card.")
+        elif not entrant.rating:
+            sentences.append(f"{entrant.player} is not rated: it has no result against a bot that played.")
     return sentences
 
 
@@ -119,7 +198,9 @@ def fault_lines(ladder: Ladder) -> list[str]:
         for each in ladder.entrants
         if each.faults and not each.withdrawal
     ] + [
-        f"{each.player} withdrew, and lost {each.walkovers:,} by walkover: {each.withdrawal}"
+        f"{each.player} withdrew, leaving {each.walkovers:,} matches unplayed: {each.withdrawal}"
+        if each.walkovers
+        else f"{each.player} is out of the ladder: {each.withdrawal}"
         for each in ladder.entrants
         if each.withdrawal
     ]

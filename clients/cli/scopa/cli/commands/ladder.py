@@ -1,6 +1,5 @@
-"""`scopa ladder` and `scopa leaderboard`."""
+"""`scopa ladder`, `scopa standings` and `scopa leaderboard`."""
 
-import re
 import secrets
 from pathlib import Path
 from typing import Annotated
@@ -10,17 +9,18 @@ from typer import Option
 
 from scopa.cli.commands.clock_flag import parse_clock
 from scopa.cli.commands.connection_flags import ConnectionFlags
+from scopa.cli.commands.output_flags import Json, OutputFlags
 from scopa.cli.commands.rule_flags import RuleFlags
 from scopa.cli.errors import CommandError
 
 _PAIRS, _SPRT_PAIRS = 100, 50_000
+_SEED_BITS = 53  # as many as a JSON number holds exactly
 _PATIENCE, _COMPILING_PATIENCE = 30, 600
 _NOT_WHEN_STANDING = (
     *("pairs", "gauntlet", "sprt", "seed", "clock", "concurrency", "patience", "resume"),
-    *("csv", "matches_csv", "records", "report", "show"),
+    *("csv", "matches_csv", "records", "report", "show", "fresh_decks", "untrusted", "listed"),
 )
 
-Json = Annotated[bool, Option("--json", help="Print JSON in place of the table.")]
 Preset = Annotated[
     str | None,
     Option("--rules", metavar="PRESET", help="family (the default), or any other preset with two sides."),
@@ -61,29 +61,31 @@ def ladder(
         Option(metavar="S+S", help="Seconds to start with and for each move, or none; 10+0.5 by default."),
     ] = None,
     concurrency: Annotated[
-        int | None, Option(min=1, max=256, metavar="N", help="The most matches at once; 128 by default.")
+        int | None,
+        Option(
+            min=1,
+            max=256,
+            metavar="N",
+            help="The most matches at once; by default one a core, or 128 on a server.",
+        ),
     ] = None,
     patience: Annotated[
         float | None,
-        Option(metavar="S", help=f"Seconds that a bot may take to connect; {_PATIENCE} by default."),
+        Option(metavar="S", help=f"Seconds that a bot may take to start; {_PATIENCE} by default."),
     ] = None,
     resume: Annotated[
         bool, Option("--resume", help="Continue the ladder that was last interrupted here.")
     ] = False,
-    as_json: Json = False,
-    csv: Annotated[Path | None, Option(metavar="FILE", help="Write the standings as CSV.")] = None,
-    matches_csv: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a row of CSV for each match.")
-    ] = None,
-    records: Annotated[
-        Path | None, Option(metavar="FILE", help="Write each match's record, for scopa replay.")
-    ] = None,
-    report: Annotated[Path | None, Option(metavar="FILE.html", help="Write a report for a browser.")] = None,
-    show: Annotated[
-        str | None, Option(metavar="N,N", help="The matches that the report steps through.")
-    ] = None,
+    fresh_decks: Annotated[
+        bool, Option("--fresh-decks", help="Give every match its own decks, in place of duplicate pairs.")
+    ] = False,
+    untrusted: Annotated[
+        bool, Option("--untrusted", help="Run each bot in a sandbox, with limits and fresh secret decks.")
+    ] = False,
+    listed: Annotated[bool, Option("--listed", help="Let everyone on --server find this ladder.")] = False,
     logs: Annotated[Path | None, Option(metavar="DIR", help="Keep what each bot prints.")] = None,
     *,
+    outputs: OutputFlags,
     choice: RuleFlags,
     admin_token: Annotated[
         str | None,
@@ -97,14 +99,13 @@ def ladder(
 ) -> None:
     """Play bots against each other, and rate them.
 
-    A BOT is random, greedy, hard or expert; file.py:Class; "exec:COMMAND", which gets SCOPA_SERVER and
-    SCOPA_TOKEN; or player:NAME, who is connected to --server. Write NAME=BOT to name one. Without --server,
-    the ladder runs on a server of its own.
+    A BOT is random, greedy, hard or expert; file.py:Class; "stdio:COMMAND", which reads a line of JSON and
+    prints a move; "exec:COMMAND", a client that gets SCOPA_SERVER and SCOPA_TOKEN; or player:NAME, who is
+    connected to --server. Write NAME=BOT to name one. Without --server, the ladder runs on this machine.
     """
     from scopa.cli.connection import run
     from scopa.cli.ladder import plan as planning
     from scopa.cli.ladder.bot_support import check_support
-    from scopa.cli.ladder.outputs import Outputs
     from scopa.cli.ladder.permanent import play_in_permanent_ladder
     from scopa.cli.ladder.runner import run_ladder
     from scopa.cli.ladder.saved import interrupted_run, new_run
@@ -112,8 +113,15 @@ def ladder(
 
     entrants = planning.parse_bots(bots or [], shared=bool(remote.server))
     rules = planning.two_sided(choice.rules)
-    check_support(entrants, rules)
-    outputs = Outputs(as_json, csv, matches_csv, records, report, _numbers(show or ""), logs)
+    if untrusted and seed is not None:
+        raise CommandError("--untrusted takes no --seed: a bot that guessed it would know every deck", 2)
+    if untrusted and remote.server:
+        raise CommandError("--untrusted runs on this machine: leave out --server, and unset SCOPA_SERVER", 2)
+    if listed and not remote.server:
+        raise CommandError("--listed needs --server, which lists the ladder", 2)
+    if not (untrusted or resume):  # it runs the bots' files, outside any sandbox
+        check_support(entrants, rules)
+    outputs = outputs._replace(logs=logs)
     outputs.check(entrants)
 
     if standing:
@@ -122,10 +130,12 @@ def ladder(
                 raise CommandError(f"--{name.replace('_', '-')} does not apply to a standing ladder", 2)
         if not entrants:
             raise CommandError("name the bot to enter, as in: scopa ladder --standing mybot.py:MyBot", 2)
-        run(play_in_permanent_ladder(remote, entrants, rules.preset, logs, as_json), until_stopped=True)
+        run(play_in_permanent_ladder(remote, entrants, rules.preset, logs, outputs.json), until_stopped=True)
         return
 
     compiles = any(bot.kind == "strategy" and bot.spec.lower() in ("hard", "expert") for bot in entrants)
+    compiles &= planning.needs_server(entrants, remote.server)  # without one, a built-in bot is waited for
+    fresh_decks |= untrusted
     plan = planning.Plan(
         bots=entrants,
         rules=rules,
@@ -133,9 +143,12 @@ def ladder(
         pairs=pairs or (_SPRT_PAIRS if sprt else _PAIRS),
         gauntlet=gauntlet,
         sprt=Sprt(*sprt) if sprt else None,
-        seed=secrets.randbits(53) if seed is None else seed,  # 53 bits fit a JSON number exactly
+        seed=secrets.randbits(_SEED_BITS) if seed is None and not fresh_decks else seed,
         concurrency=concurrency or 0,
         patience=(_COMPILING_PATIENCE if compiles else _PATIENCE) if patience is None else patience,
+        fresh_decks=fresh_decks,
+        untrusted=untrusted,
+        listed=listed,
     )
     # With --resume, the options that were given select the ladder. It keeps its other options.
     given: dict[str, object] = {
@@ -143,13 +156,29 @@ def ladder(
         "rules": choice.preset or rules.overrides,
         "gauntlet": gauntlet,
         "sprt": sprt,
+        "fresh_decks": fresh_decks,
+        "untrusted": untrusted,
     }
     given |= {"clock": clock, "pairs": pairs, "seed": seed is not None}
     terms = {name: getattr(plan, name) for name, value in given.items() if value}
     opened = interrupted_run(terms, remote.server) if resume else new_run(planning.check(plan), remote.server)
     with opened as saved:
-        code = run(run_ladder(saved, remote, admin_token, outputs, seed_given=seed is not None))
+        code = run_ladder(saved, remote, admin_token, outputs, seed_given=seed is not None)
     raise typer.Exit(code)
+
+
+def standings(
+    ladder_id: Annotated[str, typer.Argument(metavar="ID", show_default=False)],
+    *,
+    outputs: OutputFlags,
+    remote: ConnectionFlags,
+) -> None:
+    """Show a server's ladder by its id, whether it is running or over."""
+    from scopa.cli.connection import run
+    from scopa.cli.ladder.served_results import show_ladder
+
+    outputs.check([])
+    run(show_ladder(remote, ladder_id.strip().lower(), outputs))
 
 
 def leaderboard(
@@ -169,9 +198,3 @@ def leaderboard(
     if join and leave:
         raise CommandError("give --join or --leave, not both", 2)
     run(permanent.leaderboard(remote, preset or "", join, leave, as_json))
-
-
-def _numbers(text: str) -> tuple[int, ...]:
-    if not re.fullmatch(r"[\s,]*([0-9]{1,9}([\s,]+|$))*", text):
-        raise CommandError(f"--show takes the numbers of matches, as 3,17, not {text!r}", 2)
-    return tuple(map(int, re.findall("[0-9]+", text)))

@@ -41,7 +41,7 @@ async def leaderboard(
         if name:
             await (client.ladders.join if join else client.ladders.leave)(ladder.id)
             ladder = await client.ladders.get(ladder.id)
-        _show(ladder, as_json)
+        show(ladder, as_json)
 
 
 async def _check_spelling(remote: Remote, preset: str, name: str) -> None:
@@ -78,14 +78,14 @@ async def play_in_permanent_ladder(
                 screen.note(
                     f"{', '.join(hosted)} joined the standing {ladder.rules.preset} ladder. Ctrl-C leaves it."
                 )
-                with screen.progress("") as show:
-                    observer = LadderObserver(show, lambda player, fault: screen.note(f"{player}: {fault}"))
+                with screen.progress("") as draw:
+                    observer = LadderObserver(draw, lambda player, fault: screen.note(f"{player}: {fault}"))
                     await supervisor.run(PermanentLadderPolicy(client, ladder.id, observer))
             finally:
                 with contextlib.suppress(TimeoutError, ScopaError):
                     async with asyncio.timeout(_FINISH_TIMEOUT):
                         await _leave(client, ladder.id, tokens)
-                        _show(await client.ladders.get(ladder.id), as_json)
+                        show(await client.ladders.get(ladder.id), as_json)
 
 
 async def _sign_in(client: Client, remote: Remote, bot: Bot) -> str:
@@ -108,7 +108,7 @@ async def _leave(client: Client, ladder_id: str, tokens: Mapping[str, str]) -> N
             await asyncio.sleep(0.1)
 
 
-def _show(ladder: Ladder, as_json: bool) -> None:
+def show(ladder: Ladder, as_json: bool) -> None:
     if as_json:
         print(exports.as_json(ladder))
     elif not ladder.entrants:
@@ -117,4 +117,4 @@ def _show(ladder: Ladder, as_json: bool) -> None:
         lines = screen.table(ladder)
         states = ["left" if each.withdrawal else "" if each.connected else "away" for each in ladder.entrants]
         rows = [f"{line}  {state}".rstrip() for line, state in zip(lines, ["", *states], strict=True)]
-        screen.show([f"{ladder.matches_settled:,} matches: {summary.terms(ladder)}", "", *rows])
+        screen.show([summary.heading(ladder), "", *rows])

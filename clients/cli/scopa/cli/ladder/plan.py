@@ -11,6 +11,7 @@ from scopa.bot import BUILT_IN, StrategyError, strategy_name
 from scopa.bot.hosting.environment import bot_environment
 from scopa.bot.hosting.process import BotProcess
 from scopa.bot.loading import check_class_is_named
+from scopa.bot.program import Program
 from scopa.cli.errors import CommandError
 from scopa.cli.player_names import LONGEST_NAME, as_name
 from scopa.cli.processes import scopa_command
@@ -20,13 +21,13 @@ from scopa.client.ladders import Sprt
 from scopa.engine import PRESETS, Rules
 from scopa.engine.names import is_name, name_key, normal_name
 
-_KINDS = "a built-in bot, file.py:Class, exec:COMMAND or, with --server, player:NAME"
-_MAX_BOTS = 32
+_KINDS = "a built-in bot, file.py:Class, stdio:COMMAND, exec:COMMAND or, with --server, player:NAME"
+_MAX_BOTS, _MAX_PAIRS = 32, 500_000  # as on a server
 
 
 class Bot(NamedTuple):
     name: str  # in the results
-    kind: str  # "strategy", "exec" or "player"
+    kind: str  # "strategy", "stdio", "exec" or "player"
     spec: str  # the strategy, the command or the player's name
 
     def files(self) -> list[Path]:
@@ -34,12 +35,20 @@ class Bot(NamedTuple):
         if self.kind == "strategy":
             words = [self.spec.rpartition(":")[0].strip()]
         else:
-            words = [word.strip("'\"") for word in self.spec.split()] if self.kind == "exec" else []
+            words = [word.strip("'\"") for word in self.spec.split()] if self.kind != "player" else []
         return [Path(each) for each in map(os.path.expanduser, words) if os.path.isfile(each)]  # noqa: PTH113
+
+    def program(self, seed: int | None) -> Program:
+        """For a private ladder."""
+        try:
+            return (Program.stdio if self.kind == "stdio" else Program.strategy)(self.spec, seed)
+        except StrategyError as error:  # its file has gone since the ladder was interrupted
+            raise CommandError(str(error), 2) from None
 
     def process(self, remote: Remote, seed: int | None, folder: Path | None, logs: Path | None) -> BotProcess:
         """A process that plays as the owner of `remote.token`, in `folder`, with its log in `logs`."""
-        command, variables = scopa_command("bot", f"--strategy={self.spec}"), remote.environment()
+        strategy = f"stdio:{self.spec}" if self.kind == "stdio" else self.spec
+        command, variables = scopa_command("bot", f"--strategy={strategy}"), remote.environment()
         if seed is not None:
             command.append(f"--seed={seed}")
             variables["SCOPA_BOT_SEED"] = str(seed)
@@ -58,12 +67,17 @@ class Plan(NamedTuple):
     pairs: int
     gauntlet: bool
     sprt: Sprt | None
-    seed: int
+    seed: int | None  # None if every match has a secret seed of its own
     concurrency: int
     patience: float
+    fresh_decks: bool = False
+    untrusted: bool = False
+    listed: bool = False
 
-    def seed_for(self, bot: Bot) -> int:
+    def seed_for(self, bot: Bot) -> int | None:
         """A seed for each bot, from which it cannot work out the ladder's seed, and so the decks."""
+        if self.seed is None:
+            return None
         digest = hashlib.sha256(f"bot/{self.bots.index(bot)}/{self.seed}".encode()).digest()
         return int.from_bytes(digest[:4]) >> 1
 
@@ -96,9 +110,9 @@ def _parse_bot(word: str, shared: bool) -> Bot:
 def _unnamed_bot(word: str, shared: bool) -> Bot:
     prefix, _, rest = word.partition(":")
     kind, rest = prefix.strip().lower(), rest.strip()
-    if kind in ("exec", "player") and not rest:
+    if kind in ("stdio", "exec", "player") and not rest:
         raise CommandError(f"{word!r} is incomplete: a bot is {_KINDS}", 2)
-    if kind == "exec":
+    if kind in ("stdio", "exec"):
         return Bot(_name_of_command(rest), kind, rest)
     if kind == "player":
         if not shared:
@@ -124,6 +138,10 @@ def _name_of_command(command: str) -> str:
     return as_name((scripts or paths or [PurePath("bot")])[0].stem)
 
 
+def needs_server(bots: Sequence[Bot], shared_server: str | None) -> bool:
+    return bool(shared_server) or any(bot.kind == "exec" for bot in bots)
+
+
 def check(plan: Plan) -> Plan:
     if len(plan.bots) < 2:
         raise CommandError("a ladder needs two bots or more, as in: scopa ladder greedy random", 2)
@@ -133,6 +151,13 @@ def check(plan: Plan) -> Plan:
         raise CommandError(
             "--sprt takes two leads from -1000 to 1000 Elo, the lower first, as: --sprt 0 20", 2
         )
+    if plan.untrusted and (name := next((bot.name for bot in plan.bots if bot.kind == "exec"), None)):
+        raise CommandError(
+            f"--untrusted takes no exec: bot, which needs the network: make {name} a stdio: bot or a class", 2
+        )
+    players = len(plan.bots)
+    if plan.pairs > (most := _MAX_PAIRS // (players - 1 if plan.gauntlet else math.comb(players, 2))):
+        raise CommandError(f"with {players} bots, --pairs is from 1 to {most}, not {plan.pairs}")
     if not (math.isfinite(plan.patience) and 1 <= plan.patience <= 86400):
         raise CommandError("--patience is from 1 to 86400 seconds", 2)
     return plan

@@ -51,8 +51,13 @@ async def enter(
             sprt=plan.sprt,
             patience=plan.patience,
             supervised=True,
+            fresh_decks=plan.fresh_decks,
+            listed=plan.listed,
             request_id=_derive(saved, "ladder"),
         )
+        if plan.fresh_decks and not ladder.fresh_decks:
+            await client.ladders.stop(ladder.id)
+            raise CommandError("this server's version has no --fresh-decks: leave that out, or --server")
         saved.ladder_id = ladder.id
         saved.write()
     for entrant in ladder.entrants:

@@ -1,7 +1,7 @@
 """What an unfinished run leaves on disk, so that `--resume` can continue it.
 
-The ladder itself is in the server's database. A run's folder holds the plan, the tokens and, for a private
-server, that database.
+A run's folder holds the plan. For a private ladder it also has the finished matches. For a ladder on a
+server it has the tokens and, if the command started that server, its database.
 """
 
 import contextlib
@@ -16,7 +16,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from scopa.cli.errors import CommandError
-from scopa.cli.ladder.plan import Bot, Plan
+from scopa.cli.ladder.plan import Bot, Plan, needs_server
 from scopa.cli.tokens import state_directory
 from scopa.client import TimeControl
 from scopa.client.ladders import Sprt
@@ -30,9 +30,10 @@ _KEPT_DAYS = 30
 class Saved:
     folder: Path
     plan: Plan
-    server: str | None  # None for a private server
+    server: str | None  # None unless it is a shared one
+    private: bool = False  # it is played without any server
     directory: str = field(default_factory=os.getcwd)  # the bots' paths are relative to this
-    secret: str = field(default_factory=lambda: secrets.token_hex(20))  # the source of its request ids
+    secret: str = ""  # the source of its request ids on a server
     tokens: dict[str, str] = field(default_factory=dict)  # by player
     ladder_id: str = ""
 
@@ -60,7 +61,8 @@ def new_run(plan: Plan, server: str | None) -> Iterator[Saved]:
                 if time.time() - old.stat().st_mtime > _KEPT_DAYS * 86400:
                     shutil.rmtree(old)
     with _locked(folder, wait=True):
-        yield Saved(folder, plan, server)
+        private = not needs_server(plan.bots, server)
+        yield Saved(folder, plan, server, private, secret="" if private else secrets.token_hex(20))
 
 
 @contextlib.contextmanager

@@ -13,7 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from rich.text import Text
 
 from scopa.bot.report import summary
-from scopa.client.ladders import Ladder, LadderResult
+from scopa.client.ladders import Ladder
 from scopa.engine.text import printable
 
 _LOG_EVERY = 10  # seconds between lines, when stderr is not a terminal
@@ -23,7 +23,7 @@ _FORFEITS_SHOWN = 3  # for each bot
 def table(ladder: Ladder) -> list[str]:
     rows: list[tuple[str, ...]] = [("#", *summary.HEADINGS)]
     rows += [
-        (str(rank), *summary.row(entrant))
+        (str(rank) if entrant.rating else "-", *summary.row(entrant))
         for rank, entrant in enumerate(summary.for_people(ladder).entrants, 1)
     ]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
@@ -36,16 +36,12 @@ def table(ladder: Ladder) -> list[str]:
     ]
 
 
-def final(ladder: Ladder, results: list[LadderResult], seed: int, candidate: str) -> list[str]:
-    lines = [
-        f"{ladder.matches_settled:,} matches: {summary.terms(ladder)}, seed {seed}",
-        "",
-        *table(ladder),
-        "",
-    ]
+def final(report: summary.LadderReport) -> list[str]:
+    ladder, results = report.ladder, report.results
+    lines = [summary.heading(ladder, report.seed), "", *table(ladder), ""]
     lines += summary.conclusions(ladder)
     if ladder.sprt:
-        lines.append(summary.sprt_line(ladder.sprt, candidate))
+        lines.append(summary.sprt_line(ladder.sprt, report.candidate))
     counts: Counter[str] = Counter()
     faults = []
     for forfeit in summary.forfeits(results):

@@ -1,0 +1,203 @@
+"""Plays a ladder without a server: hands the schedule's matches to workers, and counts what they return."""
+
+import contextlib
+import selectors
+import signal
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from scopa.cli.ladder import screen
+from scopa.cli.ladder.journal import Journal
+from scopa.cli.ladder.scoreboard import Scoreboard, fresh_id
+from scopa.cli.referee.entrants import Entrant, Setup
+from scopa.cli.referee.played import Job, Played
+from scopa.cli.referee.workers import Worker, usable_cores
+from scopa.client.ladders import LadderStatus
+from scopa.engine import Termination
+from scopa.server.ladders import schedule
+from scopa.server.ladders.state import Fixture
+
+Pairing = tuple[str, str] | tuple[str, str, bytes]  # two matches, and optionally the source of their decks
+
+_TICK = 0.1  # seconds between checks of the clocks, and of whether the user has interrupted
+_SLOW_MATCH = 1.0  # seconds
+
+
+class Interrupted(Exception):
+    """Ctrl-C or SIGTERM has stopped the ladder. Its scoreboard has the matches that were finished."""
+
+    def __init__(self, signal_number: int) -> None:
+        self.exit_code = 128 + signal_number
+
+
+def play(
+    board: Scoreboard,
+    entrants: Sequence[Entrant],
+    *,
+    pairings: Iterable[Pairing] | None = None,
+    expected: int | None = None,
+    on_sample: Callable[[list[Played]], None] = lambda sample: None,
+    journal: Journal | None = None,
+    quiet: bool = False,
+) -> None:
+    """Play the ladder's schedule, or else `pairings`, which are read as workers become free.
+
+    `on_sample` gets each pair or single match as it is counted. Each finished match is added to `journal`,
+    and one that is there already is not played again. `expected` is the progress bar's number of matches.
+    """
+    jobs = _jobs(board, schedule.remaining_pairings(board.ladder) if pairings is None else pairings)
+    board.status = LadderStatus.RUNNING
+    with (
+        _catching_signals() as signals,
+        screen.progress(next(iter(board.ladder.entrants))) as show,
+        contextlib.closing(_Run(board, entrants, jobs, on_sample, journal, quiet)) as run,
+    ):
+        next_show = time.monotonic() + _TICK
+        while not signals and run.step():
+            if not quiet and (now := time.monotonic()) >= next_show:
+                standings = board.standings()
+                show(standings._replace(matches_planned=expected or standings.matches_planned))
+                next_show = now + max(2 * _TICK, 20 * (time.monotonic() - now))  # rating many bots is slow
+        if signals:
+            run.count_out_of_order()
+            board.status = LadderStatus.PAUSED
+            raise Interrupted(signals[0])
+    board.status = LadderStatus.FINISHED
+
+
+def _jobs(board: Scoreboard, pairings: Iterable[Pairing]) -> Iterator[Job]:
+    ladder = board.ladder
+    for first, second, *seed in pairings:
+        for leg, fixture in enumerate(schedule.next_two(ladder, first, second), 1):
+            if seed:
+                decks = schedule.seed_of(ladder.terms._replace(seed=seed[0].hex(), seed_chosen=True), leg)
+            else:
+                decks = schedule.seed_of(ladder.terms, fixture.number)
+            yield Job(fixture.number, fresh_id(), fixture.players, decks)
+
+
+class _Run:
+    def __init__(
+        self,
+        board: Scoreboard,
+        entrants: Sequence[Entrant],
+        jobs: Iterator[Job],
+        on_sample: Callable[[list[Played]], None],
+        journal: Journal | None,
+        quiet: bool,
+    ) -> None:
+        self._board, self._jobs, self._on_sample, self._journal = board, jobs, on_sample, journal
+        self._note = (lambda text: None) if quiet else screen.note
+        self._open: deque[Job] = deque()  # taken from the schedule, and not yet given to the scoreboard
+        self._retries: deque[Job] = deque()
+        self._finished: dict[int, Played] = {}  # by number, until it is counted
+        self._to_announce: set[int] = set()  # the matches of this run that ended in a fault
+        self._selector = selectors.DefaultSelector()
+        self._next_check = 0.0
+
+        terms, cores = board.ladder.terms, usable_cores()
+        clock = (terms.clock.reserve_ms / 1000, terms.clock.increment_ms / 1000) if terms.clock else None
+        self._setup = Setup(terms.rules, clock, terms.patience, {each.name: each for each in entrants})
+        self._untrusted = any(entrant.sandbox for entrant in entrants)
+        self._workers = [self._new_worker(core) for core in cores[: terms.concurrency or None]]
+
+    def step(self) -> bool:
+        """Give every idle worker a match, count what can be counted, and wait for news. False at the end."""
+        for worker in self._workers:
+            if not worker.job and (job := self._next_job()):
+                worker.assign(job)
+        counted, idle = self._count_in_order(), not all(worker.job for worker in self._workers)
+        if self._board.ladder.end or (idle and not counted and not self._open):
+            return False
+        for key, _ in self._selector.select(0 if idle and counted else _TICK):
+            self._collect(key.data, key.data.receive)
+        if (now := time.monotonic()) >= self._next_check:
+            self._next_check = now + _TICK
+            for worker in self._workers:
+                if worker.job and self._is_settled(worker.job):  # it has become a walkover
+                    worker.abandon()
+                elif worker.is_overdue():
+                    self._collect(worker, worker.time_out)
+        return True
+
+    def count_out_of_order(self) -> None:
+        """Count the finished matches, though earlier ones are unfinished."""
+        while self._open and not self._board.ladder.end:
+            self._count(self._open.popleft())
+
+    def close(self) -> None:
+        Worker.stop_all(self._workers)
+        self._selector.close()
+
+    def _new_worker(self, core: int | None) -> Worker:
+        """An untrusted bot is kept to its worker's core, where it cannot slow the bots of other matches."""
+        return Worker(self._setup._replace(core=core if self._untrusted else None), self._selector)
+
+    def _next_job(self) -> Job | None:
+        while self._retries:
+            if not self._is_settled(job := self._retries.popleft()):
+                return job
+        while len(self._open) < schedule.MAX_OPEN_FIXTURES and (new := next(self._jobs, None)):
+            self._open.append(new)
+            if self._journal and (played := self._journal.get(new.number)):
+                self._finished[new.number] = played
+            if not self._is_settled(new):
+                return new
+        return None
+
+    def _is_settled(self, job: Job) -> bool:
+        entrants = self._board.ladder.entrants
+        first, second = job.players
+        return job.number in self._finished or bool(entrants[first].withdrawal or entrants[second].withdrawal)
+
+    def _collect(self, worker: Worker, read: Callable[[], Played | None]) -> None:
+        job, answer = worker.job, read()
+        if answer:
+            if self._journal:
+                self._journal.add(answer)
+            if self._open and answer.number >= self._open[0].number:  # or else it has become a walkover
+                self._finished[answer.number] = answer
+                if answer.player_at_fault:
+                    self._to_announce.add(answer.number)
+            if sum(each.seconds for each in answer.thinking) > _SLOW_MATCH:
+                self._add_worker_if_allowed()
+        elif job:
+            self._retries.append(job)
+
+    def _add_worker_if_allowed(self) -> None:
+        """More workers than cores help bots that mostly wait. They are added while no clock is at risk."""
+        entrants = self._board.ladder.entrants.values()
+        allowed = min((each.max_matches for each in entrants if not each.withdrawal), default=0)
+        if len(self._workers) < allowed and not self._untrusted:
+            self._workers.append(self._new_worker(None))
+
+    def _count_in_order(self) -> bool:
+        waiting = len(self._open)
+        while self._open and not self._board.ladder.end and self._is_settled(self._open[0]):
+            self._count(self._open.popleft())
+        return len(self._open) < waiting
+
+    def _count(self, job: Job) -> None:
+        fixture, played = Fixture(job.number, job.players), self._finished.get(job.number)
+        counted = self._board.add(fixture, played)
+        if not played or fixture.result is not played.result:  # it is unfinished, or a walkover
+            self._finished.pop(job.number, None)
+        elif job.number in self._to_announce and (name := played.player_at_fault):
+            crashed = played.result.termination == Termination.CRASH
+            sequel = "it is withdrawn" if self._board.ladder.entrants[name].withdrawal else "restarting it"
+            self._note(f"{name}: {played.result.detail if crashed else 'its clock ran out'}; {sequel}")
+        if counted:
+            self._on_sample([self._finished.pop(each.number) for each in counted])
+
+
+@contextlib.contextmanager
+def _catching_signals() -> Iterator[list[int]]:
+    """Gives a list to which Ctrl-C and SIGTERM are added, so that they cannot interrupt a count halfway."""
+    caught: list[int] = []
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(ValueError):  # only the main thread can catch signals
+            for number in (signal.SIGINT, signal.SIGTERM):
+                previous = signal.signal(number, lambda number, _: caught.append(number))
+                stack.callback(signal.signal, number, previous)
+        yield caught
