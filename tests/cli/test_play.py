@@ -171,7 +171,9 @@ def test_an_unreachable_server_is_one_line():
             "cannot write no/such/folder.jsonl: there is no directory",
         ),
         ("--vs expert --rules cirulla", "expert cannot play cirulla"),
-        ("--vs mybot.py:MyBot", "scopa bot --strategy mybot.py:MyBot"),
+        ("--vs mybot.py:MyBot", "there is no Python file 'mybot.py'"),
+        ("--vs stdio:", "give the command too"),
+        ("--vs stdio:./bot --server 127.0.0.1:1", "scopa bot --strategy stdio:./bot"),
         ("--resume", "there is no unfinished match on this computer"),
     ],
 )

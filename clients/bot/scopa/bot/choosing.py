@@ -2,6 +2,7 @@
 
 import reprlib
 import traceback
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -14,6 +15,14 @@ from scopa.engine.text import one_line
 
 class ResignError(Exception):
     """A strategy raises this to resign. The message is the whole reason."""
+
+
+class BorrowedStrategy(ABC):
+    """A strategy that holds something, such as a process, for the length of one match."""
+
+    @abstractmethod
+    def release(self) -> None:
+        """The match is over. `choose` may still be running on another thread."""
 
 
 class StrategyFailure(NamedTuple):
@@ -44,6 +53,11 @@ class Chooser:
             return StrategyFailure(str(error))
         except BaseException as error:  # even sys.exit() loses only this match
             return StrategyFailure(f"the strategy raised {describe(error)}", traceback.format_exc())
+
+    def end_match(self) -> None:
+        for strategy in list(self._strategies.values()):
+            if isinstance(strategy, BorrowedStrategy):
+                strategy.release()
 
 
 def objection(strategy: object, rules: Rules) -> str | None:

@@ -19,6 +19,7 @@ def describe_crash(code: int, stderr: str) -> str:
     """The exit, with the line of `stderr` that is likeliest to give its cause."""
     uncoloured = re.sub(r"\x1b\[[0-9;]*m", "", stderr)
     lines = [line.strip() for line in uncoloured.splitlines() if line.strip()]
+    lines = [line for line in lines if not line.startswith("Picked up JAVA_TOOL_OPTIONS")]
     lines = [line for line in lines if _ERROR_LINE.search(line)] or lines
     last = printable(lines[-1][:300]) if lines else ""
     return f"its process {describe_exit(code)}" + (f": {last.removeprefix('scopa: ')}" if last else "")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from scopa.bot.loading import split_spec, strategy_name
+from scopa.bot.loading import StrategyError, split_spec, strategy_name
 
 _SUFFIXES = ("", ".class", ".py", ".js")  # `java Bot` and `python -m bot` name a file without its suffix
 
@@ -24,6 +24,8 @@ class Program(NamedTuple):
     @staticmethod
     def stdio(command: str, seed: int | None = None, cwd: Path | None = None) -> "Program":
         """A command from the command line. The first file or folder that it names is its own."""
+        if not command.strip():
+            raise StrategyError('give the command too, as in "stdio:python3 bot.py"')
         cwd = (cwd or Path()).resolve()
         words = command_words(command)
         source = next(filter(None, (_named_source(word, cwd) for word in words)), cwd)
@@ -47,7 +49,7 @@ class Program(NamedTuple):
 
     @property
     def folder(self) -> Path | None:
-        return self.source.parent if self.source and not self.source.is_dir() else self.source
+        return self.source if not self.source or is_real_folder(self.source) else self.source.parent
 
     @property
     def variables(self) -> dict[str, str]:
@@ -80,12 +82,16 @@ def is_installed_program(path: Path) -> bool:
     )
 
 
+def is_real_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
 def _named_source(word: str, cwd: Path) -> Path | None:
     for suffix in _SUFFIXES if word else ():
         path = cwd / (word + suffix)
         with suppress(OSError):  # too long for a name, as a script after `-c` can be
             if (path.is_file() or path.is_dir()) and not is_installed_program(path):
-                return path.resolve() if path.is_dir() else _without_linked_folders(path)
+                return path.resolve() if is_real_folder(path) else _without_linked_folders(path)
     return None
 
 

@@ -117,6 +117,7 @@ class _Bot:
         elif isinstance(event, MatchEnded | MatchLost | Snapshot):
             if state := self._matches.pop(match.id, None):
                 state.view = None
+                state.chooser.end_match()
             if outcome := match.outcome:
                 self._log.info(
                     "match ended",
@@ -143,13 +144,14 @@ class _Bot:
 
     def _send(self, turn: tuple[_BotMatch, View], choice: Move | StrategyFailure | None) -> None:
         state, view = turn
+        if isinstance(choice, StrategyFailure):  # even if its clock has run out meanwhile
+            self._log_fault(state.match_id, view, choice)
         if choice is None or state.view is not view:
             return
         self.admission.set_turn(state.match_id, ours=False)
         if isinstance(choice, Move):
             reply = self._session.make_move(state.match_id, view.turn, choice)
         else:
-            self._log_fault(state.match_id, view, choice)
             reply = self._session.resign(state.match_id, choice.resignation(view), seat=view.seat)
         reply.add_done_callback(functools.partial(self._on_reply, state.match_id))
 

@@ -1,11 +1,15 @@
 """The work of `scopa bot`: loads a strategy, connects, and plays."""
 
 import asyncio
+import contextlib
 import gc
 import signal
+import sys
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from scopa.bot import StrategyError, load_strategy, run_bot, strategy_name
+from scopa.bot import Strategy, StrategyError, load_strategy, run_bot, strategy_name
+from scopa.bot.program import Program, stdio_command
 from scopa.bot.support import UnsupportedRulesError, require_support
 from scopa.cli.connection import as_player, run
 from scopa.cli.errors import CommandError
@@ -14,6 +18,8 @@ from scopa.cli.remote import Remote
 from scopa.client import ScopaError
 from scopa.engine import Rules, RulesError
 from scopa.server.logs import log
+
+_STDIO_MATCHES = 16  # at once by default, because each takes a process
 
 
 class BotOptions(NamedTuple):
@@ -29,16 +35,46 @@ class BotOptions(NamedTuple):
 
 
 def serve_bot(remote: Remote, options: BotOptions) -> None:
-    name, spec = options.name, options.strategy
-    try:
-        rules = [Rules.of(preset) for preset in options.queues]
-        new_strategy = load_strategy(spec, options.seed)
-        for each in rules:
-            require_support(new_strategy, each, strategy_name(spec))
-    except (RulesError, StrategyError, UnsupportedRulesError) as error:
-        raise CommandError(str(error), 2) from None
-    if not (name or remote.token):
-        name = as_name(strategy_name(spec))
+    with contextlib.ExitStack() as stack:
+        try:
+            rules = [Rules.of(preset) for preset in options.queues]
+            if (command := stdio_command(options.strategy)) is None:
+                new_strategy, name = (
+                    load_strategy(options.strategy, options.seed),
+                    strategy_name(options.strategy),
+                )
+            else:
+                program = Program.stdio(command, options.seed)
+                new_strategy, name = stack.enter_context(_stdio_strategy(program)), program.name
+                options = options._replace(max_concurrent=options.max_concurrent or _STDIO_MATCHES)
+            for each in rules:
+                require_support(new_strategy, each, name)
+        except (RulesError, StrategyError, UnsupportedRulesError) as error:
+            raise CommandError(str(error), 2) from None
+        _serve(remote, options, rules, new_strategy, name)
+
+
+@contextlib.contextmanager
+def _stdio_strategy(program: Program) -> Iterator[Callable[[], Strategy]]:
+    from scopa.bot.stdio import BotFault
+    from scopa.bot.stdio.pool import BotPool
+
+    with contextlib.closing(BotPool(program, sys.stderr.buffer)) as pool:
+        try:
+            pool.start()
+        except BotFault as fault:
+            raise CommandError(f"the bot did not start: {fault}", 2) from None
+        yield pool.new_strategy
+
+
+def _serve(
+    remote: Remote,
+    options: BotOptions,
+    rules: list[Rules],
+    new_strategy: Callable[[], Strategy],
+    own_name: str,
+) -> None:
+    name = options.name or (None if remote.token else as_name(own_name))
     if options.max_concurrent and options.max_concurrent < len(rules):
         raise CommandError(f"--max-concurrent must be {len(rules)} or more: each --queue takes one place", 2)
     if not options.patience > 0:

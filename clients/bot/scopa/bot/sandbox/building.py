@@ -5,6 +5,7 @@ import select
 import shutil
 import stat
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
@@ -44,6 +45,7 @@ def build(
     source, destination = source.resolve(), destination.resolve()
     if destination.exists():
         raise FileExistsError(f"{destination} exists already")
+    sandbox = replace(sandbox, hidden=(*sandbox.hidden, destination))
     program = Program("build", f"exec 2>&1 </dev/null\n{command or ''}", destination, source)
     process, output = sandbox.prepare(program, core, writable=True), b""
     workspace = os.open(process.open_folder(destination), os.O_RDONLY)  # it outlasts the sandbox

@@ -63,7 +63,7 @@ class Cgroups:
 @functools.cache
 def own_cgroups(proc: Path = Path("/proc/self")) -> dict[str, Path]:
     """By controller, this process's cgroup, if we may make cgroups with that controller beneath it."""
-    paths = {}  # by controller, which is "" for version 2
+    paths: dict[str, Path] = {}  # by controller, which is "" for version 2
     with contextlib.suppress(FileNotFoundError):
         for line in (proc / "cgroup").read_text().splitlines():
             _, controllers, path = line.split(":", 2)

@@ -8,13 +8,15 @@ import tempfile
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
+from scopa.bot.program import is_real_folder
+
 _MOST_ENTRIES = 300  # that are mounted one by one from a folder
 
 
 def shown_entries(root: Path, hidden: Collection[Path], own: Path | None = None) -> list[Path]:
     """The paths that show `root` without the `hidden` paths beneath it. `own` is shown whatever its name."""
     inside = [path for path in hidden if root in path.parents]
-    if not inside or root.is_symlink() or not root.is_dir():
+    if not inside or not is_real_folder(root):
         return [root]
     stems = {_stem(path) for path in inside if path.parent == root} - {own and _stem(own)}
     entries = [
@@ -29,12 +31,11 @@ def shown_entries(root: Path, hidden: Collection[Path], own: Path | None = None)
 
 def own_entries(source: Path, hidden: Collection[Path]) -> list[Path]:
     """The paths that show a bot its folder, where `source` is that folder or the bot's file in it."""
-    if source.is_dir():
-        return shown_entries(source, hidden)
-    folder = source.parent
-    if folder in hidden or Path.home().is_relative_to(folder) or folder == Path(tempfile.gettempdir()):
+    if is_real_folder(source):
+        return [] if _holds_anything(source) else shown_entries(source, hidden)
+    if source.parent in hidden or _holds_anything(source.parent):
         return [source]
-    return shown_entries(folder, hidden, source)
+    return shown_entries(source.parent, hidden, source)
 
 
 def mount_arguments(paths: Iterable[Path]) -> Iterator[str]:
@@ -53,8 +54,17 @@ def with_links(path: Path) -> list[Path]:
     """The real path, after the links that lead to it from `path`."""
     for each in (*reversed(path.parents), path):
         if each.is_symlink() and path.exists():
-            return [each, *with_links((each.parent / each.readlink()).absolute() / path.relative_to(each))]
+            link = each.parent.resolve() / each.name
+            return [link, *with_links(link.parent / link.readlink() / path.relative_to(each))]
     return [path.resolve()]
+
+
+def _holds_anything(folder: Path) -> bool:
+    """Whether it is too general a place to count as a bot's folder."""
+    return Path.home().resolve().is_relative_to(folder) or folder in (
+        Path("/tmp"),
+        Path(tempfile.gettempdir()),
+    )
 
 
 def _stem(path: Path) -> str:

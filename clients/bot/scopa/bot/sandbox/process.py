@@ -29,7 +29,6 @@ _ISOLATION = (
 _LAUNCHER = ("/bin/sh", "-c", 'echo && read -r _ && exec /bin/sh -c "$0"')
 _SPARE_TASKS = 16  # the kernel refuses a task only this far over the limit, so that the watcher can see why
 _OPEN_FILES = 1024
-_TIME_TO_EXIT = 0.5  # seconds for bubblewrap to pass on the exit code of a bot that has closed its output
 
 
 class SandboxError(Exception):
@@ -54,7 +53,6 @@ class SandboxedProcess:
     ) -> None:
         self._limits = limits
         self._cleanup = contextlib.ExitStack()
-        self._stdout_closed = select.poll()
         try:
             self._cgroups = Cgroups(limits, limits.processes + _SPARE_TASKS, cgroup_parents)
             self._cleanup.callback(self._cgroups.remove)
@@ -70,7 +68,7 @@ class SandboxedProcess:
 
     def open_folder(self, path: Path) -> Path:
         """A path by which we reach the sandbox's `path`, until `stop`. Call it before `run`."""
-        descriptor = os.open(f"/proc/{self._pid}/root{path}", os.O_RDONLY | os.O_DIRECTORY)
+        descriptor = os.open(f"/proc/{self.session}/root{path}", os.O_RDONLY | os.O_DIRECTORY)
         self._cleanup.callback(os.close, descriptor)
         return Path(f"/proc/self/fd/{descriptor}")
 
@@ -105,10 +103,7 @@ class SandboxedProcess:
 
     def stop(self) -> int:
         """Ends every process in the sandbox, and gives the command's exit code."""
-        with self._cleanup:
-            if self._stdout_closed.poll(0):
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    self.popen.wait(_TIME_TO_EXIT)
+        self._cleanup.close()
         return self.popen.returncode
 
     def _start(self, command: str, mounts: Sequence[str], environment: Mapping[str, str], core: int) -> None:
@@ -139,19 +134,18 @@ class SandboxedProcess:
             self._cleanup.callback(self.popen.kill)
             info_writer.close()
             with contextlib.suppress(json.JSONDecodeError, ProcessLookupError):  # bubblewrap has failed
-                self._pid: int = json.load(info)["child-pid"]  # the sandbox's first process, and its group
-                self._pidfd = os.pidfd_open(self._pid)
+                self.session: int = json.load(info)["child-pid"]  # the sandbox's first process leads it
+                self._pidfd = os.pidfd_open(self.session)
                 self._cleanup.callback(self._kill_and_wait)
                 self._confine(core)
             hold.close()
         if not self.popen.stdout.read(1):
             with self.popen:
                 raise SandboxError(one_line(self.popen.stderr.read().decode(errors="replace")))
-        self._stdout_closed.register(self.popen.stdout, select.POLLHUP)
 
     def _confine(self, core: int) -> None:
-        os.sched_setaffinity(self._pid, {core})
-        self._cgroups.add(self._pid)
+        os.sched_setaffinity(self.session, {core})
+        self._cgroups.add(self.session)
         rlimits = {
             resource.RLIMIT_CORE: 0,
             resource.RLIMIT_MSGQUEUE: 0,
@@ -164,14 +158,14 @@ class SandboxedProcess:
         for name, value in rlimits.items():
             hard = resource.getrlimit(name)[1]
             lowest = value if hard == resource.RLIM_INFINITY else min(value, hard)
-            resource.prlimit(self._pid, name, (lowest, lowest))
+            resource.prlimit(self.session, name, (lowest, lowest))
         with contextlib.suppress(OSError):  # if the machine runs out of memory, a bot is killed first
-            Path(f"/proc/{self._pid}/oom_score_adj").write_text("1000")
+            Path(f"/proc/{self.session}/oom_score_adj").write_text("1000")
 
     def _signal_all(self, number: int) -> None:
         with contextlib.suppress(ProcessLookupError):
             signal.pidfd_send_signal(self._pidfd, 0)  # once the sandbox has ended, its id may be another's
-            os.killpg(self._pid, number)
+            os.killpg(self.session, number)
 
     def _kill(self) -> None:
         """The kernel ends all processes of a sandbox with the first."""

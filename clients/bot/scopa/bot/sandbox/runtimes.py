@@ -37,20 +37,24 @@ def installations(words: Iterable[str]) -> list[Path]:
     return [path for program in programs for path in _installation(Path(program))]
 
 
-def named_installation(word: str, cwd: Path) -> list[Path]:
+def named_installation(word: str, cwd: Path, bots_folders: Iterable[Path]) -> list[Path]:
     """The installation of an interpreter that a command names by its path, such as `venv/bin/python`."""
     path = Path(os.path.normpath(cwd / word))
-    is_interpreter = "/" in word and os.access(path, os.X_OK) and is_installed_program(path)
-    return list(_installation(path)) if is_interpreter else []
+    if not ("/" in word and os.access(path, os.X_OK) and is_installed_program(path)):
+        return []
+    if not any(folder in path.parents for folder in bots_folders):
+        return list(_installation(path))
+    prefix = path.parent.parent  # a bot's author may have made it, so its links must not choose what is shown
+    return [prefix] if prefix == prefix.resolve() and not Path.home().is_relative_to(prefix) else []
 
 
 def environment(shown: Iterable[Path], limits: Limits) -> dict[str, str]:
     """Runtimes would size their heaps by the machine's memory, so these variables tell them the limit."""
     shown = list(shown)
     path = [
-        each
-        for each in _path_folders()
-        if any(Path(each) in (p, *p.parents[:1]) or p in Path(each).parents for p in shown)
+        folder
+        for folder in _path_folders()
+        if any(Path(folder).is_relative_to(each) or Path(folder) == each.parent for each in shown)
     ]
     heap = limits.memory * 3 // 4 // MIB
     return {

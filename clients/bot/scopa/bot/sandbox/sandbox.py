@@ -70,7 +70,7 @@ class Sandbox:
         for folder, size in scratch.items():
             mounts += ["--size", str(size), "--tmpfs", str(folder)]
         if program.folder and not writable:
-            shown += self.own_paths(program)
+            shown += self.own_paths(program) + _links_to_folder(program)
             if program.folder not in shown and _TMP in program.folder.parents:  # or else it would be scratch
                 mounts += ["--tmpfs", str(program.folder)]
                 read_only.append(str(program.folder))
@@ -99,9 +99,11 @@ class Sandbox:
         hidden, words = self._hidden_from(program), command_words(program.command)
         roots = [*runtimes.system_paths(), *runtimes.scopa_paths(), *runtimes.installations(words)]
         roots += [path.absolute() for path in self.readable]
-        for path in runtimes.named_installation(words[0], program.cwd) if words else ():
-            if hidden.isdisjoint([path.resolve(), *path.resolve().parents]):
-                roots.append(path)
+        folders = [bot.folder for bot in (program, *self.bots) if bot.folder]
+        private = hidden - {bot.folder for bot in self.bots if bot.folder != bot.source}
+        for word in words:
+            named = runtimes.named_installation(word, program.cwd, folders)
+            roots += [path for path in named if not any(map(path.resolve().is_relative_to, private))]
         real = {each for root in set(roots) for each in with_links(root)} - hidden
         return [path for root in real for path in shown_entries(root, hidden)]
 
@@ -111,3 +113,10 @@ class Sandbox:
 
     def _cgroup_parents(self) -> dict[str, Path]:
         return cgroups.own_cgroups() if self.use_cgroups else {}
+
+
+def _links_to_folder(program: Program) -> list[Path]:
+    """The links through which the command names its own folder, as when /home is a link."""
+    parents = {(program.cwd / word).parent for word in command_words(program.command)}
+    named = [parent for parent in parents if Path(os.path.realpath(parent)) == program.folder]
+    return [link for parent in named for link in with_links(parent)[:-1]]

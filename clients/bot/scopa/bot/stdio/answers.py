@@ -7,10 +7,12 @@ from scopa.bot.stdio.log import BotLog
 from scopa.engine import AmbiguousMoveError, IllegalMoveError, Move, NotationError, View
 from scopa.engine.errors import quote
 
-_MOST_BYTES = 1 << 20  # on standard output in one turn
+_MOST_BYTES, _MOST_LINES = 1 << 20, 10_000  # on standard output in one turn
+_TOO_MUCH = "it went over its limit of 1 MiB or 10,000 lines of output on stdout in one turn"
 _LONGEST_MOVE = 400  # characters; no longer line is parsed
 _AROUND_A_MOVE = " \t\r\0\x1a\ufeff\"'`"
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_TAKES = re.compile(r"x|×|take", re.IGNORECASE)
 _RESIGNATION = re.compile(r"resign(?:[:\s]+(.*))?", re.IGNORECASE)
 
 
@@ -20,7 +22,7 @@ class Answers:
     def __init__(self, log: BotLog) -> None:
         self._log = log
         self._unread = b""
-        self._bytes_this_turn = 0
+        self._bytes_this_turn = self._lines_this_turn = 0
         self._last_ignored = ""  # line of this turn
         self._last_move: Move | None = None
         self._last_choices: tuple[Move, ...] = ()
@@ -30,7 +32,8 @@ class Answers:
         while (line := self._next_line()) is not None:
             if (move := self._parse(line)) and move != self._last_move:
                 raise self._answered_twice(move)
-        self._bytes_this_turn, self._last_ignored = 0, ""
+        self._bytes_this_turn = self._lines_this_turn = 0
+        self._last_ignored = ""
 
     def feed(self, data: bytes, view: View) -> Move | None:
         """The answer to `view`, if `data` completes it. Raises BotFault."""
@@ -41,7 +44,7 @@ class Answers:
                 self._last_move, self._last_choices = move, view.legal_moves
                 return move
         if self._bytes_this_turn > _MOST_BYTES:
-            raise BotFault(FaultKind.LIMIT, "it went over its limit of 1 MiB of output on stdout in one turn")
+            raise BotFault(FaultKind.LIMIT, _TOO_MUCH)
         return None
 
     def mistake(self) -> str | None:
@@ -49,7 +52,7 @@ class Answers:
         if unfinished := self._unread.decode(errors="replace").strip():
             return f"it printed {quote(unfinished)} with no newline after it"
         if self._last_ignored:
-            return f"it printed {quote(self._last_ignored)}, which is not a move, and flushed nothing more"
+            return f"it printed {quote(self._last_ignored)}, which is not a move"
         return None
 
     def _next_line(self) -> str | None:
@@ -57,6 +60,9 @@ class Answers:
         if not newline:
             return None
         self._unread = rest
+        self._lines_this_turn += 1
+        if self._lines_this_turn > _MOST_LINES:
+            raise BotFault(FaultKind.LIMIT, _TOO_MUCH)
         return line.decode(errors="replace")
 
     def _answer(self, line: str, view: View) -> Move | None:
@@ -73,7 +79,7 @@ class Answers:
             if move in self._last_choices and move.card not in view.hand:
                 raise self._answered_twice(move) from None
             raise BotFault(
-                FaultKind.ILLEGAL, f"it answered {move}, which is not one of legal_moves ({error}); {view}"
+                FaultKind.ILLEGAL, f"it answered {move}, which is not one of legal_moves ({error})"
             ) from None
 
     def _parse(self, line: str) -> Move | None:
@@ -86,7 +92,7 @@ class Answers:
             except NotationError:
                 pass
             else:
-                if not move.captures or re.search("[xX×]", text):  # or else it is a list, such as a hand
+                if not move.captures or _TAKES.search(text):  # or else it is a list, such as a hand
                     return move
         self._last_ignored = text or self._last_ignored
         self._log.write(f"{line}\n".encode())

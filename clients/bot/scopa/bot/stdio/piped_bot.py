@@ -3,13 +3,14 @@
 import math
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple, Self
+from typing import BinaryIO, NamedTuple, Self
 
 from scopa.bot.exits import describe_crash
 from scopa.bot.program import Program
 from scopa.bot.sandbox import Sandbox, SandboxedProcess
 from scopa.bot.sandbox.limits import over_limit
 from scopa.bot.stdio.answers import Answers
+from scopa.bot.stdio.deadlock import only_waits_for_input
 from scopa.bot.stdio.faults import BotFault, FaultKind
 from scopa.bot.stdio.log import BotLog
 from scopa.bot.stdio.pipes import Pipes
@@ -17,9 +18,9 @@ from scopa.bot.stdio.plain_process import PlainProcess
 from scopa.bot.turn_line import encode_turn
 from scopa.engine import Move, View
 
-START_TIME = 20.0  # seconds that a new process has to begin reading
+START_TIME = 10.0  # seconds that a new process has to begin reading
 _START_POLL = 0.005  # seconds between checks on whether it has
-_LONGEST_POLL = 1.0
+_DEADLOCK_POLL = 0.5  # seconds between checks on whether it waits for us
 
 
 class Answer(NamedTuple):
@@ -36,7 +37,7 @@ class _Running(NamedTuple):
 class PipedBot:
     """Plays one match at a time. In a `sandbox` it runs only on `core`, and only during `ask`.
 
-    What it prints, apart from moves, is added to the file `log`.
+    What it prints, apart from moves, is added to `log`.
     """
 
     def __init__(
@@ -45,7 +46,7 @@ class PipedBot:
         sandbox: Sandbox | None = None,
         *,
         core: int | None = None,
-        log: Path | None = None,
+        log: Path | BinaryIO | None = None,
         start_time: float = START_TIME,
     ) -> None:
         self._program, self._sandbox, self._core, self._start_time = program, sandbox, core, start_time
@@ -68,17 +69,24 @@ class PipedBot:
 
     def start(self) -> None:
         """Starts the process unless it is running. Raises SandboxError."""
-        self._running = self._running or self._launch()
+        self._started()
+
+    def check_starts(self, seconds: float) -> None:
+        """Raises BotFault if the process ends within `seconds`, as after a mistake in its command."""
+        running = self._started()
+        if running.pipes.closes_within(seconds):
+            raise self._end_with(running, None)
 
     def new_match(self) -> None:
         self._new_match = True
+        self._log.new_match()
 
     def ask(self, view: View, timeout: float | None) -> Answer:
         """The bot's move. The time that a new process takes to begin reading is not counted.
 
         Raises BotFault, after which the next call starts a new process unless the bot only resigned.
         """
-        process, pipes, answers = running = self._running = self._running or self._launch()
+        process, pipes, answers = running = self._started()
         try:
             answers.start_turn()
             pipes.send(encode_turn(view, self._new_match))
@@ -90,11 +98,9 @@ class PipedBot:
         except BotFault as fault:
             if fault.kind is not FaultKind.RESIGNED:
                 raise self._end_with(running, fault) from None
-            process.pause()
+            self._end_turn(running)
             raise
-        process.pause()
-        if limit := process.exceeded_limit():
-            raise self._end_with(running, BotFault(FaultKind.LIMIT, f"it {limit}"))
+        self._end_turn(running)
         self.answered = True
         return answer
 
@@ -102,22 +108,21 @@ class PipedBot:
         if self._running:
             self._stop(self._running)
 
-    def _launch(self) -> _Running:
-        process: PlainProcess | SandboxedProcess
-        if self._sandbox:
-            process = self._sandbox.start(self._program, self._core)
-        else:
-            process = PlainProcess(self._program)
-        self._log.clear_tail()
-        self._loading = self._new_match = True
-        return _Running(process, Pipes(process.popen, self._log), Answers(self._log))
+    def _started(self) -> _Running:
+        if not self._running:
+            sandbox, program = self._sandbox, self._program
+            process = sandbox.start(program, self._core) if sandbox else PlainProcess(program)
+            self._running = _Running(process, Pipes(process.popen, self._log), Answers(self._log))
+            self._loading = self._new_match = True
+            self._log.new_process()
+        return self._running
 
     def _wait_for_answer(self, running: _Running, view: View, timeout: float) -> Answer:
-        _, pipes, answers = running
-        began = now = monotonic()
+        process, pipes, answers = running
+        began = now = last_check = monotonic()
         deadline = began + (self._start_time if self._loading else timeout)
         while True:
-            data = pipes.receive(min(deadline - now, _START_POLL if self._loading else _LONGEST_POLL))
+            data = pipes.receive(min(deadline - now, _START_POLL if self._loading else _DEADLOCK_POLL))
             now = monotonic()
             if self._loading and pipes.bytes_read_by_bot():
                 self._loading, began, deadline = False, now, now + timeout
@@ -128,18 +133,27 @@ class PipedBot:
                 raise BotFault(FaultKind.LIMIT, f"it {over_limit(self._output_limit, 'output in one turn')}")
             if now >= deadline:
                 raise BotFault(FaultKind.TIMEOUT, self._why_no_answer(running))
+            if now - last_check >= _DEADLOCK_POLL:
+                last_check = now
+                if not pipes.bytes_waiting() and only_waits_for_input(process.session) and pipes.is_quiet():
+                    cause = answers.mistake() or "it must print a move and then flush its output"
+                    raise BotFault(FaultKind.TIMEOUT, f"it waits for more input without answering: {cause}")
+
+    def _end_turn(self, running: _Running) -> None:
+        running.process.pause()
+        if running.process.exceeded_limit():
+            raise self._end_with(running, None)
 
     def _why_no_answer(self, running: _Running) -> str:
         if self._loading:
             return f"it did not read its input within {self._start_time:g} s of starting"
-        if mistake := running.answers.mistake():
-            return f"its time ran out: {mistake}"
         if running.pipes.bytes_waiting():
             return "its time ran out: it had stopped reading its input"
-        return "its time ran out with no answer: it is too slow, or does not flush its output after each line"
+        cause = running.answers.mistake() or "it is too slow, or does not flush its output after each line"
+        return f"its time ran out with no answer: {cause}"
 
     def _end_with(self, running: _Running, fault: BotFault | None) -> BotFault:
-        """Stops the process, which has ended by itself if `fault` is None. Gives the fault to report."""
+        """Stops the process, and gives the fault to report: a limit, or else `fault`, or else a crash."""
         code = self._stop(running)
         if limit := running.process.exceeded_limit("" if fault else self.stderr):
             return BotFault(FaultKind.LIMIT, f"it {limit}")

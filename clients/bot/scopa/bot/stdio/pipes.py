@@ -51,6 +51,15 @@ class Pipes:
                     self._poll.unregister(descriptor)
         return data
 
+    def is_quiet(self) -> bool:
+        """Whether `receive` has nothing to do."""
+        return not self._poll.poll(0)
+
+    def closes_within(self, seconds: float) -> bool:
+        closed = select.poll()
+        closed.register(self._stdout, select.POLLHUP)
+        return bool(closed.poll(seconds * 1000))
+
     def bytes_read_by_bot(self) -> int:
         return self._bytes_sent - self.bytes_waiting()
 

@@ -29,6 +29,7 @@ class PlainProcess:
                 pass_fds=[reader],
                 start_new_session=True,  # Ctrl-C reaches only us, and we stop the bot when we are ready
             )
+        self.session = self.popen.pid
 
     def resume(self) -> None:
         pass

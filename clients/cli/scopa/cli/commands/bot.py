@@ -11,7 +11,11 @@ from scopa.server.settings import LogLevel
 
 def bot(
     strategy: Annotated[
-        str, typer.Option(metavar="NAME", help="random, greedy, hard, expert, or your own as file.py:Class.")
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="random, greedy, hard, expert, or your own as file.py:Class or stdio:COMMAND.",
+        ),
     ] = "greedy",
     name: Name = None,
     seed: Annotated[

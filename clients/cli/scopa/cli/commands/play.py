@@ -21,7 +21,8 @@ def play(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="easy, medium, hard, expert, random or greedy; with --server, any player. "
+            help="easy, medium, hard, expert, random, greedy, file.py:Class or stdio:COMMAND; "
+            "with --server, any player. "
             "Repeat it for each seat, or the last takes the rest.",
         ),
     ] = None,

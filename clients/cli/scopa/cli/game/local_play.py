@@ -12,6 +12,7 @@ from scopa.cli.connection import as_spectator
 from scopa.cli.errors import CommandError
 from scopa.cli.game.lobby import Lobby
 from scopa.cli.game.match_request import MatchRequest
+from scopa.cli.game.own_bots import OwnBot, is_own_bot, log_file, own_bots, register, running
 from scopa.cli.game.player import Player
 from scopa.cli.game.record_file import append_record
 from scopa.cli.game.saved import (
@@ -27,17 +28,16 @@ from scopa.cli.game.session import PlayOptions, open_terminal, play_to_end, rema
 from scopa.cli.game.terminal import Terminal, tell, wrapped
 from scopa.cli.game.terms import duration
 from scopa.cli.player_names import login_name
-from scopa.cli.processes import local_server
+from scopa.cli.processes import FOR_PEOPLE, local_server
 from scopa.cli.remote import Remote
 from scopa.client import Client, Snapshot
 from scopa.engine import Rules, format_record
 from scopa.engine.names import name_key
 
-_LEVELS = "easy, medium, hard, expert, random or greedy"
+_LEVELS = "easy, medium, hard, expert, random, greedy, file.py:Class or stdio:COMMAND"
 _COMPILED = ("hard", "expert")
 _SLOW_START = 4  # seconds after which the person is told why they wait
 _START_PATIENCE, _COMPILE_PATIENCE = 60, 300  # seconds for a bot to take its seat
-_SERVER_FLAGS = ("--idle-timeout=49d", "--drain-delay=0")  # 49 days is the longest turn that a server allows
 _SERVER_PATIENCE = 3
 
 
@@ -48,27 +48,35 @@ async def play_locally(options: PlayOptions, request: MatchRequest, resume: str 
     if saved:
         request = request._replace(opponents=tuple(saved.opponents or saved.players[1:]))
     elif request.opponents:
-        _check_support(_bots(request.opponents), request.rules)
+        _check_support([_bot(each) for each in request.opponents if not is_own_bot(each)], request.rules)
     else:
         bot, notice = _default_bot(request.rules)
         request = request._replace(opponents=(bot,))
-    while rematch := await _play_one(terminal, options, request, saved, notice):
+    own = [OwnBot(*fields) for fields in saved.own_bots] if saved else own_bots(request.opponents)
+    while rematch := await _play_one(terminal, options, request, own, saved, notice):
         if not await wants_rematch(terminal):
             return
         request, saved, notice = rematch, None, ""
 
 
 async def _play_one(
-    terminal: Terminal, options: PlayOptions, request: MatchRequest, saved: SavedMatch | None, notice: str
+    terminal: Terminal,
+    options: PlayOptions,
+    request: MatchRequest,
+    own: list[OwnBot],
+    saved: SavedMatch | None,
+    notice: str,
 ) -> MatchRequest | None:
     """Play `saved`, or else a new match. Gives the rematch to offer, if there is one."""
-    bots = _bots(request.opponents)
+    own_names = {word: bot.name for bot in own for word in (bot.spec, bot.name)}  # a rematch gives names
+    bots = tuple(own_names.get(each) or _bot(each) for each in request.opponents)
     if notice:
         tell(notice)
     with match_folder(saved) as folder:
         async with (
-            _private_server(folder, sorted(set(bots))) as address,
+            _private_server(folder, sorted(set(bots) - set(own_names.values()))) as address,
             as_spectator(Remote(address), patience=_SERVER_PATIENCE, on_outage=None) as client,
+            running(own := own if saved else [await register(bot, address) for bot in own], address, folder),
         ):
             if saved:
                 client.use_token(saved.token)
@@ -77,7 +85,7 @@ async def _play_one(
                 name = (options.name or login_name()).strip()
                 token = await client.register("you" if name_key(name) in bots else name)
                 snapshot = await _start(client, terminal, request._replace(opponents=bots, private=True))
-                saved = remember(folder, snapshot.match, token, request.opponents)
+                saved = remember(folder, snapshot.match, token, request.opponents, own)
             player = Player(client, snapshot, terminal, options.pace, request.opponents)
             player.notice = wrapped(notice, "yellow") if notice else []
             if not await play_to_end(player, options):
@@ -85,6 +93,9 @@ async def _play_one(
             keep_record(saved, record := await client.export_record(saved.id))
     if options.record:
         append_record(options.record, saved.id, format_record(record))
+    for log in (log_file(folder, bot) for bot in own):
+        if log.stat().st_size:
+            tell(f"What {log.stem} printed is in {log}")
     tell(f"To see it again: scopa replay {saved.id}")
     return rematch_request(player)
 
@@ -92,7 +103,7 @@ async def _play_one(
 @contextlib.asynccontextmanager
 async def _private_server(folder: Path, bots: list[str]) -> AsyncIterator[str]:
     try:
-        async with local_server(database_in(folder), bots, *_SERVER_FLAGS) as address:
+        async with local_server(database_in(folder), bots, *FOR_PEOPLE) as address:
             yield address
     except CommandError as error:
         if "another server is using it" in str(error):
@@ -121,17 +132,6 @@ def _default_bot(rules: Rules) -> tuple[str, str]:
             "Playing greedy. For stronger bots, run pip install -e '.[expert]' in the Scopa checkout.",
         )
     return "expert", ""
-
-
-def _bots(names: Sequence[str]) -> tuple[str, ...]:
-    """The built-in strategies that `--vs` names."""
-    if own := next((name for name in names if ".py" in name), None):
-        raise CommandError(
-            f"to play your own bot, run `make serve` and `scopa bot --strategy {own} --name mybot`, "
-            "and then play with --server 127.0.0.1:50051 --vs mybot",
-            2,
-        )
-    return tuple(map(_bot, names))
 
 
 def _bot(name: str) -> str:

@@ -1,11 +1,13 @@
 """`scopa play --server`: finds or resumes a match on a server, and plays it."""
 
+import shlex
 from collections.abc import Sequence
 
 from scopa.cli.connection import as_player
 from scopa.cli.errors import CommandError
 from scopa.cli.game.lobby import Lobby, MatchCancelledError
 from scopa.cli.game.match_request import MatchRequest, names_as_typed
+from scopa.cli.game.own_bots import is_own_bot
 from scopa.cli.game.player import Player
 from scopa.cli.game.record_file import append_record
 from scopa.cli.game.session import PlayOptions, open_terminal, play_to_end, rematch_request, wants_rematch
@@ -19,6 +21,9 @@ async def play_remotely(
     remote: Remote, options: PlayOptions, request: MatchRequest, join: str | None, resume: str | None
 ) -> None:
     """`resume` is a match's id, or empty for the newest unfinished one."""
+    if own := next(filter(is_own_bot, request.opponents), None):
+        advice = f"put your bot on it with `scopa bot --strategy {shlex.quote(own)} --name NAME`"
+        raise CommandError(f"with --server, --vs takes a player's name: {advice}", 2)
     terminal = open_terminal(options)
     async with as_player(remote, options.name, on_outage=terminal.report_outage) as client:
         me = await client.whoami()

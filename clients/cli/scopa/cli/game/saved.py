@@ -28,6 +28,7 @@ class SavedMatch(NamedTuple):
     preset: str
     created: str
     opponents: Sequence[str] = ()  # as `--vs` named them
+    own_bots: Sequence[Sequence[str]] = ()  # the fields of an OwnBot for each
 
     @property
     def record_file(self) -> Path:
@@ -69,9 +70,22 @@ def match_folder(saved: SavedMatch | None) -> Iterator[Path]:
                 path.unlink(missing_ok=True)
 
 
-def remember(folder: Path, match: MatchInfo, token: str, opponents: Sequence[str]) -> SavedMatch:
+def remember(
+    folder: Path,
+    match: MatchInfo,
+    token: str,
+    opponents: Sequence[str],
+    own_bots: Sequence[Sequence[str]] = (),
+) -> SavedMatch:
     saved = SavedMatch(
-        folder, match.id, token, list(match.players), match.rules.preset, match.created.isoformat(), opponents
+        folder,
+        match.id,
+        token,
+        list(match.players),
+        match.rules.preset,
+        match.created.isoformat(),
+        opponents,
+        own_bots,
     )
     fields = {name: value for name, value in saved._asdict().items() if name != "folder"}
     _write(folder / "match.json", json.dumps(fields))
