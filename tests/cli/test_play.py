@@ -160,7 +160,10 @@ def test_an_unreachable_server_is_one_line():
     [
         ("--rules briscola", "choose from family, classic"),
         ("--rules scientifico --kings-redeal", "kings_redeal needs cards dealt to the table"),
-        ("--vs kasparov", "--vs takes easy, medium, hard, expert, random or greedy, not 'kasparov'"),
+        (
+            "--vs kasparov",
+            "--vs takes easy, medium, hard, expert, random, greedy, file.py:Class or stdio:COMMAND",
+        ),
         ("--vs easy --vs easy", "family has 2 seats, too few for 2 opponents"),
         ("--clock soon", "written 5m+3 or 90s, not 'soon'"),
         ("--clock 5+3", "write 5m for minutes, or 5s for seconds"),

@@ -183,7 +183,8 @@ def test_a_bot_ends_when_its_referee_is_killed(sandbox):
         "from scopa.bot.program import Program; from scopa.bot.stdio import PipedBot\n"
         "from scopa.bot.sandbox import Sandbox; from scopa.engine import Match; import time\n"
         "match = Match.start(seed=1)\n"
-        f"bot = PipedBot(Program.stdio('sleep 99 & read line; echo {VIEW.legal_moves[0]}; wait'), {sandbox})\n"
+        f"program = Program.stdio('sleep 99 & read line; echo {VIEW.legal_moves[0]}; wait')\n"
+        f"bot = PipedBot(program, {sandbox})\n"
         "print(bot.ask(match.view(match.to_move), 60), flush=True); time.sleep(99)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as referee:

@@ -20,6 +20,7 @@ class Program(NamedTuple):
     cwd: Path
     source: Path | None  # the file or folder that is this bot's own; None for a built-in strategy
     seed: int | None = None
+    is_strategy: bool = False  # so the code that reads and writes the lines is ours
 
     @staticmethod
     def stdio(command: str, seed: int | None = None, cwd: Path | None = None) -> "Program":
@@ -45,7 +46,7 @@ class Program(NamedTuple):
             source = _without_linked_folders(path_and_name[0])
             spec = f"{source}:{path_and_name[1]}"
         command = shlex.join([sys.executable, "-P", "-m", "scopa.bot.strategy_process", spec])
-        return Program(strategy_name(spec), f"exec {command}", cwd, source, seed)
+        return Program(strategy_name(spec), f"exec {command}", cwd, source, seed, is_strategy=True)
 
     @property
     def folder(self) -> Path | None:

@@ -145,6 +145,8 @@ class PipedBot:
             raise self._end_with(running, None)
 
     def _why_no_answer(self, running: _Running) -> str:
+        if self._program.is_strategy:
+            return f"it did not load within {self._start_time:g} s" if self._loading else "its time ran out"
         if self._loading:
             return f"it did not read its input within {self._start_time:g} s of starting"
         if running.pipes.bytes_waiting():
