@@ -9,10 +9,10 @@ from statistics import mean, stdev
 from tests.competition.simulation import average, by_budget, round_robin, scores
 
 # Bots, the standard deviation of their true ratings, and matches. Each makes whole round robins but the last.
-CASES = [(20, 250, 1140), (20, 250, 3800), (20, 80, 1520), (20, 0, 1520), (8, 250, 1120), (50, 250, 2000)]
+CASES = [(20, 250, 1140), (20, 250, 3800), (20, 80, 1520), (20, 0, 1520), (8, 250, 1120), (40, 250, 1200)]
 
 if __name__ == "__main__":
-    trials = int(sys.argv[1]) if sys.argv[1:] else 400
+    trials = int(sys.argv[1]) if sys.argv[1:] else 300
     print("| bots | spread | matches | misordered | change | ratings held | leads held |")
     print("| --- " * 7 + "|")
     for case in CASES:

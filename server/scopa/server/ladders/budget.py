@@ -17,7 +17,7 @@ from scopa.server.ladders.ratings import Rating
 
 Pairing = tuple[str, str]
 
-_HALF_WEIGHT_GAP = 1.8  # in 95% margins of the gap, which makes 3.5 standard errors
+_HALF_WEIGHT_GAP = 2.2  # in 95% margins of the gap, which makes 4.3 standard errors
 
 
 def in_rounds(bots: Sequence[str]) -> list[Pairing]:
