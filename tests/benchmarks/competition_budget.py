@@ -20,7 +20,9 @@ if __name__ == "__main__":
         before, after = average(even), average(chosen)
         order = "- | -"
         if before.misordered:
-            changes = [(b.misordered - a.misordered) / before.misordered for a, b in zip(even, chosen, strict=True)]
+            changes = [
+                (b.misordered - a.misordered) / before.misordered for a, b in zip(even, chosen, strict=True)
+            ]
             margin = 1.96 * stdev(changes) / trials**0.5
             order = f"{before.misordered:.2f} → {after.misordered:.2f} | {mean(changes):+.0%} ± {margin:.0%}"
         held = [f"{a:.1%} → {b:.1%}" for a, b in zip(before[1:], after[1:], strict=True)]

@@ -24,7 +24,7 @@ def by_budget(pairings, pairs, ratings):
 
 
 def compete(schedule, truth, matches, seed):
-    """The tallies after `matches` on fresh decks. With one seed, a pairing has the same luck in any schedule."""
+    """The tallies after `matches` on fresh decks. A seed gives a pairing the same luck in any schedule."""
     pairings, tallies = budget.in_rounds(list(truth)), {}
     luck = {pairing: random.Random(f"{seed}/{pairing}") for pairing in pairings}
     for a, b in schedule(pairings, matches // 2, lambda: rate(tallies)):

@@ -9,6 +9,7 @@ import typer
 from scopa.cli.commands.admin import admin
 from scopa.cli.commands.backup import backup
 from scopa.cli.commands.bot import bot
+from scopa.cli.commands.competition import check_bot
 from scopa.cli.commands.flag_groups import with_flag_groups
 from scopa.cli.commands.ladder import ladder, leaderboard, standings
 from scopa.cli.commands.matches import export, matches, watch
@@ -48,6 +49,7 @@ _COMMANDS = (
     ladder,
     standings,
     leaderboard,
+    check_bot,
     check_client,
     protos,
 )

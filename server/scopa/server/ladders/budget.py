@@ -28,7 +28,9 @@ def in_rounds(bots: Sequence[str]) -> list[Pairing]:
     return [(bots[a], bots[b]) for a, b in places]
 
 
-def missing_pairs(pairings: Sequence[Pairing], played: Mapping[Pairing, int], pairs: int) -> Iterator[Pairing]:
+def missing_pairs(
+    pairings: Sequence[Pairing], played: Mapping[Pairing, int], pairs: int
+) -> Iterator[Pairing]:
     """What brings each pairing to `pairs`. `played` is the number of pairs that each has already."""
     for cycle in range(pairs):
         yield from (pairing for pairing in pairings if played.get(pairing, 0) <= cycle)

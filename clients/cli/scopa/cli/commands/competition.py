@@ -1,7 +1,7 @@
 """`scopa ladder FILE.toml` and `scopa check-bot`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from scopa.cli.competition.definition import Competition, Entry
     from scopa.cli.ladder.outputs import Outputs
 
-_SPRT_PAIRS = 50_000
 _LOG_LINES = 30
 
 
@@ -23,19 +22,21 @@ def is_competition_file(word: str) -> bool:
     return word.lower().endswith(".toml") and (":" not in word or Path(word).is_file())
 
 
-def ladder_from_file(context: typer.Context, words: list[str], choice: RuleChoice, outputs: "Outputs") -> int:
-    """Gives the exit code. The flags that `context` has take the place of what the file says."""
+def ladder_from_file(
+    context: typer.Context, flags: dict[str, Any], choice: RuleChoice, outputs: "Outputs"
+) -> int:
+    """Gives the exit code. The `flags` that were given take the place of what the file says."""
     from scopa.cli.commands.competition_file import read_competition
     from scopa.cli.competition.running import run_competition
     from scopa.cli.ladder.plan import check
 
-    if len(words) > 1:
+    if len(flags["bots"]) > 1:
         raise CommandError("give a competition's file alone: every bot goes in it, as a table [bots.NAME]", 2)
     for name in ("server", "standing", "listed"):
         if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE":
             raise CommandError(f"--{name} does not apply to a competition, which runs on this machine", 2)
-    path = Path(words[0])
-    competition = _with_flags(read_competition(path), context, choice)
+    path = Path(flags["bots"][0])
+    competition = _with_flags(read_competition(path), flags, choice)
     _check_built_in_bots(competition, path)
     if len(competition.entries) < 2:
         raise _mistake(path, competition.entries[0], 'add a second bot, such as one with strategy = "greedy"')
@@ -94,7 +95,9 @@ def check_bot(
         entries = [_described(entries[0] if names else None, folder, build, run, strategy)]
     plan = competition.plan
     competition = competition._replace(
-        plan=plan._replace(bots=tuple(each.bot for each in entries), untrusted=plan.untrusted and not no_sandbox)
+        plan=plan._replace(
+            bots=tuple(each.bot for each in entries), untrusted=plan.untrusted and not no_sandbox
+        )
     )
 
     sandbox = make_sandbox(competition)
@@ -107,12 +110,12 @@ def check_bot(
     raise typer.Exit(int(any(verdict.problem for verdict in verdicts)))
 
 
-def _with_flags(competition: "Competition", context: typer.Context, choice: RuleChoice) -> "Competition":
+def _with_flags(competition: "Competition", flags: dict[str, Any], choice: RuleChoice) -> "Competition":
     from scopa.cli.ladder.plan import two_sided
     from scopa.client.ladders import Sprt
     from scopa.engine import Rules, RulesError
 
-    flags, plan = context.params, competition.plan
+    plan = competition.plan
     options = plan.rules.overrides | {name: getattr(choice.rules, name) for name in choice.options}
     try:
         rules = two_sided(Rules.of(choice.preset or plan.rules.preset, **options))
@@ -121,7 +124,7 @@ def _with_flags(competition: "Competition", context: typer.Context, choice: Rule
     plan = plan._replace(
         rules=rules,
         clock=plan.clock if flags["clock"] is None else parse_clock(flags["clock"], for_people=False),
-        pairs=flags["pairs"] or (_SPRT_PAIRS if flags["sprt"] else plan.pairs),
+        pairs=flags["pairs"] or plan.pairs,
         gauntlet=flags["gauntlet"],
         sprt=Sprt(*flags["sprt"]) if flags["sprt"] else None,
         untrusted=plan.untrusted or flags["untrusted"],
@@ -132,9 +135,9 @@ def _with_flags(competition: "Competition", context: typer.Context, choice: Rule
         raise CommandError("untrusted bots take no seed: one that guessed it would know every deck", 2)
     if plan.untrusted and not plan.clock:
         raise CommandError("untrusted bots need a clock: without one, a bot could stall the competition", 2)
-    if flags["budget"] and (flags["pairs"] or plan.sprt):
+    if flags["budget"] and flags["pairs"]:
         raise CommandError("--budget takes the place of --pairs and --sprt: give only one", 2)
-    budget = None if flags["pairs"] or plan.sprt else flags["budget"] or competition.budget
+    budget = None if flags["pairs"] else flags["budget"] or competition.budget
     if budget and budget < 2 * len(plan.bots):
         raise CommandError(f"--budget must be at least {2 * len(plan.bots)}: two matches for each bot", 2)
     return competition._replace(plan=plan, budget=budget)
@@ -168,7 +171,7 @@ def _named(competition: "Competition", names: list[str]) -> list["Entry"]:
 def _described(
     listed: "Entry | None", folder: Path | None, build: str | None, run: str | None, strategy: str | None
 ) -> "Entry":
-    """The bot that the flags describe. What they leave out comes from its entry in the file, if it has one."""
+    """The bot that the flags describe. What they leave out comes from `listed`, its entry in the file."""
     from scopa.bot import StrategyError
     from scopa.cli.commands.competition_file import check_class_spec
     from scopa.cli.competition.definition import Entry
@@ -192,5 +195,7 @@ def _described(
     elif listed and not run:
         bot = listed.bot
     else:
-        raise CommandError('say how the bot starts, with either --run "COMMAND" or --strategy FILE.py:Class', 2)
+        raise CommandError(
+            'say how the bot starts, with either --run "COMMAND" or --strategy FILE.py:Class', 2
+        )
     return Entry(bot, folder.resolve(), (listed.build if listed else "") if build is None else build)

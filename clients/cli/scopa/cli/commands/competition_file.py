@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import difflib
+import math
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePath
@@ -50,12 +51,19 @@ _TOP = {
 _BOT = {"folder": str, "build": str, "run": str, "strategy": str}
 _RULES = {"preset": str} | dict.fromkeys(OPTIONS, object)
 _LIMITS = {
-    **dict.fromkeys(("memory_mib", "scratch_mib", "output_mib", "build_memory_mib", "folder_mib"), _MEBIBYTES),
+    **dict.fromkeys(
+        ("memory_mib", "scratch_mib", "output_mib", "build_memory_mib", "folder_mib"), _MEBIBYTES
+    ),
     "processes": _Number(1, 10_000),
     "start_seconds": _SECONDS,
     "build_seconds": _SECONDS,
 }
-_TABLES = {"above the first table": _TOP, "under [limits]": _LIMITS, "under [rules]": _RULES, "under [bots.NAME]": _BOT}
+_TABLES = {
+    "above the first table": _TOP,
+    "under [limits]": _LIMITS,
+    "under [rules]": _RULES,
+    "under [bots.NAME]": _BOT,
+}
 
 
 def read_competition(path: Path, *, needs_folders: bool = True) -> Competition:
@@ -106,11 +114,15 @@ class _Reader:
         limits = self._checked(("limits",), top.get("limits", {}), _LIMITS)
         entries = self._entries(top.get("bots", {}))
         if not self._file.values.get("bots"):
-            self._note(("bots",), "there are no bots: give each a table, such as [bots.ada], with folder and run")
+            self._note(
+                ("bots",), "there are no bots: give each a table, such as [bots.ada], with folder and run"
+            )
         if "budget" in top and "pairs" in top:
             self._note(("budget",), "give budget or pairs, not both")
         if top.get("budget", MOST_MATCHES) < 2 * len(entries):
             self._note(("budget",), f"budget must be at least {2 * len(entries)}: two matches for each bot")
+        if top.get("pairs", 0) > (most := MOST_MATCHES // 2 // max(1, math.comb(len(entries), 2))):
+            self._note(("pairs",), f"with {len(entries)} bots, pairs is at most {most:,}")
         results = self._relative(top["results"]) if "results" in top else self._path.with_suffix(".results")
         plan = self._plan(top)._replace(bots=tuple(entry.bot for entry in entries))
         competition = Competition(entries, plan, self._path, results, top.get("budget"))
@@ -142,7 +154,9 @@ class _Reader:
     def _rules(self, value: object) -> Rules:
         rules = Rules.of()
         if not isinstance(value, str | dict):
-            self._note(("rules",), f'rules must be a preset, such as "classic", or a table; not {_show(value)}')
+            self._note(
+                ("rules",), f'rules must be a preset, such as "classic", or a table; not {_show(value)}'
+            )
             return rules
         options = self._checked(("rules",), value, _RULES) if isinstance(value, dict) else {"preset": value}
         with self._noting("rules", "preset"):
@@ -160,7 +174,9 @@ class _Reader:
                 self._note(key, f"a competition takes at most {MOST_BOTS} bots")
                 break
             if not is_name(name) or len(name) > LONGEST_NAME:
-                rule = f"up to {LONGEST_NAME} letters, digits, '_', '-' and '.', starting with a letter or digit"
+                rule = (
+                    f"up to {LONGEST_NAME} letters, digits, '_', '-' and '.', starting with a letter or digit"
+                )
                 self._note(key, f"{quote(written)} cannot be a bot's name, which is {rule}")
             elif name_key(name) in first_lines:
                 self._note(key, f"the name {name} is taken on line {first_lines[name_key(name)]}")
@@ -180,7 +196,9 @@ class _Reader:
             return None  # what it seems to lack may only be misspelt
         spec = values.get("run") or values.get("strategy", "")
         if ("run" in values) == ("strategy" in values):
-            self._note(key, f"{name} needs either run, for a program, or strategy, for a class or a built-in bot")
+            self._note(
+                key, f"{name} needs either run, for a program, or strategy, for a class or a built-in bot"
+            )
         elif not folder and ("run" in values or values.get("build") or ":" in spec or ".py" in spec):
             self._note(key, f'{name} needs a folder, such as folder = "{name}"')
         elif "strategy" in values:

@@ -8,6 +8,7 @@ import typer
 from typer import Option
 
 from scopa.cli.commands.clock_flag import parse_clock
+from scopa.cli.commands.competition import is_competition_file, ladder_from_file
 from scopa.cli.commands.connection_flags import ConnectionFlags
 from scopa.cli.commands.output_flags import Json, OutputFlags
 from scopa.cli.commands.rule_flags import RuleFlags
@@ -29,7 +30,7 @@ Preset = Annotated[
 
 def ladder(
     context: typer.Context,
-    bots: Annotated[list[str] | None, typer.Argument(metavar="BOT...", show_default=False)] = None,
+    bots: Annotated[list[str] | None, typer.Argument(metavar="BOT... | FILE.toml", show_default=False)] = None,
     pairs: Annotated[
         int | None,
         Option(
@@ -37,6 +38,15 @@ def ladder(
             max=500_000,
             metavar="N",
             help=f"Duplicate pairs (2N matches) for every two bots; {_PAIRS} by default.",
+        ),
+    ] = None,
+    budget: Annotated[
+        int | None,
+        Option(
+            min=2,
+            max=1_000_000,
+            metavar="N",
+            help="With FILE.toml: play N matches in all, where the ranking is least sure.",
         ),
     ] = None,
     gauntlet: Annotated[
@@ -102,6 +112,8 @@ def ladder(
     A BOT is random, greedy, hard or expert; file.py:Class; "stdio:COMMAND", which reads a line of JSON and
     prints a move; "exec:COMMAND", a client that gets SCOPA_SERVER and SCOPA_TOKEN; or player:NAME, who is
     connected to --server. Write NAME=BOT to name one. Without --server, the ladder runs on this machine.
+
+    FILE.toml describes a competition, whose bots are built and run in a sandbox and whose results are kept.
     """
     from scopa.cli.connection import run
     from scopa.cli.ladder import plan as planning
@@ -110,6 +122,13 @@ def ladder(
     from scopa.cli.ladder.runner import run_ladder
     from scopa.cli.ladder.saved import interrupted_run, new_run
     from scopa.client.ladders import Sprt
+
+    outputs = outputs._replace(logs=logs)
+    if bots and any(map(is_competition_file, bots)):
+        flags = context.params | {"pairs": pairs or (sprt and _SPRT_PAIRS)}
+        raise typer.Exit(ladder_from_file(context, flags, choice, outputs))
+    if budget:
+        raise CommandError("--budget is for a competition, as in: scopa ladder course.toml --budget 2000", 2)
 
     entrants = planning.parse_bots(bots or [], shared=bool(remote.server))
     rules = planning.two_sided(choice.rules)
@@ -121,7 +140,6 @@ def ladder(
         raise CommandError("--listed needs --server, which lists the ladder", 2)
     if not (untrusted or resume):  # it runs the bots' files, outside any sandbox
         check_support(entrants, rules)
-    outputs = outputs._replace(logs=logs)
     outputs.check(entrants)
 
     if standing:

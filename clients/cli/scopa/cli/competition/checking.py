@@ -39,7 +39,11 @@ class Verdict(NamedTuple):
     def __str__(self) -> str:
         if not self.entrant:
             return f"not ready: {self.problem}"
-        return f"ready, but it forfeited one of its two trial matches: {self.problem}" if self.problem else "ready"
+        return (
+            f"ready, but it forfeited one of its two trial matches: {self.problem}"
+            if self.problem
+            else "ready"
+        )
 
 
 def make_sandbox(competition: Competition, outputs: Sequence[Path] = ()) -> Sandbox | None:
@@ -48,9 +52,7 @@ def make_sandbox(competition: Competition, outputs: Sequence[Path] = ()) -> Sand
         screen.note("The bots are trusted: they are built and run without a sandbox, and so without limits.")
         return None
     hidden = (state_directory(), *competition.private_paths, *(path.resolve() for path in outputs))
-    sandbox = Sandbox(competition.limits, hidden=hidden)
-    check_sandbox(sandbox)
-    return sandbox
+    return check_sandbox(Sandbox(competition.limits, hidden=hidden))
 
 
 def check_bots(

@@ -58,7 +58,9 @@ class _Run:
         self._competition, self._verdicts, self._store = competition, verdicts, store
         self._versions = {each.name: each.version for each in verdicts}
         plan, names = competition.plan, list(self._versions)
-        self._pairings = [(names[0], each) for each in names[1:]] if plan.gauntlet else budget.in_rounds(names)
+        self._pairings = (
+            [(names[0], each) for each in names[1:]] if plan.gauntlet else budget.in_rounds(names)
+        )
         self._board = Scoreboard(terms_of(plan._replace(pairs=0)), names)
         self._pairs: Counter[budget.Pairing] = Counter()  # that were kept from earlier runs
         # On fresh decks a match counts alone. It is kept only with its other leg, so that sides stay even.
@@ -72,7 +74,8 @@ class _Run:
         plan, kept = self._competition.plan, self._board.ladder.settled
         # Without ratings a budget chooses other pairings, but about as many.
         missing = 0 if self._board.ladder.end else 2 * sum(1 for _ in self._schedule(rated=False))
-        screen.note(f"{kept:,} matches are kept from earlier runs, and {'at most ' * bool(plan.sprt)}{missing:,} are to play.")
+        to_play = f"up to {missing:,}" if plan.sprt and missing else f"{missing:,}"
+        screen.note(f"Matches kept from earlier runs: {kept:,}. To play now: {to_play}.")
         if missing >= _MANY_MATCHES and not (self._competition.budget or plan.sprt):
             screen.note("For fewer, give --pairs or --budget.")
         if not missing:
@@ -80,7 +83,9 @@ class _Run:
         entrants = [each.entrant for each in self._verdicts if each.entrant]
         if logs := wanted.logs:
             entrants = [each._replace(log=logs.absolute() / f"{each.name}.log") for each in entrants]
-        play(self._board, entrants, pairings=self._with_seeds(), expected=kept + missing, on_sample=self._keep)
+        play(
+            self._board, entrants, pairings=self._with_seeds(), expected=kept + missing, on_sample=self._keep
+        )
         self._keep_withdrawals()
 
     def write(self, wanted: Outputs) -> int:
@@ -88,7 +93,9 @@ class _Run:
         plan = self._competition.plan
 
         def record_of(result: LadderResult) -> Record | None:
-            waiting = (each for (each,) in self._first_legs.values() if each.result.match_id == result.match_id)
+            waiting = (
+                each for (each,) in self._first_legs.values() if each.result.match_id == result.match_id
+            )
             played = self._store.match(result.match_id) or next(waiting, None)
             return played and played.record(plan.rules)
 
@@ -108,7 +115,9 @@ class _Run:
             counted += 1
         self._pairs.update({pairing: (count + 1) // 2 for pairing, count in matches.items()})
         if counted < self._store.count_samples():
-            screen.note("Some kept results do not count: they are of other bots, versions, rules, clocks or limits.")
+            screen.note(
+                "Some kept results do not count: they are of other bots, versions, rules, clocks or limits."
+            )
 
     def _can_play(self, pairing: budget.Pairing) -> bool:
         return not any(self._board.ladder.entrants[name].withdrawal for name in pairing)
