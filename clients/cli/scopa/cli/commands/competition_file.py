@@ -36,7 +36,7 @@ class _Number(NamedTuple):
 _KINDS = {str: "text in quotes", bool: "true or false", dict: "a table"}
 _MEBIBYTES, _SECONDS = _Number(1, 1 << 20), _Number(1, 86400, whole=False)
 # What each key takes. One that takes `object` is checked where it is read.
-_TOP = {
+_TOP: dict[str, object] = {
     "bots": dict,
     "rules": object,
     "clock": object,
@@ -58,7 +58,7 @@ _LIMITS = {
     "start_seconds": _SECONDS,
     "build_seconds": _SECONDS,
 }
-_TABLES = {
+_TABLES: dict[str, Mapping[str, object]] = {
     "above the first table": _TOP,
     "under [limits]": _LIMITS,
     "under [rules]": _RULES,

@@ -30,7 +30,9 @@ Preset = Annotated[
 
 def ladder(
     context: typer.Context,
-    bots: Annotated[list[str] | None, typer.Argument(metavar="BOT... | FILE.toml", show_default=False)] = None,
+    bots: Annotated[
+        list[str] | None, typer.Argument(metavar="BOT... | FILE.toml", show_default=False)
+    ] = None,
     pairs: Annotated[
         int | None,
         Option(
