@@ -1,6 +1,7 @@
 """Plays a ladder without a server: hands the schedule's matches to workers, and counts what they return."""
 
 import contextlib
+import itertools
 import selectors
 import signal
 import time
@@ -12,7 +13,7 @@ from scopa.cli.ladder.journal import Journal
 from scopa.cli.ladder.scoreboard import Scoreboard, fresh_id
 from scopa.cli.referee.entrants import Entrant, Setup
 from scopa.cli.referee.played import Job, Played
-from scopa.cli.referee.workers import Worker, usable_cores
+from scopa.cli.referee.workers import Returned, Worker, usable_cores
 from scopa.client.ladders import LadderStatus
 from scopa.engine import Termination
 from scopa.server.ladders import schedule
@@ -22,6 +23,10 @@ Pairing = tuple[str, str] | tuple[str, str, bytes]  # two matches, and optionall
 
 _TICK = 0.1  # seconds between checks of the clocks, and of whether the user has interrupted
 _SLOW_MATCH = 1.0  # seconds
+_MOVE_SECONDS = 8e-6  # about what a worker spends on a move, apart from the bot's time
+# Waking up for each quick match would cost a sixth as much as playing it. So a worker is given as many
+# matches as it plays in this many seconds, and their results are collected together.
+_QUEUE_SECONDS, _LONGEST_QUEUE = 0.06, 64
 
 
 class Interrupted(Exception):
@@ -94,7 +99,7 @@ class _Run:
         self._finished: dict[int, Played] = {}  # by number, until it is counted
         self._to_announce: set[int] = set()  # the matches of this run that ended in a fault
         self._selector = selectors.DefaultSelector()
-        self._next_check = 0.0
+        self._match_seconds = _QUEUE_SECONDS  # a moving average
 
         terms, cores = board.ladder.terms, usable_cores()
         clock = (terms.clock.reserve_ms / 1000, terms.clock.increment_ms / 1000) if terms.clock else None
@@ -103,22 +108,27 @@ class _Run:
         self._workers = [self._new_worker(core) for core in cores[: terms.concurrency or None]]
 
     def step(self) -> bool:
-        """Give every idle worker a match, count what can be counted, and wait for news. False at the end."""
-        for worker in self._workers:
-            if not worker.job and (job := self._next_job()):
-                worker.assign(job)
-        counted, idle = self._count_in_order(), not all(worker.job for worker in self._workers)
-        if self._board.ladder.end or (idle and not counted and not self._open):
+        """Count what can be counted, give the workers matches, and wait for results. False at the end."""
+        self._count_in_order()
+        if self._board.ladder.end:
             return False
-        for key, _ in self._selector.select(0 if idle and counted else _TICK):
-            self._collect(key.data, key.data.receive)
-        if (now := time.monotonic()) >= self._next_check:
-            self._next_check = now + _TICK
-            for worker in self._workers:
-                if worker.job and self._is_settled(worker.job):  # it has become a walkover
-                    worker.abandon()
-                elif worker.is_overdue():
-                    self._collect(worker, worker.time_out)
+        self._fill_queues()
+        if self._open and self._is_settled(self._open[0]):
+            return True
+        if not self._open:
+            return False
+        shortest_queue = min(len(worker.jobs) for worker in self._workers)
+        time.sleep(min(self._match_seconds * (shortest_queue // 2), _QUEUE_SECONDS / 2))
+        timeout = _TICK
+        while ready := self._selector.select(timeout):
+            timeout = 0
+            for key, _ in ready:
+                self._collect(key.data.receive())
+        for worker in self._workers:
+            if worker.jobs and self._is_settled(worker.jobs[0]):  # it has become a walkover
+                self._collect(worker.abandon())
+            elif worker.is_overdue():
+                self._collect(worker.time_out())
         return True
 
     def count_out_of_order(self) -> None:
@@ -134,36 +144,44 @@ class _Run:
         """An untrusted bot is kept to its worker's core, where it cannot slow the bots of other matches."""
         return Worker(self._setup._replace(core=core if self._untrusted else None), self._selector)
 
-    def _next_job(self) -> Job | None:
+    def _fill_queues(self) -> None:
+        longest = min(_LONGEST_QUEUE, schedule.MAX_OPEN_FIXTURES // (2 * len(self._workers)))
+        length = max(1, min(int(_QUEUE_SECONDS / self._match_seconds), longest))
+        for worker in self._workers:
+            if jobs := list(itertools.islice(self._waiting_jobs(), max(0, length - len(worker.jobs)))):
+                worker.assign(jobs)
+
+    def _waiting_jobs(self) -> Iterator[Job]:
         while self._retries:
             if not self._is_settled(job := self._retries.popleft()):
-                return job
+                yield job
         while len(self._open) < schedule.MAX_OPEN_FIXTURES and (new := next(self._jobs, None)):
             self._open.append(new)
             if self._journal and (played := self._journal.get(new.number)):
                 self._finished[new.number] = played
             if not self._is_settled(new):
-                return new
-        return None
+                yield new
 
     def _is_settled(self, job: Job) -> bool:
         entrants = self._board.ladder.entrants
         first, second = job.players
         return job.number in self._finished or bool(entrants[first].withdrawal or entrants[second].withdrawal)
 
-    def _collect(self, worker: Worker, read: Callable[[], Played | None]) -> None:
-        job, answer = worker.job, read()
-        if answer:
+    def _collect(self, returned: Returned) -> None:
+        if returned.unplayed:
+            self._retries = deque(sorted([*self._retries, *returned.unplayed]))
+        for played in returned.finished:
             if self._journal:
-                self._journal.add(answer)
-            if self._open and answer.number >= self._open[0].number:  # or else it has become a walkover
-                self._finished[answer.number] = answer
-                if answer.player_at_fault:
-                    self._to_announce.add(answer.number)
-            if sum(each.seconds for each in answer.thinking) > _SLOW_MATCH:
+                self._journal.add(played)
+            if self._open and played.number >= self._open[0].number:  # or else it has become a walkover
+                self._finished[played.number] = played
+            if played.player_at_fault:
+                self._to_announce.add(played.number)
+                self._match_seconds = max(self._match_seconds, _QUEUE_SECONDS)  # more may follow
+            moves, seconds, _ = played.thinking[0].plus(played.thinking[1])
+            self._match_seconds += (seconds + (1 + moves) * _MOVE_SECONDS - self._match_seconds) / 8
+            if seconds > _SLOW_MATCH:
                 self._add_worker_if_allowed()
-        elif job:
-            self._retries.append(job)
 
     def _add_worker_if_allowed(self) -> None:
         """More workers than cores help bots that mostly wait. They are added while no clock is at risk."""
@@ -172,11 +190,9 @@ class _Run:
         if len(self._workers) < allowed and not self._untrusted:
             self._workers.append(self._new_worker(None))
 
-    def _count_in_order(self) -> bool:
-        waiting = len(self._open)
+    def _count_in_order(self) -> None:
         while self._open and not self._board.ladder.end and self._is_settled(self._open[0]):
             self._count(self._open.popleft())
-        return len(self._open) < waiting
 
     def _count(self, job: Job) -> None:
         fixture, played = Fixture(job.number, job.players), self._finished.get(job.number)

@@ -8,6 +8,7 @@ from time import monotonic
 
 from scopa.bot import Strategy, StrategyError, load_strategy
 from scopa.bot.choosing import Chooser, StrategyFailure
+from scopa.bot.loading import describe
 from scopa.bot.stdio import BotFault, FaultKind
 from scopa.cli.referee.entrants import Entrant
 from scopa.cli.referee.shared_state import DEADLINE, LOADING, SharedState
@@ -61,9 +62,10 @@ class DirectBot:
         os.chdir(program.cwd)
         numbers[LOADING], numbers[DEADLINE] = 1, monotonic() + patience
         try:
-            new_strategy = load_strategy(self._entrant.strategy, program.seed)
+            return load_strategy(self._entrant.strategy, program.seed)
         except StrategyError as error:
-            numbers[LOADING] = numbers[DEADLINE] = 0
             raise BotFault(FaultKind.CRASH, str(error)) from None
-        numbers[LOADING] = 0
-        return new_strategy
+        except BaseException as error:
+            raise BotFault(FaultKind.CRASH, f"cannot load it: {describe(error)}") from None
+        finally:
+            numbers[DEADLINE] = numbers[LOADING] = 0

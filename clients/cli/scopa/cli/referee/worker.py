@@ -1,6 +1,7 @@
-"""A worker's program. It reads a Setup and then Jobs, and answers each Job with a Played. None ends it.
+"""A worker's program. It reads a Setup and then lists of Jobs, and answers each Job with a Played.
 
-Its standard output is a socket to the parent, over which the file of its SharedState comes first.
+Its standard output is a socket to the parent, over which the file of its SharedState comes first. An
+empty list ends it.
 """
 
 import contextlib
@@ -59,8 +60,9 @@ def _serve(parent: Connection, state: SharedState) -> None:
     gc.freeze()  # what is loaded by now is never freed, so garbage collection can skip it
     gc.set_threshold(20_000)  # reference counting frees the views, so frequent collection finds nothing
     with contextlib.closing(_Bots(setup, state)) as bots, contextlib.suppress(EOFError, ConnectionError):
-        while job := parent.recv():
-            parent.send(play_match(job, setup, bots.by_seat(job), state))
+        while jobs := parent.recv():
+            for job in jobs:
+                parent.send(play_match(job, setup, bots.by_seat(job), state))
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from typing import NamedTuple
@@ -34,6 +35,11 @@ class _Process(NamedTuple):
     state: SharedState
 
 
+class Returned(NamedTuple):
+    finished: list[Played]
+    unplayed: list[Job]  # through no fault of their bots
+
+
 class Worker:
     """Its process starts with its first job, and again after a failure. `selector` says when to receive."""
 
@@ -41,39 +47,34 @@ class Worker:
         self._setup, self._selector = setup, selector
         self._process: _Process | None = None
         self._failures = 0
-        self.job: Job | None = None
+        self.jobs: deque[Job] = deque()  # the one that it is playing, and those that it plays next
 
-    def assign(self, job: Job) -> None:
+    def assign(self, jobs: list[Job]) -> None:
         self._process = self._process or self._start()
-        self.job = job
+        self.jobs += jobs
         with contextlib.suppress(ConnectionError):  # `receive` will find that it has ended
-            self._process.connection.send(job)
+            self._process.connection.send(jobs)
 
-    def receive(self) -> Played | None:
-        """The finished match, or None if it has to be played again through no bot's fault."""
+    def receive(self) -> Returned:
+        """The next finished match or, if the process has ended, all that it was given."""
         assert self._process
         try:
-            answer: Played | str = self._process.connection.recv()
+            return Returned([self._take(self._process.connection.recv())], [])
         except (EOFError, OSError):
             return self._after_failure(timed_out=False)
-        if isinstance(answer, str):
-            raise CommandError(answer)
-        self.job, self._failures = None, 0
-        return answer
 
     def is_overdue(self) -> bool:
         """Whether a bot inside the worker has used up its time."""
         return self._process is not None and 0 < self._process.state.numbers[DEADLINE] <= time.monotonic()
 
-    def time_out(self) -> Played | None:
-        """Stop an overdue worker. Gives the same as `receive`."""
+    def time_out(self) -> Returned:
+        """Stop an overdue worker."""
         return self._after_failure(timed_out=True)
 
-    def abandon(self) -> None:
+    def abandon(self) -> Returned:
         """Stop it in the middle of a match that is no longer needed."""
-        assert self._process
-        self.job = None
-        self._stop(self._process)
+        finished, _ = self._stop()
+        return Returned(finished, self._unplayed())
 
     @staticmethod
     def stop_all(workers: Sequence[Worker]) -> None:
@@ -81,10 +82,12 @@ class Worker:
         running = {worker: worker._process for worker in workers if worker._process}
         for process in running.values():
             with contextlib.suppress(ConnectionError):
-                process.connection.send(None)
+                process.connection.send([])
         deadline = time.monotonic() + _TIME_TO_EXIT
         for worker, process in running.items():
-            worker._stop(process, 0 if worker.job else deadline - time.monotonic())
+            if not worker.jobs:
+                process.connection.poll(deadline - time.monotonic())  # it is readable once it has ended
+            worker._stop()
 
     def _start(self) -> _Process:
         ours, theirs = socket.socketpair()
@@ -104,34 +107,48 @@ class Worker:
         self._selector.register(process.connection, selectors.EVENT_READ, self)
         return process
 
-    def _stop(self, process: _Process, patience: float = 0) -> int:
-        """Ends the process and its descendants, and gives its exit code."""
-        popen, connection, _ = process
-        self._process = None
-        self._selector.unregister(connection)
-        assert popen.stdin
-        with connection, popen.stdin:
-            connection.poll(patience)  # it becomes readable when the process has ended
-        return popen.wait()
+    def _take(self, answer: Played | str) -> Played:
+        if isinstance(answer, str):
+            raise CommandError(answer)
+        self.jobs.popleft()
+        self._failures = 0
+        return answer
 
-    def _after_failure(self, timed_out: bool) -> Played | None:
+    def _unplayed(self) -> list[Job]:
+        jobs, self.jobs = list(self.jobs), deque()
+        return jobs
+
+    def _stop(self) -> tuple[list[Played], int]:
+        """End the process and its descendants. Gives the matches that it had sent, and its exit code."""
+        assert self._process and self._process.popen.stdin
+        (popen, connection, _), stdin, self._process = self._process, self._process.popen.stdin, None
+        self._selector.unregister(connection)
+        stdin.close()
+        code, finished = popen.wait(), []
+        with connection, contextlib.suppress(EOFError, OSError):
+            while connection.poll() and isinstance(answer := connection.recv(), Played):
+                finished.append(self._take(answer))
+        return finished, code
+
+    def _after_failure(self, timed_out: bool) -> Returned:
         assert self._process
-        job, state, noticed = self.job, self._process.state, time.monotonic()
-        self.job, ending = None, describe_exit(self._stop(self._process))
+        state, noticed = self._process.state, time.monotonic()
+        finished, code = self._stop()
         deadline, loading = state.numbers[DEADLINE], state.numbers[LOADING]
-        if not (job and deadline) or (timed_out and deadline > noticed):  # the move came just in time
+        if not deadline or (timed_out and deadline > noticed):  # no bot had control, or it moved just in time
             self._failures += 1
             if self._failures >= _MOST_FAILURES:
-                raise CommandError(f"a worker process keeps failing: it {ending}")
-            return None
-        self._failures = 0
-        if not timed_out:
-            fault = BotFault(FaultKind.CRASH, f"its process {ending}")
-        else:
+                raise CommandError(f"a worker process keeps failing: it {describe_exit(code)}")
+            return Returned(finished, self._unplayed())
+        if timed_out:
             reason = f"it did not load within {self._setup.patience:g} s" if loading else ""
             fault = BotFault(FaultKind.TIMEOUT, reason)
+        else:
+            fault = BotFault(FaultKind.CRASH, f"its process {describe_exit(code)}")
+        job = self.jobs[0]
         match = forfeit(job, replay(self._setup.rules, job.seed, state.moves()), fault)
-        return Played.of(job, match, state.moves(), state.thinking())
+        finished.append(self._take(Played.of(job, match, state.moves(), state.thinking())))
+        return Returned(finished, self._unplayed())
 
 
 def usable_cores() -> list[int]:
