@@ -42,7 +42,7 @@ export function LastAction({ match, scene, deck }: Props) {
   const remark = remarkOf(action);
   return (
     <div class="t-last" role="img" aria-label={`${t().lastMove}. ${sentenceOf(match, action, deck, scene.view.seat)}`}>
-      <span class="t-name">{actorLabel(match, action, scene.view.seat)}</span>
+      <span class="t-name">{actorLabel(match, action, scene.view.seat)}:</span>
       {action.played && <CardRow cards={[action.played]} deck={deck} />}
       <span class="t-verb">{verbOf(action)}</span>
       <CardRow cards={action.cards} deck={deck} />

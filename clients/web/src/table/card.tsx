@@ -5,14 +5,14 @@ import type { Card } from "../gen/scopa/v1/cards_pb";
 import { cardValue, type Deck, suitOf } from "./cards";
 import { frenchBack, italianBack } from "./decks/backs";
 import { type Drawing, INK } from "./decks/drawing";
-import { frenchFace } from "./decks/french";
-import { italianFace } from "./decks/italian";
+import { frenchFace, frenchSmallFace } from "./decks/french";
+import { italianFace, italianSmallFace } from "./decks/italian";
 import { cardName, cardNames } from "./names";
 import "./card.css";
 
 const DECKS = {
-  italian: { face: italianFace, back: italianBack },
-  french: { face: frenchFace, back: frenchBack },
+  italian: { face: italianFace, smallFace: italianSmallFace, back: italianBack },
+  french: { face: frenchFace, smallFace: frenchSmallFace, back: frenchBack },
 };
 
 function Paper({ label, drawing }: { label?: string; drawing: Drawing }) {
@@ -25,29 +25,36 @@ function Paper({ label, drawing }: { label?: string; drawing: Drawing }) {
   );
 }
 
-/** `unnamed` hides it from screen readers, where an element around it gives its name. */
-export function CardFace({ card, deck, unnamed }: { card: Card; deck: Deck; unnamed?: boolean }) {
+interface FaceProps {
+  card: Card;
+  deck: Deck;
+  /** Hides it from screen readers, where an element around it gives its name. */
+  unnamed?: boolean;
+  /** Draws only its value and suit, which can be read at any size. */
+  small?: boolean;
+}
+
+export function CardFace({ card, deck, unnamed, small }: FaceProps) {
   const label = unnamed ? undefined : cardName(card, deck);
-  return useMemo(
-    () => <Paper label={label} drawing={DECKS[deck].face(cardValue(card), suitOf(card))} />,
-    [card, deck, label],
-  );
+  const draw = DECKS[deck][small ? "smallFace" : "face"];
+  return useMemo(() => <Paper label={label} drawing={draw(cardValue(card), suitOf(card))} />, [card, draw, label]);
 }
 
 export function CardBack({ deck }: { deck: Deck }) {
   return useMemo(() => <Paper drawing={DECKS[deck].back} />, [deck]);
 }
 
-/** Small cards side by side, each with an optional caption under it. */
-export function CardRow({
-  cards,
-  deck,
-  captions,
-}: {
+interface RowProps {
   cards: readonly Card[];
   deck: Deck;
+  /** A number to write under each card. */
   captions?: readonly number[];
-}) {
+  /** Draws the whole faces, where there is room for them. */
+  large?: boolean;
+}
+
+/** Cards side by side, to go with text. */
+export function CardRow({ cards, deck, captions, large }: RowProps) {
   const label = captions?.length
     ? cards.map((card, i) => `${cardName(card, deck)}: ${captions[i]}`).join(", ")
     : cardNames(cards, deck);
@@ -56,7 +63,7 @@ export function CardRow({
       <span class="t-row" role="img" aria-label={label}>
         {cards.map((card, i) => (
           <span key={card}>
-            <CardFace card={card} deck={deck} unnamed />
+            <CardFace card={card} deck={deck} unnamed small={!large} />
             {captions?.[i]}
           </span>
         ))}

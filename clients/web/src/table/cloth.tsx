@@ -71,14 +71,16 @@ export function Cloth({ match, scene, deck, input }: { match: Match; scene: Scen
         style={{ "--fit": widestPlace(Math.max(view.table.length, 4)) }}
         onKeyDown={arrowKeys}
       >
-        {view.table.map((card) => (
-          <div key={card} class="t-place" style={{ "--tilt": tilt(card) }}>
-            {piece(card)}
-            {card === coveredByPlayed && last?.played && (
-              <Piece card={last.played} deck={deck} view={view} marks={{ played: true }} />
-            )}
-          </div>
-        ))}
+        <div>
+          {view.table.map((card) => (
+            <div key={card} class="t-place" style={{ "--tilt": tilt(card) }}>
+              {piece(card)}
+              {card === coveredByPlayed && last?.played && (
+                <Piece card={last.played} deck={deck} view={view} marks={{ played: true }} />
+              )}
+            </div>
+          ))}
+        </div>
       </fieldset>
       {scene.acting && last && <Notice match={match} action={last} viewer={view.seat} />}
     </div>

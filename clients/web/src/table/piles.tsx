@@ -34,7 +34,11 @@ export function Side({ match, view, side, deck }: { match: Match; view: View; si
         <span class="t-points">
           <b>{points}</b>/{target}
         </span>
-        {sweeps > 0 && <span class="t-sweeps">{t().sweepCount(sweeps)}</span>}
+        {sweeps > 0 && (
+          <span class="t-sweeps" data-count={sweeps}>
+            <span>{t().sweepCount(sweeps)}</span>
+          </span>
+        )}
       </span>
     </div>
   );
@@ -44,10 +48,7 @@ export function Stock({ view, deck }: { view: View; deck: Deck }) {
   return (
     <div class="t-stock" role="img" aria-label={`${t().deal(view.dealNumber)}, ${t().stock(view.stockSize)}`}>
       <Stack place="stock" count={view.stockSize} deck={deck} />
-      <span class="t-tally">
-        <span>{t().deal(view.dealNumber)}</span>
-        <span>{t().stock(view.stockSize)}</span>
-      </span>
+      <span class="t-deal">{t().deal(view.dealNumber)}</span>
     </div>
   );
 }

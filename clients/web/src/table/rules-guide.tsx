@@ -79,7 +79,9 @@ function Item({ picture, children }: { picture?: ComponentChildren; children: Co
 
 export function RulesGuide({ rules, deck }: { rules: Rules; deck: Deck }) {
   function picture(codes: string) {
-    const [first, taken] = codes.split(" x ").map((each) => <CardRow key={each} cards={cardsOf(each)} deck={deck} />);
+    const [first, taken] = codes
+      .split(" x ")
+      .map((each) => <CardRow key={each} cards={cardsOf(each)} deck={deck} large />);
     const arrow = (
       <span role="img" aria-label={tableText().takes}>
         →
@@ -106,7 +108,7 @@ export function RulesGuide({ rules, deck }: { rules: Rules; deck: Deck }) {
       category === Category.PRIMIERA ? (
         <CardRow cards={PRIMIERA.cards} captions={PRIMIERA.values} deck={deck} />
       ) : (
-        cards.length > 0 && <CardRow cards={cards} deck={deck} />
+        cards.length > 0 && <CardRow cards={cards} deck={deck} large />
       );
     return (
       <Item key={category} picture={row}>

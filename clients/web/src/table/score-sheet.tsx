@@ -28,7 +28,7 @@ const t = translated({
   },
   hu: {
     category: "Tétel",
-    thisDeal: "Ez a leosztás",
+    thisDeal: "Leosztás",
     total: "Összesen",
     target: (n) => `cél: ${n}`,
     suitMissing: "hiányzik egy szín",
@@ -97,7 +97,7 @@ export function ScoreSheet({ match, deal: { dealNumber, score, totals }, seat, d
           </th>
           {sides.map((side) => (
             <th key={side} scope="col">
-              {sideLabel(match, side, seat)}
+              <span>{sideLabel(match, side, seat)}</span>
             </th>
           ))}
         </tr>

@@ -87,7 +87,7 @@ export function Table({ state, deck, onPlay, offline, onFinished }: Props) {
         nearSeat={view.seat ?? 0}
         ms={ms}
         input={view.seat === undefined ? undefined : input}
-        awaySeats={match.outcome ? [] : state.awaySeats}
+        awaySeats={state.awaySeats.filter((seat) => !match.outcome && seat !== view.seat)}
         clock={(seat) => <Clock state={state} seat={seat} stopped={offline} />}
         prompt={input.choice && <ChoiceButtons input={input} />}
       >

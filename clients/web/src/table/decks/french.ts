@@ -27,7 +27,7 @@ import {
 } from "./drawing";
 import { cap, crown, elder, HAIR, hat, lady, tiara, youth } from "./heads";
 import { flower, leaf, sword } from "./italian-signs";
-import { glyph } from "./lettering";
+import { glyph, largeValue } from "./lettering";
 
 const BLACK = "#1d1d26";
 const SUITS = [
@@ -70,15 +70,15 @@ const SUITS = [
 ] as const;
 type Suit = (typeof SUITS)[number];
 
-const corners = grid([36, 66], [42, 118]);
-const six = grid([36, 66], [42, 80, 118]);
+const corners = grid([30, 70], [47, 113]);
+const six = grid([30, 70], [47, 80, 113]);
 const LAYOUTS: Spot[][] = [
   grid([50], [44, 116]),
   grid([50], [38, 80, 122]),
   corners,
-  [...corners, [51, 80]],
+  [...corners, [50, 80]],
   six,
-  [...grid([36, 66], [36, 86, 122]), [51, 61]],
+  [...grid([33, 67], [47, 113]), ...grid([20, 50, 80], [80])],
 ];
 
 /** The shoulders of a court figure, around the line x = 0 and down to the middle of the card. */
@@ -148,7 +148,12 @@ function picture(value: number, suit: Suit, sign: Drawing): Drawing {
     ];
   }
   const spots = LAYOUTS[value - 2];
-  if (spots) return pips(sign, value < 4 ? 1.35 : 1.08, ...spots.map(([x, y]): Spot => [x, y, y > 100 ? 180 : 0]));
+  if (spots)
+    return pips(
+      sign,
+      value < 4 ? 1.4 : value < 6 ? 1.25 : 1.12,
+      ...spots.map(([x, y]): Spot => [x, y, y > 100 ? 180 : 0]),
+    );
   return place([patch("#f8ecc8", star(24, 42, 36)), line(circle(0, 0, 33), GOLD, 1), place(sign, 0, 0, 2.05)], 50, 80);
 }
 
@@ -159,8 +164,13 @@ export function frenchFace(value: number, suitIndex: 0 | 1 | 2 | 3): Drawing {
   return [
     picture(value, suit, sign),
     glyph(value, suit.colour, 14, 17),
-    bothWays(place(sign, 13.5, 39, 0.62)),
+    value > 7 && bothWays(place(sign, 13.5, 39, 0.62)),
     letter && glyph(letter, suit.colour, 86, 15, 0.75),
     glyph(letter ?? value, suit.colour, 86.5, 144, 0.85),
   ];
+}
+
+export function frenchSmallFace(value: number, suitIndex: 0 | 1 | 2 | 3): Drawing {
+  const { colour, outline } = SUITS[suitIndex];
+  return [largeValue(value, colour), place(patch(colour, outline), 50, 117, 2.6)];
 }

@@ -3,7 +3,6 @@
 import {
   around,
   BLUE,
-  BROWN,
   band,
   beads,
   circle,
@@ -60,8 +59,8 @@ export const sword: Drawing = [
 export const leaf = (colour: string): Drawing => [shape(colour, "M0 0C-6-5-5-12 0-18 5-12 6-5 0 0z"), line("M0-1V-13")];
 
 export const baton = (colour: string): Drawing => [
-  place(leaf(LEAF), 6, -6, 0.85, 38),
-  place(leaf(LEAF), -4, 16, 0.75, -40),
+  place(leaf(GREEN), 5, -2, 1.1, 34),
+  place(leaf(GREEN), -3, 20, 1.05, -36),
   shape(
     colour,
     "M-3.5 48C-3 36-5 26-4.5 14-5 4-6.5-6-7-15L-12-22-9-26-8-24C-11-38-10-50 0-50S11-41 9.5-33L13-35 14.5-30 8.5-24C7-10 5 6 4.5 20L8 18 9 22 4 27C3.5 34 3.5 42 4 48Q0 51-3.5 48z",
@@ -69,9 +68,8 @@ export const baton = (colour: string): Drawing => [
   patch("#0003", "M4-49C10-46 10-40 9-32L8-24C6.5-10 4.5 6 4 20L3.5 48 1 49C1 20 6-22 4-49z"),
   line("M-4-43q-2 7-.5 13M-2.5-16-1.5-4M-1 8v10", PALE_GOLD, 1.2),
   line("M1-27c-4 0-3 7 0 7s3-5 .5-5"),
-  shape(GOLD, "M-4.5 34h9v4h-9z"),
+  shape(GREEN, "M-4.5 32h9v9h-9z"),
 ];
-export const BATON_COLOURS = [GREEN, BROWN] as const;
 
 export const flower: Drawing = [
   around(5, shape(RED, "M0 0C-5-4-3-7.5 0-7.5S5-4 0 0z")),

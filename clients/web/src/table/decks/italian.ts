@@ -3,7 +3,6 @@
 import {
   around,
   BLUE,
-  BROWN,
   band,
   circle,
   type Drawing,
@@ -11,6 +10,7 @@ import {
   GREEN,
   grid,
   LEAF,
+  line,
   mirrored,
   PALE_GOLD,
   patch,
@@ -25,7 +25,10 @@ import {
 import { cap, HAIR, hat, helmet } from "./heads";
 import { type Costume, cavallo, fante, re } from "./italian-courts";
 import { baton, bow, coin, cup, flower, leaf, sprig, sword } from "./italian-signs";
-import { glyph } from "./lettering";
+import { glyph, largeValue } from "./lettering";
+
+const WOOD = "#b9793a";
+const REDWOOD = "#8a4326";
 
 const wreath = mirrored([
   band("M0 0C14 0 26-6 31-20", GREEN, 0.6),
@@ -50,7 +53,7 @@ const roundPips = (sign: Drawing): Drawing[] => [
   [pips(sign, 0.88, ...grid([29, 71], [52, 108])), place(flower, 50, 80, 0.8)],
   pips(sign, 0.76, ...grid([27, 73], [48, 112]), [50, 80]),
   pips(sign, 0.72, ...grid([31, 69], [46, 80, 114])),
-  pips(sign, 0.68, ...grid([34, 66], [48, 112]), ...grid([20.5, 50, 79.5], [80])),
+  pips(sign, 0.65, ...grid([34, 66], [49, 111]), ...grid([22, 50, 78], [80])),
 ];
 
 /** The cards from two to seven of swords or batons. */
@@ -73,9 +76,9 @@ function longPips(sign: Drawing, other: Drawing): Drawing[] {
 const courts = (costume: Costume): Drawing[] => [fante(costume), cavallo(costume), re(costume)];
 
 const coins: Drawing[] = [
-  [rays(45), place(wreath, 50, 134, 0.9), place(sprig, 54, 25, 0.9), place(coin, 50, 80, 1.65)],
+  [rays(43), place(wreath, 50, 134, 0.9), place(sprig, 54, 25, 0.9), place(coin, 50, 80, 1.65)],
   ...roundPips(coin).map((drawing, i) =>
-    i === 5 ? [rays(47), drawing, pips(sprig, 0.7, [50, 21], [50, 139])] : drawing,
+    i === 5 ? [rays(44), drawing, pips(sprig, 0.7, [50, 21], [50, 139])] : drawing,
   ),
   ...courts({
     coat: GOLD,
@@ -132,10 +135,10 @@ const swords: Drawing[] = [
 const batons: Drawing[] = [
   [
     place(around(6, place(leaf(LEAF), 0, -12, 1.5)), 52, 68),
-    place(baton(GREEN), 50, 80, 1.4, 8),
+    place(baton(WOOD), 50, 80, 1.4, 8),
     place(bow, 47, 104, 1.1, 8),
   ],
-  ...longPips(baton(GREEN), baton(BROWN)),
+  ...longPips(baton(WOOD), baton(REDWOOD)),
   ...courts({
     coat: GREEN,
     cloak: RED,
@@ -144,22 +147,31 @@ const batons: Drawing[] = [
     horse: "#8f5a36",
     mane: PALE_GOLD,
     headwear: cap,
-    held: place(baton(GREEN), 1, -22, 0.6, 3),
+    held: place(baton(WOOD), 1, -22, 0.6, 3),
   }),
 ];
 
 const SUITS = [
-  { cards: coins, colour: "#9a5b00", sign: place(coin, 0, 0, 0.38) },
-  { cards: cups, colour: RED, sign: place(cup, 0, 0, 0.4) },
-  { cards: swords, colour: BLUE, sign: place(sword, 0, 0, 0.24, 35) },
-  { cards: batons, colour: "#226b3a", sign: place(baton(GREEN), 0, 0, 0.24, 35) },
+  { cards: coins, colour: "#9a5b00", sign: place(coin, 0, 0, 1.6) },
+  { cards: cups, colour: RED, sign: place(cup, 0, 0, 1.6) },
+  { cards: swords, colour: BLUE, sign: place(sword, 0, 0, 0.92, 48) },
+  { cards: batons, colour: "#226b3a", sign: place(baton(WOOD), 0, 0, 0.88, 48) },
 ] as const;
+
+/** A border that leaves two corners open for the value. */
+const FRAME = "M27 6H90q4 0 4 4V132M76 154H10q-4 0-4-4V33";
 
 export function italianFace(value: number, suit: 0 | 1 | 2 | 3): Drawing {
   const { cards, colour, sign } = SUITS[suit];
   return [
+    value < 8 && line(FRAME, "#dcc48c", 0.9),
     cards[value - 1],
     glyph(value, colour, 14, 17),
-    value > 7 ? place(sign, 14, 40) : glyph(value, colour, 87, 145, 0.8),
+    value > 7 ? place(sign, 14, 40, 0.25) : glyph(value, colour, 87, 145, 0.8),
   ];
+}
+
+export function italianSmallFace(value: number, suit: 0 | 1 | 2 | 3): Drawing {
+  const { colour, sign } = SUITS[suit];
+  return [largeValue(value, colour), place(sign, 50, 117)];
 }

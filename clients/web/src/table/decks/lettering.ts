@@ -19,5 +19,9 @@ const GLYPHS: Record<string, string> = {
   K: "M-5-9V9M5.5-9-5 2.5M-1-1.5 6 9",
 };
 
+/** A value that fills the upper half of a small card. Only the 10 is not centred on its origin. */
+export const largeValue = (value: number, colour: string): Drawing =>
+  place(line(GLYPHS[value] ?? "", colour, 3.2), value === 10 ? 42 : 50, 44, 2.9);
+
 export const glyph = (text: string | number, colour: string, x: number, y: number, scale = 1): Drawing =>
   place(line(GLYPHS[text] ?? "", colour, 3.7), x, y, scale);
