@@ -10,7 +10,7 @@ import { RulesSchema } from "../../clients/web/src/gen/scopa/v1/rules_pb";
 import { language } from "../../clients/web/src/language/language";
 import { Replay, RulesGuide, Table } from "../../clients/web/src/table";
 
-const main = document.querySelector("main");
+const main = document.querySelector("main div");
 main.style.height = "calc(100dvh - 48px)"; // what the client leaves below its bar
 let props;
 
@@ -19,7 +19,13 @@ function draw(component, changes) {
   render(h(component, props), main);
 }
 
+addEventListener("error", ({ message }) => table.faults.push(message));
+addEventListener("unhandledrejection", ({ reason }) => table.faults.push(String(reason)));
+addEventListener("securitypolicyviolation", ({ violatedDirective }) => table.faults.push(violatedDirective));
+
 window.table = {
+  faults: [],
+
   reset(deck, code) {
     render(null, main);
     props = { deck };

@@ -17,14 +17,15 @@ from scopa.wire.events import encode_deal_ended, encode_event, encode_outcome
 from scopa.wire.replay import encode_replay
 from scopa.wire.rules import encode_rules
 from scopa.wire.view import encode_view
-from tests.harness import ROOT
+from tests.harness import ROOT, missing
 
 MODULES = ROOT / "clients/web/node_modules"
 NAMES = "Anna", "Bruno", "Carla", "Dario", "Elena", "Fabio"
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Table</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'self'">
-<link rel="stylesheet" href="table_page.css"><main></main><script src="table_page.js"></script>"""
+<link rel="stylesheet" href="table_page.css"><main><h1 class="visually-hidden">Table</h1><div></div></main>
+<script src="table_page.js"></script>"""
 
 
 class QuietFiles(http.server.SimpleHTTPRequestHandler):
@@ -35,6 +36,8 @@ class QuietFiles(http.server.SimpleHTTPRequestHandler):
 @contextlib.contextmanager
 def served(folder):
     """Builds the page into `folder`, and gives its address."""
+    if not MODULES.exists():
+        missing("esbuild, which `make web` installs,")
     script = Path(__file__).with_suffix(".js")
     build = MODULES / ".bin/esbuild", script, "--bundle", f"--outdir={folder}", "--log-level=error"
     subprocess.run(build, check=True, env={**os.environ, "NODE_PATH": str(MODULES)})
@@ -115,6 +118,10 @@ class LiveTable:
     def sent(self):
         """The moves that the page has asked for."""
         return [
-            Move.parse("x".join(filter(None, [move["card"], "+".join(move.get("captures", []))])).replace("CARD_", ""))
+            Move.parse(
+                "x".join(filter(None, [move["card"], "+".join(move.get("captures", []))])).replace(
+                    "CARD_", ""
+                )
+            )
             for move in self.page.evaluate("table.played")
         ]

@@ -6,11 +6,15 @@ import { t } from "./texts";
 
 const LOW_MS = 10_000;
 
-const isRunning = ({ match, view }: TableState, seat?: number): boolean =>
-  !match.outcome && seat !== undefined && view.toMove === seat;
+const isRunning = ({ match, view }: TableState, seat: number): boolean => !match.outcome && view.toMove === seat;
 
 /** What is left of a seat's reserve and of its turn's limit, each undefined if the seat has none. */
-function remaining(state: TableState, seat: number): { reserve?: number; turn?: number } {
+interface Remaining {
+  reserve?: number;
+  turn?: number;
+}
+
+function remaining(state: TableState, seat: number): Remaining {
   const running = isRunning(state, seat);
   const after = (ms: number) => Math.max(0, ms - (running ? Date.now() - state.turnStartedAt : 0));
   const { reserveMs, turnLimitMs } = state.match.timeControl ?? {};
@@ -21,12 +25,21 @@ function remaining(state: TableState, seat: number): { reserve?: number; turn?: 
   };
 }
 
+const viewersTime = (state: TableState): Remaining =>
+  state.view.seat !== undefined && isRunning(state, state.view.seat) ? remaining(state, state.view.seat) : {};
+
 /** The milliseconds within which the viewer must move. Infinity unless it is their turn and it is timed. */
 export function timeLeft(state: TableState): number {
-  const { seat } = state.view;
-  if (seat === undefined || !isRunning(state, seat)) return Infinity;
-  const { reserve = Infinity, turn = Infinity } = remaining(state, seat);
+  const { reserve = Infinity, turn = Infinity } = viewersTime(state);
   return Math.min(reserve, turn);
+}
+
+/** How much of the viewer's time, in milliseconds, animations may use up in one turn. */
+export function timeToSpare(state: TableState): number {
+  const { reserve = Infinity, turn = Infinity } = viewersTime(state);
+  const increment = state.match.timeControl?.incrementMs ?? 0;
+  // The reserve has to last for the whole match.
+  return Math.min(reserve / 100 + increment / 2, Math.min(reserve, turn) / 5);
 }
 
 function formatted(ms: number): string {
@@ -39,7 +52,7 @@ function formatted(ms: number): string {
 /** A `stopped` clock keeps showing the time at which it was stopped. */
 export function Clock({ state, seat, stopped }: { state: TableState; seat: number; stopped?: boolean }) {
   const [, tick] = useState(0);
-  const shown = useRef<ReturnType<typeof remaining> | undefined>(undefined);
+  const shown = useRef<Remaining | undefined>(undefined);
   if (!stopped || !shown.current) shown.current = remaining(state, seat);
   const running = isRunning(state, seat) && !stopped && Boolean(state.match.timeControl);
   useEffect(() => {

@@ -68,6 +68,7 @@ export function Cloth({ match, scene, deck, input }: { match: Match; scene: Scen
       <fieldset
         class="t-cards"
         aria-label={t().table}
+        tabIndex={-1}
         style={{ "--fit": widestPlace(Math.max(view.table.length, 4)) }}
         onKeyDown={arrowKeys}
       >

@@ -17,7 +17,7 @@ export function arrowKeys(event: KeyboardEvent & { currentTarget: HTMLElement })
 }
 
 /** The focus goes to the first of these that exists. */
-const FOCUS_ORDER = [".t-cloth [data-option]", ".t-hand [data-raised]", ".t-hand button", ".t-hand"];
+const FOCUS_ORDER = [".t-cloth [data-option]", ".t-hand [data-raised]", ".t-hand button", ".t-hand", ".t-cards"];
 
 /** Moves the focus to the table cards when a choice begins, and to the hand when the focused element goes. */
 export function useFocusKeeping(root: RefObject<HTMLElement | null>, choosingFor: number | undefined): void {

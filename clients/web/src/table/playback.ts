@@ -1,15 +1,15 @@
 /** Shows a match's events one frame at a time, however quickly they arrive. */
 
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { timeLeft } from "./clock";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { timeLeft, timeToSpare } from "./clock";
 import { type Frame, framesOfAll, MS, type Scene, sceneOf, type TableState } from "./scene";
 
 /** A backlog is sped up to take at most this long. It leaves five quick bots their normal pace. */
 const LONGEST_BACKLOG_MS = 8000;
 /** With more frames waiting than this, the table goes straight to the present. */
 const MOST_FRAMES = 40;
-/** The part of the viewer's remaining time that a backlog, or a score sheet, may use up. */
-const CLOCK_SHARE = 0.1;
+/** The part of the viewer's remaining time that a score sheet may use up. They can open it again. */
+const SHEET_SHARE = 0.1;
 
 interface Queue {
   /** The state whose events are all in the frames. */
@@ -60,15 +60,18 @@ function skipped({ state, frame, waiting }: Queue): Queue {
   return showing(state, sheet < 0 ? [] : waiting.slice(sheet), waiting.at(-1) ?? frame);
 }
 
-/** How long to show the current frame for. A player's score sheet stays until they close it, unless their clock runs. */
-function duration({ frame, waiting }: Queue, state: TableState): number {
-  const allowed = timeLeft(state) * CLOCK_SHARE;
-  if (isSheet(frame)) {
-    if (state.view.seat === undefined) return waiting.length ? frame.ms : Infinity;
-    return allowed === Infinity ? Infinity : Math.min(allowed, 2 * frame.ms);
-  }
+/** A player's score sheet stays until they close it, unless their clock runs. */
+function sheetDuration(state: TableState): number {
+  if (state.view.seat === undefined) return MS.sheet;
+  const left = timeLeft(state);
+  return left === Infinity ? left : Math.min(left * SHEET_SHARE, MS.sheet);
+}
+
+/** The current frame's part of the time that is left for the whole backlog. */
+function pacedDuration({ frame, waiting }: Queue, state: TableState, spent: number): number {
   const backlog = [frame, ...waiting].reduce((sum, each) => sum + (isSheet(each) ? 0 : each.ms), 0);
-  return frame.ms && frame.ms * Math.min(1, Math.min(LONGEST_BACKLOG_MS, allowed) / backlog);
+  const allowed = Math.min(LONGEST_BACKLOG_MS, timeToSpare(state)) - spent;
+  return frame.ms && frame.ms * Math.max(0, Math.min(1, allowed / backlog));
 }
 
 export function usePlayback(state: TableState): Playback {
@@ -77,9 +80,10 @@ export function usePlayback(state: TableState): Playback {
   useLayoutEffect(() => setQueue(queue), [state.sequence]);
 
   const { frame } = queue;
-  const ms = duration(queue, state);
+  const backlogStart = useMemo(() => Date.now(), [state.sequence, isSheet(frame)]);
+  const ms = isSheet(frame) ? sheetDuration(state) : pacedDuration(queue, state, Date.now() - backlogStart);
   const timed = frame.ms > 0 && ms < Infinity;
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!timed) return;
     const timer = setTimeout(() => setQueue((now) => (now.frame === frame ? advanced(now) : now)), ms);
     return () => clearTimeout(timer);

@@ -13,6 +13,10 @@ export interface Position {
 
 const openHanded = ({ view, hands }: ReplayStep): View | undefined => view && { ...view, shownHands: hands };
 
+/** A declaration is not: the position with the new hands shows it. */
+const isWorthAStep = ({ acting, actions, sheet }: Scene): boolean =>
+  Boolean(sheet || (acting && actions.at(-1)?.kind !== "declaration"));
+
 /**
  * The deal as dealt, then each action while it is under way, so that what it takes is still to be seen, and
  * last the score sheet. New hands get a position of their own, before any of their cards is played.
@@ -23,9 +27,10 @@ function positionsOfDeal(match: Match, { steps }: ReplayDeal): Position[] {
   for (const [move, step] of steps.entries()) {
     const view = openHanded(step);
     if (!view) continue;
-    const events = step.events.filter(({ kind }) => kind.case !== "handDeclared");
-    const frames = framesOfAll(match, scene ?? { view, actions: [] }, events);
-    const shown = frames.map((frame) => frame.scene).filter((each) => each.acting || each.sheet);
+    const frames = framesOfAll(match, scene ?? { view, actions: [] }, step.events);
+    const shown = frames.map((frame) => frame.scene).filter(isWorthAStep);
+    // An opening capture is shown with the hands, which no event has.
+    if (!scene && shown[0]) shown[0] = { ...shown[0], view: { ...shown[0].view, shownHands: step.hands } };
     const newHands = !scene || view.stockSize < scene.view.stockSize;
     const stoppedEarly = move === steps.length - 1 && !shown.at(-1)?.sheet;
     scene = { view, actions: frames.at(-1)?.scene.actions ?? [] };

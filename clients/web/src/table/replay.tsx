@@ -1,6 +1,6 @@
 /** Steps through a finished match with all hands shown. Its owner keeps the position, so that it can be in a link. */
 
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Replay as ReplayMessage } from "../gen/scopa/v1/replay_pb";
 import { Board } from "./board";
 import type { Deck } from "./cards";
@@ -51,7 +51,7 @@ export function Replay({ replay, position, onPosition, deck, seat = 0 }: Props) 
     onPosition(latest.current);
   }
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     function onKey(event: KeyboardEvent) {
       const target = targets[event.key];
       const elsewhere = (event.target as Element).closest("input, select, textarea, dialog");

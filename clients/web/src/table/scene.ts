@@ -84,7 +84,7 @@ function captureFrames(match: Match, { view, actions }: Scene, action: Action): 
 }
 
 /** The frames that show an event. They only move the cards that the event names. */
-export function framesOf(match: Match, scene: Scene, { kind }: Event): Frame[] {
+function framesOf(match: Match, scene: Scene, { kind }: Event): Frame[] {
   const view: View = { ...scene.view, legalMoves: [] };
   const adding = (action: Action) => [...scene.actions.slice(1 - ACTIONS_KEPT), action];
   const capture = (action: Action, changes: Partial<View>) =>
@@ -164,8 +164,10 @@ export function sceneOf({ match, view, events, lastMove }: TableState): Scene {
   const moves = events.slice(0, turnStart).flatMap(({ kind }) => (kind.case === "movePlayed" ? [kind.value] : []));
   const move = moves.at(-1) ?? lastMove;
   const actions: Action[] = [];
-  if (view.plays.length && move) actions.push(moveAction(move));
-  else if (view.opening) actions.push({ ...view.opening, kind: "opening" });
+  if (!view.plays.length) {
+    if (view.opening) actions.push({ ...view.opening, kind: "opening" });
+    for (const declaration of view.declarations) actions.push({ ...declaration, kind: "declaration" });
+  } else if (move) actions.push(moveAction(move));
   const last = framesOfAll(match, { view, actions }, events.slice(turnStart)).at(-1)?.scene;
   return last ? { view: last.view, actions: last.actions } : { view, actions };
 }

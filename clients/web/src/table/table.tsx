@@ -63,6 +63,10 @@ export function Table({ state, deck, onPlay, offline, onFinished }: Props) {
   const sheet = scene.sheet ?? (reviewing ? lastDeal : undefined);
   const phase = sheet ? "sheet" : over ? "over" : input.choice ? "choose" : input.open ? "play" : "wait";
 
+  function skipAhead({ target }: MouseEvent) {
+    if (!caughtUp && !input.justPlayed && !(target as Element).closest("dialog")) skip();
+  }
+
   function status(): string {
     if (over) return t().matchOver;
     if (input.open) return choicePrompt(input) ?? t().yourTurn;
@@ -77,7 +81,7 @@ export function Table({ state, deck, onPlay, offline, onFinished }: Props) {
       class="t-table"
       data-state={phase}
       data-turn={view.turn}
-      onClick={() => !caughtUp && !sheet && !input.justPlayed && skip()}
+      onClick={skipAhead}
       onKeyDown={(event) => event.key === "Escape" && input.cancel()}
     >
       <Board
