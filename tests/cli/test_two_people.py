@@ -15,6 +15,7 @@ from scopa.cli.game.terminal import Terminal
 from scopa.client import connect
 from scopa.engine import Rules
 from tests.cli.people import ALWAYS_FIRST, RESULT
+from tests.client.support import player
 from tests.harness import scopa, unique, wait_until
 
 
@@ -145,3 +146,13 @@ def test_a_spectator_sees_every_move_and_no_hand(server, play, at_pipe, at_termi
     assert "  36  " in watcher.text and f"{names[0]} & greedy 3" in watcher.text
     late = scopa("watch", match["id"], "--server", server.address)
     assert late.stdout.splitlines()[-1] == watcher.text.splitlines()[-1]
+
+
+async def test_a_person_confirms_the_start_of_their_lasting_invitation(server, at_pipe):
+    async with player(server.address) as host, player(server.address) as friend:
+        match_id = (await host.create_match(wait_timeout=60)).match.id
+        person = at_pipe("play", "--server", server.address, "--token", host.token, "--join", match_id)
+        person.sees("Waiting for another player")
+        await friend.join_match(match_id)
+        person.types("resign\n").ends()
+        assert (await friend.get_match(match_id)).match.outcome.winner == 1

@@ -117,6 +117,14 @@ def register(server, name=None):
     return Caller(server, answer.token, answer.name)
 
 
+def play_turns(match_id, players, turns):
+    """Play first legal moves in a match whose seed is secret."""
+    for _ in range(turns):
+        views = ((player, player.snapshot(match_id).view) for player in players)
+        player, view = next((player, view) for player, view in views if view.legal_moves)
+        player.MakeMove(match_id=match_id, turn=view.turn, move=view.legal_moves[0])
+
+
 class Table:
     """A started match with a chosen seed, and the engine's own copy of it."""
 

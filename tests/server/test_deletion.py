@@ -11,7 +11,7 @@ from scopa.engine import parse_records
 from scopa.server.moderation.placeholder import Replacer
 from scopa.server.store.players import Player
 from tests.harness import ADMIN_TOKEN, wait_until
-from tests.server.calls import Caller, PlayStream, Table, refused, register, updates
+from tests.server.calls import Caller, PlayStream, Table, play_turns, refused, register, updates
 from tests.server.tokens import Key, jwt_flags, key_set
 
 NAME, EXTERNAL_ID, DISPLAY_NAME, WORDS = "Zoë_Quill", "auth0|Quill", "Quill Éva", "my Quillish words"
@@ -83,6 +83,7 @@ def test_deletion_leaves_no_trace_and_the_next_owner_inherits_nothing(start_serv
     for player in (zoe, carla):
         player.JoinLadder(ladder_id=entered)
     with PlayStream(by_jwt) as stream, PlayStream(carla):
+        play_turns(wait_until(lambda: playing(carla))[0], [zoe, carla], 2)  # or neither would be rated
         for _ in range(3):
             zoe.Resign(match_id=wait_until(lambda: playing(carla))[0], detail=WORDS)
         wait_until(lambda: playing(carla))
@@ -114,7 +115,7 @@ def test_deletion_leaves_no_trace_and_the_next_owner_inherits_nothing(start_serv
     ladder = wait_until(
         lambda: (now := carla.GetLadder(ladder_id=entered).ladder).matches_settled == 6 and now
     )
-    assert [(each.wins, each.HasField("rating")) for each in ladder.entrants] == [(6, True), (0, True)]
+    assert [(each.wins, each.HasField("rating")) for each in ladder.entrants] == [(4, True), (0, True)]
     assert carla.GetLadder(ladder_id=own).ladder.status == 4  # stopped
     shown = [
         *(bruno.events(match_id) for match_id in (*finished, running.id, invited)),

@@ -69,6 +69,27 @@ def test_a_stranger_can_pile_only_so_much_on_a_player_or_the_house_bots(anna, br
         anna.CreateLadder(players=["random", "greedy"], pairs=101)
 
 
+def test_seats_given_later_rematches_and_unconfirmed_starts_count_towards_the_same_limits(anna, bruno):
+    def table(**fields):
+        return anna.CreateMatch(wait_timeout_ms=60_000, **fields).snapshot.match.id
+
+    over = anna.CreateMatch(invitees=["greedy"]).snapshot.match.id
+    wait_until(lambda: anna.snapshot(over).HasField("view"))
+    anna.Resign(match_id=over)
+    for player, count, reason in (bruno.name, 3, "TOO_MANY_INVITATIONS"), ("greedy", 5, "TOO_MANY_MATCHES"):
+        for match_id in [table() for _ in range(count)] * 2:
+            anna.InviteToSeat(match_id=match_id, seat=1, player=player)
+        with refused(reason):
+            anna.InviteToSeat(match_id=table(), seat=1, player=player)
+    with refused("TOO_MANY_MATCHES", "house bots"):
+        anna.Rematch(match_id=over)
+    for _ in range(10):
+        table()
+    with refused("TOO_MANY_MATCHES", "20 unfinished"):
+        table()
+    assert anna.snapshot(match_id).invited and not anna.JoinMatch(match_id=match_id).snapshot.invited
+
+
 def test_a_ladder_waits_for_every_entrant_to_agree(anna, bruno):
     def create(**fields):
         return anna.CreateLadder(players=["greedy", bruno.name], pairs=1, **fields).ladder.id
@@ -152,6 +173,9 @@ def test_only_the_backend_brings_players_and_matches_to_a_managed_server(start_s
     for call in (
         anna.CreateMatch,
         anna.FindMatch,
+        anna.Rematch,
+        anna.InviteToSeat,
+        anna.ChangeDisplayName,
         lambda: anna.CreateLadder(players=["anna", "bruno"], pairs=1),
         lambda: anna.JoinLadder(ladder_id="standing-family"),
     ):

@@ -2,7 +2,7 @@
 
 from scopa.v1 import match_pb2
 from tests.harness import ADMIN_TOKEN, scopa, wait_until
-from tests.server.calls import Caller, PlayStream, refused, register
+from tests.server.calls import Caller, PlayStream, play_turns, refused, register
 
 STANDING = "standing-classic"
 
@@ -52,10 +52,7 @@ def test_the_administrator_removes_an_entrant_and_resets_a_standing_ladder(start
 
     def play_and_resign(loser, winner):
         match_id = in_play()
-        for _ in range(2):
-            player = loser if loser.snapshot(match_id).view.legal_moves else winner
-            view = player.snapshot(match_id).view
-            player.MakeMove(match_id=match_id, turn=view.turn, move=view.legal_moves[0])
+        play_turns(match_id, [loser, winner], 2)
         loser.Resign(match_id=match_id)
         return match_id
 

@@ -1,6 +1,7 @@
 """Replays, and what else a client without game logic is told of a match."""
 
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 import pytest
@@ -8,10 +9,17 @@ import pytest
 from scopa.engine import PRESETS, Match, Record, parse_records
 from scopa.engine.events import shared_events
 from scopa.engine.scoring import primiera_value
+from scopa.server.matches import decisions
+from scopa.server.matches.decisions import Moment
+from scopa.server.matches.loaded import LoadedMatch
+from scopa.server.moderation.matches import give_up
+from scopa.server.store.entries import Joined
+from scopa.server.store.specs import Spec, TimeControl
 from scopa.v1 import match_pb2, score_pb2
 from scopa.wire.cards import decode_cards, decode_move
-from scopa.wire.events import decode_event, encode_score
+from scopa.wire.events import decode_event, encode_outcome, encode_score
 from scopa.wire.replay import encode_replay
+from tests.harness import ROOT
 from tests.server.calls import Table, refused
 
 
@@ -85,3 +93,38 @@ def test_a_score_sheet_has_what_each_primiera_card_is_worth(table, anyone):
     assert [sum(each.values) for each in score.primiera_values] == primiera.counts
     for best, worth in zip(score.primiera_cards, score.primiera_values, strict=True):
         assert worth.values == [primiera_value(card) for card in decode_cards(best.cards)]
+
+
+def test_each_ending_that_the_server_words_has_its_cause():
+    def state(*players, clock=None):
+        spec = Spec(
+            id="", created_ms=0, rules=PRESETS["family"], seed=bytes(32), reserved=("anna", "bruno"),
+            time_control=clock, wait_timeout_ms=5000, idle_timeout_ms=5000,
+        )  # fmt: skip
+        return LoadedMatch(spec, [Joined(0, seat, player) for seat, player in enumerate(players)]).state
+
+    def cause(state, decide):
+        while not state.outcome:
+            state, _ = state.apply(decide(state, Moment(state.since + 5000, 5000)))
+        return match_pb2.Cause.Name(encode_outcome(state.outcome, ()).cause).removeprefix("CAUSE_")
+
+    waiting, playing = state("anna"), state("anna", "bruno")
+    assert cause(waiting, decisions.expire) == "NOT_FILLED"
+    assert cause(waiting, partial(decisions.leave, "anna", "bruno declined")) == "LEFT"
+    assert cause(waiting, partial(decisions.leave, "bruno", "")) == "DECLINED"
+    assert cause(waiting, partial(decisions.remove_gone, "anna", "bruno")) == "WENT_AWAY"
+    assert cause(playing, decisions.expire) == "IDLE"
+    assert cause(state("anna", "bruno", clock=TimeControl(0, 0, 100)), decisions.expire) == "MISSED_TURNS"
+    assert cause(playing, partial(give_up, "anna")) == "PLAYER_DELETED"
+    assert cause(playing, partial(decisions.resign, "anna", None, "cappotto")) == "UNSPECIFIED"
+
+
+def test_only_a_cappotto_has_a_cause_among_the_matches_that_were_played_out():
+    records = parse_records((ROOT / "tests/vectors/relatives/matches.jsonl").read_text())
+    outcomes = [encode_outcome(ended, ()) for record in records if (ended := record.referee().outcome)]
+    causes = {
+        (each.cause, bool(each.detail))
+        for each in outcomes
+        if each.termination == match_pb2.TERMINATION_SCORE
+    }
+    assert causes == {(match_pb2.CAUSE_CAPPOTTO, True), (match_pb2.CAUSE_UNSPECIFIED, False)}

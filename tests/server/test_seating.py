@@ -10,6 +10,7 @@ from scopa.server.matches.decisions import Moment
 from scopa.server.matches.state import State
 from scopa.server.store.specs import Spec
 from scopa.v1 import match_pb2 as pb
+from tests.harness import wait_until
 from tests.server.calls import PlayStream, Table, refused, updates
 
 DAY_MS, MINUTE_MS = 86_400_000, 60_000
@@ -48,9 +49,18 @@ def test_a_lasting_invitation_outlives_a_friend_who_leaves(anna, bruno, carla):
     assert seats(anna.snapshot(match_id)) == [(anna.name, True), ("", False)]
     carla.JoinMatch(match_id=match_id)
     anna.LeaveMatch(match_id=match_id)
-    assert carla.snapshot(match_id).match.outcome.cause == pb.CAUSE_DECLINED
+    assert carla.snapshot(match_id).match.outcome.cause == pb.CAUSE_LEFT
     with refused("INVALID_REQUEST", "at most 86400000"):
         create(anna, wait_timeout_ms=DAY_MS + 1)
+
+
+def test_a_house_bot_is_seated_at_once_in_as_many_seats_as_it_is_given(anna):
+    match_id = create(anna, "scopone", wait_timeout_ms=DAY_MS, invitees=["greedy"])
+    for seat in (2, 3):
+        anna.InviteToSeat(match_id=match_id, seat=seat, player="Greedy")
+    assert seats(anna.snapshot(match_id)) == [(anna.name, False), *[("greedy", True)] * 3]
+    anna.JoinMatch(match_id=match_id)
+    wait_until(lambda: anna.snapshot(match_id).view.legal_moves)
 
 
 def test_whoever_joined_a_lasting_invitation_over_a_minute_ago_has_to_confirm():
@@ -71,7 +81,6 @@ def test_whoever_joined_a_lasting_invitation_over_a_minute_ago_has_to_confirm():
         assert "".join(filter(state.is_invited, "abcd")) == unconfirmed
         assert state.match or state.check_at == DAY_MS
     assert state.match and state.since == now.at
-    assert decisions.expire(State.initial(spec), Moment(0, DAY_MS - 1)) == 0
 
 
 def test_an_unlisted_match_is_in_no_list_but_open_to_whoever_has_its_id(anna, bruno, anyone):

@@ -15,7 +15,7 @@ from scopa.server.ladders import state as ladders
 from scopa.server.ladders.ratings import Tally
 from scopa.server.ladders.sprt import Sprt
 from scopa.server.store import codec
-from scopa.server.store.entries import Ended, Entry, Joined, Left, Opened, Played
+from scopa.server.store.entries import Ended, Entry, Invited, Joined, Left, Opened, Played
 from scopa.server.store.specs import Spec, Summary, TimeControl
 
 STORED = json.loads(Path(__file__).with_name("stored_formats.json").read_text())
@@ -24,6 +24,7 @@ ENTRIES = [
     (Opened(at=1), (1, "open", None, "", None)),
     (Joined(at=2, seat=1, player="Niccolò"), (2, "join", 1, "Niccolò", None)),
     (Left(at=3, seat=2), (3, "leave", 2, "", None)),
+    (Invited(at=7, seat=3, player="anna"), (7, "invite", 3, "anna", None)),
     (Played(at=4, seat=0, move=Move.parse("7Dx3C+4S"), waived_ms=9), (4, "move", 0, "7Dx3C+4S", 9)),
     (Ended(at=5, termination=Termination.TIME, seat=1, detail="late"), (5, "time", 1, "late", None)),
     (Ended(at=6, termination=Termination.ABORTED, seat=None, detail=""), (6, "aborted", None, "", None)),
@@ -179,3 +180,13 @@ def test_a_ladder_result():
 def test_the_stored_names_of_ladder_formats_and_statuses():
     assert list(ladders.Format) == ["round_robin", "gauntlet", "standing"]
     assert list(ladders.Status) == ["running", "paused", "finished", "stopped"]
+
+
+def test_later_options_are_stored_under_these_names():
+    spec = dataclasses.replace(SPEC, unlisted=True, lasting=True, rematch_of="earlier")
+    added = {"unlisted": True, "lasting": True, "rematch_of": "earlier"}
+    assert json.loads(text := codec.encode_spec(spec)) == json.loads(codec.encode_spec(SPEC)) | added
+    assert codec.decode_spec("m", text, 1) == spec
+    ladder = dataclasses.replace(LADDER, terms=LADDER.terms._replace(listed=True))
+    assert json.loads(text := ladder_codec.encode_ladder(ladder))["terms"]["listed"] is True
+    assert ladder_codec.decode_ladder(text) == ladder

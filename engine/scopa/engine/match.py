@@ -130,16 +130,18 @@ class Match(NamedTuple):
         if seat is not None:
             self._require_seat(seat)
         deal, to_move = self.deal, self.to_move
-        return View(
+        # For speed, this works out `turn` and `stock_size` itself, and skips the named tuple's constructor.
+        turns, played, hand_sizes = deal.rules.turns, len(deal.plays), tuple(map(len, deal.hands))
+        fields = (
             deal.rules,
             seat,
             self.deal_number,
-            self.turn,
+            (self.deal_number - 1) * turns + played + 1,
             deal.dealer,
             to_move,
             () if seat is None else deal.hands[seat],
-            tuple(map(len, deal.hands)),
-            deal.stock_size,
+            hand_sizes,
+            turns - played - sum(hand_sizes),
             deal.table,
             deal.piles,
             deal.sweeps,
@@ -152,6 +154,7 @@ class Match(NamedTuple):
             deal.shown_hands,
             deal.wild_value,
         )
+        return tuple.__new__(View, fields)
 
     def _require_unfinished(self) -> None:
         if self.outcome:

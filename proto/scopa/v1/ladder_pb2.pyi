@@ -151,7 +151,7 @@ class Ladder(_message.Message):
 
     @_builtins.property
     def entrants(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entrant]:
-        """Best first, and those without a rating last."""
+        """Best first, then those without a rating, and last those who have never played."""
 
     @_builtins.property
     def pairings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pairing]:

@@ -24,9 +24,11 @@ _VERDICT = EnumCodec(Verdict, pb.SprtVerdict)
 def encode_ladder(standings: Standings) -> pb.Ladder:
     ladder, tallies, ratings, now = standings
     terms = ladder.terms
-    ranking = [player for player in dict.fromkeys([*ratings, *ladder.entrants]) if player in ladder.entrants]
+    played = [player for player, entrant in ladder.entrants.items() if entrant.has_played]
+    ranking = [
+        player for player in dict.fromkeys([*ratings, *played, *ladder.entrants]) if player in ladder.entrants
+    ]
     pairings = [] if terms.format is Format.PERMANENT else schedule.pairings(ladder)
-    played = {player for player, entrant in ladder.entrants.items() if entrant.has_played}
     message = pb.Ladder(
         id=ladder.id,
         format=_FORMATS[terms.format],
@@ -38,7 +40,9 @@ def encode_ladder(standings: Standings) -> pb.Ladder:
         matches_settled=ladder.settled,
         entrants=[_entrant(player, ladder.entrants[player], ratings.get(player), now) for player in ranking],
         pairings=[
-            _pairing(*pair, tallies[pair]) for pair in pairings if pair in tallies and played & {*pair}
+            _pairing(*pair, tallies[pair])
+            for pair in pairings
+            if pair in tallies and not {*pair}.isdisjoint(played)
         ],
         sprt=_progress(terms.sprt, ladder.sprt_tally) if terms.sprt else None,
         run=ladder.run,

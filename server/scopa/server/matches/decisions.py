@@ -6,7 +6,6 @@ player the match or the turn.
 """
 
 from collections.abc import Callable
-from itertools import compress
 from typing import NamedTuple
 
 from scopa.engine import Match, Move, Termination
@@ -157,10 +156,10 @@ def leave(player: str, detail: str, state: State, now: Moment) -> Entry | int:
         raise _over()
     if state.match:
         raise Refusal(Reason.MATCH_STARTED, "the match has started: resign to give it up")
-    others_wait = state.spec.lasting or set(compress(state.players, state.joined)) - {player}
+    others_wait = any(state.has_joined(each) for each in state.players if each != player)
     if player not in state.spec.reserved and others_wait and state.sequence < _MAX_EVENTS_BEFORE_START:
         return Left(now.at, seat)
-    cause = f"{player} {'left' if state.joined[seat] else 'declined'}"
+    cause = f"{player} {'left' if state.has_joined(player) else 'declined'}"
     return Ended(now.at, Termination.CANCELLED, seat, f"{cause}: {detail}" if detail else cause)
 
 

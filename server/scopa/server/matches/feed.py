@@ -131,8 +131,7 @@ class Feed:
 
     def _hides(self, state: State) -> bool:
         """Whether this is an invitation to rules that the client has not said it can show."""
-        joined = state.joined[state.players.index(self.player)]
-        return not (self._all_rules or joined or is_basic(state.spec.rules))
+        return not (self._all_rules or state.has_joined(self.player) or is_basic(state.spec.rules))
 
     def _on_change(self, loaded: LoadedMatch) -> None:
         state = loaded.state

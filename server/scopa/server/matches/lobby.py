@@ -287,7 +287,7 @@ class Lobby:
         wanted_seat: int | None = None,
     ) -> Entry | int:
         result = decisions.join(player, state, now, wanted_seat)
-        if isinstance(result, Joined) and state.spec.id not in admitted:
+        if isinstance(result, Joined) and state.spec.id not in admitted and not state.has_joined(player):
             self._require_below_limit(joined + len(admitted))
             admitted.add(state.spec.id)
         return result

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import zip_longest
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import NamedTuple, TypeVar, assert_never
 
 from scopa.engine import Event, Match, MatchEnded, MovePlayed, Outcome, View
@@ -17,6 +17,7 @@ _T = TypeVar("_T")
 _MAX_CLOCK_MS = 2**32 - 1  # the most that fits View.clocks_ms
 _CONFIRMED_FOR_MS = 60_000  # how long a join shows that its player is there, in a lasting invitation
 _SEQUENCE = struct.Struct("I")
+_NOBODY: Mapping[str, int] = {}  # shared, to save making a dictionary for each move
 _new = tuple.__new__  # builds a named tuple in half the time of its constructor
 
 
@@ -72,8 +73,8 @@ class State:
     automatic_turns: tuple[int, ...] = ()
     missed: tuple[int, ...] = ()  # by seat: its latest turns in a row that were automatic; () before any
     last_move: MovePlayed | None = None
-    # By seat, before a lasting invitation starts: until when its player is taken to be there.
-    confirmed_until: tuple[int, ...] = ()
+    # Before a lasting invitation starts: until when each player who has joined it is taken to be there.
+    confirmed_until: Mapping[str, int] = field(default_factory=dict)
 
     @staticmethod
     def initial(spec: Spec) -> State:
@@ -89,7 +90,7 @@ class State:
 
     @property
     def row(self) -> MatchRow:
-        return MatchRow(self.spec.id, self.summary, self.check_at)
+        return MatchRow(self.spec.id, self.summary, self.check_at, self.confirmed_until.keys())
 
     @property
     def turn_limit_ms(self) -> int:
@@ -125,6 +126,10 @@ class State:
         if players[self.to_move] == player and not self.outcome:
             return self.to_move
         return players.index(player) if player in players else None
+
+    def has_joined(self, player: str) -> bool:
+        """True also while they are invited again, to confirm the start."""
+        return player in self.confirmed_until or player in compress(self.players, self.joined)
 
     def is_invited(self, player: str | None) -> bool:
         """Whether they have an invitation to answer."""
@@ -186,7 +191,7 @@ class State:
         return State(
             spec, self.players, self.joined, match, match.outcome, clocks, entry.at,
             self.sequence + len(events), move_sequences, times, self.turn + 1, deal.to_move,
-            automatic_turns, missed, played,
+            automatic_turns, missed, played, _NOBODY,
         ), events  # fmt: skip
 
     def _join(self, entry: Joined) -> tuple[State, Events]:
@@ -197,37 +202,33 @@ class State:
         state = replace(self, players=players, joined=joined, since=at if self.since is None else self.since)
         if self.spec.lasting:
             # The creator's first join confirms nothing, because they then go off to send the link.
-            state = state._confirm(player, -1 if self.since is None else at + _CONFIRMED_FOR_MS)
-            if all(joined) and (absent := state._unconfirmed_seats(player, at)):
-                state = replace(state, joined=tuple(each not in absent for each in range(len(players))))
-                return state, [*joins, *(PlayerInvited(each, players[each]) for each in absent)]
+            until = -1 if self.since is None else at + _CONFIRMED_FOR_MS
+            state = replace(state, confirmed_until={**self.confirmed_until, player: until})
+            if all(joined):
+                there = tuple(name == player or state.confirmed_until[name] >= at for name in players)
+                if again := [
+                    PlayerInvited(each, name) for each, name in enumerate(players) if not there[each]
+                ]:
+                    return replace(state, joined=there), [*joins, *again]
         if not all(joined):
             return state, joins
         match = Match.start(self.spec.rules, self.spec.seed)
         started = replace(state, match=match, since=at, to_move=match.deal.to_move)
         return started, [*joins, *_events(None, match)]
 
-    def _confirm(self, player: str, until: int) -> State:
-        earlier = zip_longest(self.players, self.confirmed_until, fillvalue=-1)
-        return replace(self, confirmed_until=tuple(until if name == player else at for name, at in earlier))
-
-    def _unconfirmed_seats(self, joiner: str, at: int) -> list[int]:
-        seats = enumerate(zip(self.players, self.confirmed_until, strict=True))
-        return [seat for seat, (name, until) in seats if name != joiner and until < at]
-
     def _leave(self, player: str) -> tuple[State, Events]:
-        """The creator of a lasting invitation has nothing to confirm any more, and so is joined again."""
-        creator = self.players[0] if self.spec.lasting else None
+        """With a seat open there is no start to confirm, so whoever was asked to is joined again."""
         players, joined = list(self.players), list(self.joined)
         events: list[SeatEvent] = []
         for seat, name in enumerate(self.players):
             if name == player:
                 players[seat], joined[seat] = "", False
                 events.append(PlayerLeft(seat, name))
-            elif name == creator and not joined[seat]:
+            elif name in self.confirmed_until and not joined[seat]:
                 joined[seat] = True
                 events.append(PlayerJoined(seat, name))
-        return replace(self, players=tuple(players), joined=tuple(joined)), events
+        others = {name: until for name, until in self.confirmed_until.items() if name != player}
+        return replace(self, players=tuple(players), joined=tuple(joined), confirmed_until=others), events
 
     def _end(self, entry: Ended) -> tuple[State, Events]:
         _, termination, seat, detail = entry

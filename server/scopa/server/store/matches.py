@@ -68,7 +68,7 @@ def insert(tx: Transaction, matches: Sequence[tuple[Spec, MatchRow, Sequence[Ent
             *(spec.queue, spec.ladder_id, spec.ladder_slot, summary.status, codec.encode_summary(summary)),
             *(check_at, None, codec.encode_labels(spec.labels)),
         )
-        for spec, (_, summary, check_at), _ in matches
+        for spec, (_, summary, check_at, _), _ in matches
     ]
     sql = f"INSERT INTO matches SELECT * FROM {given} WHERE true ON CONFLICT DO NOTHING RETURNING id"
     added = {match_id for (match_id,) in tx.execute(sql, to_json(rows))}
@@ -98,7 +98,7 @@ def require_stored(tx: Transaction, entries: Sequence[LastEntry]) -> None:
 
 def update(tx: Transaction, matches: Sequence[MatchRow]) -> None:
     """Rewrite the rows and the seats of these matches."""
-    rows = [(key, summary.status, codec.encode_summary(summary), due) for key, summary, due in matches]
+    rows = [(key, summary.status, codec.encode_summary(summary), due) for key, summary, due, _ in matches]
     tx.execute(
         f"""UPDATE matches SET status = given.status, summary = given.summary, check_at = given.check_at,
             queue = CASE WHEN given.status = {Status.WAITING:d} THEN queue END,
@@ -113,8 +113,8 @@ def update(tx: Transaction, matches: Sequence[MatchRow]) -> None:
 
 def _insert_seats(tx: Transaction, matches: Sequence[MatchRow]) -> None:
     seats = {
-        (match_id, player, int(joined), summary.status)
-        for match_id, summary, _ in matches
+        (match_id, player, int(joined or player in joined_earlier), summary.status)
+        for match_id, summary, _, joined_earlier in matches
         for player, joined in zip(summary.players, summary.joined, strict=True)
         if player
     }

@@ -1,5 +1,6 @@
 """What is stored of a match beside its log: what was fixed at its creation, and a summary for lists."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
@@ -69,3 +70,5 @@ class MatchRow(NamedTuple):
     id: str
     summary: Summary
     check_at: int | None  # when to look for a time-out next; None once the match is over
+    # Players who count as joined for their limits, even while they are invited again to confirm a start.
+    joined_earlier: Container[str] = ()
