@@ -166,11 +166,13 @@ def test_a_class_plays_as_it_does_in_process_with_an_instance_for_each_match_and
         (f"{sys.executable} -u 'ann/bot.py'", "bot", "ann/bot.py"),
         ("cd ann&&./run", "ann", "ann"),
         ("java Bot", "Bot", "Bot.class"),
+        ("ann/bin/run --fast", "run", "ann"),
         ("npm start 'unclosed", "npm", "."),
     ],
 )
 def test_a_bot_owns_the_first_file_that_its_command_names(tmp_path, command, name, source):
-    (tmp_path / "ann").mkdir()
+    for folder in ("ann/bin", "ann/lib", "java"):
+        (tmp_path / folder).mkdir(parents=True)
     for file in ("ann/bot.py", "weights", "Bot.class"):
         (tmp_path / file).touch()
     program = Program.stdio(command, cwd=tmp_path)

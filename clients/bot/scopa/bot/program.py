@@ -29,8 +29,11 @@ class Program(NamedTuple):
             raise StrategyError('give the command too, as in "stdio:python3 bot.py"')
         cwd = (cwd or Path()).resolve()
         words = command_words(command)
-        source = next(filter(None, (_named_source(word, cwd) for word in words)), cwd)
-        name = Path(words[0]).stem if words and source == cwd else source.stem
+        # The shell looks for a bare first word on PATH, so `java` does not mean a folder of that name.
+        paths = words if words and "/" in words[0] else words[1:]
+        named = next(filter(None, (_named_source(word, cwd) for word in paths)), None)
+        source = named or (words and _application_folder(cwd / words[0], cwd)) or cwd
+        name = Path(words[0]).stem if words and not named else source.stem
         return Program(name, command, cwd, source, seed)
 
     @staticmethod
@@ -94,6 +97,13 @@ def _named_source(word: str, cwd: Path) -> Path | None:
             if (path.is_file() or path.is_dir()) and not is_installed_program(path):
                 return path.resolve() if is_real_folder(path) else _without_linked_folders(path)
     return None
+
+
+def _application_folder(program: Path, cwd: Path) -> Path | None:
+    """The folder of a bot beneath `cwd` that is laid out as an installation, with `bin` and `lib`."""
+    folder = _without_linked_folders(program).parent.parent
+    is_application = is_installed_program(program) and not (folder / "pyvenv.cfg").exists()
+    return folder if is_application and cwd in folder.parents else None
 
 
 def _without_linked_folders(file: Path) -> Path:

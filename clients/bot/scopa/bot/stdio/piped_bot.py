@@ -140,6 +140,7 @@ class PipedBot:
                     raise BotFault(FaultKind.TIMEOUT, f"it waits for more input without answering: {cause}")
 
     def _end_turn(self, running: _Running) -> None:
+        self._loading = False
         running.process.pause()
         if running.process.exceeded_limit():
             raise self._end_with(running, None)

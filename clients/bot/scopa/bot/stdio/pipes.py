@@ -38,17 +38,18 @@ class Pipes:
         """What came on stdout, which may be nothing. Raises EOFError when the bot has closed it."""
         data = b""
         for descriptor, _ in self._poll.poll(max(timeout, 0) * 1000):
-            if descriptor == self._stdout:
-                if not (data := os.read(descriptor, _CHUNK)):
-                    raise EOFError
-                self.bytes_received += len(data)
-            elif descriptor == self._stderr:
-                if not self._read_stderr():
-                    self._poll.unregister(descriptor)
-            else:
-                self._write()
-                if not self._unsent:
-                    self._poll.unregister(descriptor)
+            try:
+                if descriptor == self._stdout:
+                    data = self._read_stdout()
+                elif descriptor == self._stderr:
+                    if not self._read_stderr():
+                        self._poll.unregister(descriptor)
+                else:
+                    self._write()
+                    if not self._unsent:
+                        self._poll.unregister(descriptor)
+            except BlockingIOError:  # a bot can open our end of a pipe, through /proc, and empty it first
+                continue
         return data
 
     def is_quiet(self) -> bool:
@@ -84,6 +85,12 @@ class Pipes:
             count = len(self._unsent)
         self._unsent = self._unsent[count:]
         self._bytes_sent += count
+
+    def _read_stdout(self) -> bytes:
+        if not (data := os.read(self._stdout, _CHUNK)):
+            raise EOFError
+        self.bytes_received += len(data)
+        return data
 
     def _read_stderr(self) -> bool:
         data = os.read(self._stderr, _CHUNK)
