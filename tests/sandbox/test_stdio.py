@@ -11,13 +11,14 @@ import pytest
 
 from scopa.bot.baseline import Greedy
 from scopa.bot.program import Program
+from scopa.bot.sandbox.cgroups import own_cgroups, remove_abandoned
 from scopa.bot.stdio import BotFault, FaultKind, PipedBot
 from scopa.bot.stdio.answers import Answers
 from scopa.bot.stdio.log import LOG_LIMIT, BotLog
 from scopa.bot.turn_line import decode_turn, encode_turn
 from scopa.engine import PRESETS, Match, Move, Rules, View, parse_cards
 from tests.harness import ROOT, wait_until
-from tests.sandbox.playing import FIRST_MOVE, PATIENCE, VIEW, fault_of, play, python_bot
+from tests.sandbox.playing import FIRST_MOVE, PATIENCE, VIEW, fault_of, play, python_bot, require
 
 CAPTURE = Move.parse("7Dx3C+4S")
 CHOICE = VIEW._replace(
@@ -179,8 +180,9 @@ def test_a_bot_owns_the_first_file_that_its_command_names(tmp_path, command, nam
     assert (program.name, program.source) == (name, tmp_path / source)
 
 
-@pytest.mark.parametrize("sandbox", ["None", "Sandbox(use_cgroups=False)"])
+@pytest.mark.parametrize("sandbox", ["None", "Sandbox()"])
 def test_a_bot_ends_when_its_referee_is_killed(sandbox):
+    require("bwrap")
     script = (
         "from scopa.bot.program import Program; from scopa.bot.stdio import PipedBot\n"
         "from scopa.bot.sandbox import Sandbox; from scopa.engine import Match; import time\n"
@@ -195,6 +197,8 @@ def test_a_bot_ends_when_its_referee_is_killed(sandbox):
         referee.kill()
     assert len(children) >= 3
     wait_until(lambda: not any(map(is_alive, children)))
+    remove_abandoned()
+    assert not [path for parent in own_cgroups().values() for path in parent.glob(f"scopa-*-{referee.pid}-*")]
 
 
 def is_alive(process):

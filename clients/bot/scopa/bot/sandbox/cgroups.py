@@ -1,6 +1,7 @@
 """The cgroups of one sandbox. They are made beneath this process's own, which are never changed."""
 
 import contextlib
+import errno
 import functools
 import os
 import re
@@ -11,8 +12,7 @@ from pathlib import Path
 from scopa.bot.sandbox.limits import Limits
 
 _CONTROLLERS = ("memory", "pids", "cpu")  # a cpu cgroup gives a bot one share of a core, whatever its threads
-_PREFIX = "scopa-bot-"
-_ABANDONED_AFTER = 60  # seconds
+_TIME_TO_EMPTY = 2  # seconds for the kernel to end the bots of a process that was killed
 
 
 class Cgroups:
@@ -21,7 +21,7 @@ class Cgroups:
     def __init__(self, limits: Limits, most_tasks: int, parents: dict[str, Path]) -> None:
         self._limits = limits
         self.folders: dict[str, Path] = {}  # by controller; in version 2 they are all the same
-        name = _PREFIX + secrets.token_hex(8)
+        name = f"{_prefix()}{os.getpid()}-{secrets.token_hex(4)}"
         for controller, parent in parents.items():
             with contextlib.suppress(OSError):
                 (parent / name).mkdir(exist_ok=True)
@@ -83,9 +83,20 @@ def own_cgroups(proc: Path = Path("/proc/self")) -> dict[str, Path]:
 
 
 def remove_abandoned() -> None:
-    """Removes what a ladder left when it was killed. The kernel refuses to remove a cgroup that is in use."""
+    """Removes the cgroups of Scopa processes that were killed before they could do so."""
+    deadline = time.monotonic() + _TIME_TO_EMPTY
     for parent in own_cgroups().values():
-        for folder in parent.glob(f"{_PREFIX}*"):
-            with contextlib.suppress(OSError):
-                if time.time() - folder.stat().st_mtime > _ABANDONED_AFTER:
+        for folder in parent.glob(f"{_prefix()}*-*"):
+            creator = Path("/proc", folder.name.split("-")[-2])
+            while folder.exists() and not creator.exists() and time.monotonic() < deadline:
+                try:
                     folder.rmdir()
+                except OSError as error:
+                    if error.errno != errno.EBUSY:
+                        break
+                    time.sleep(0.01)
+
+
+def _prefix() -> str:
+    """A process id means something only in its namespace, so a cgroup's name has both."""
+    return f"scopa-bot-{Path('/proc/self/ns/pid').stat().st_ino}-"

@@ -1,5 +1,6 @@
 """The settings that all of a ladder's sandboxes share."""
 
+import atexit
 import os
 import platform
 import shutil
@@ -41,6 +42,7 @@ class Sandbox:
         if not shutil.which("bwrap"):
             raise SandboxError(f"untrusted bots need a sandbox: {_INSTALL}")
         cgroups.remove_abandoned()
+        atexit.register(cgroups.remove_abandoned)  # those of our workers, if we have to kill them
         try:
             process = self.prepare(Program("check", "true", Path("/"), None))
         except SandboxError as error:
