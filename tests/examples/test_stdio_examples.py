@@ -11,9 +11,10 @@ from scopa.bot.program import Program
 from scopa.bot.sandbox import BUILD_LIMITS, Limits, Sandbox, build
 from scopa.bot.sandbox.limits import MIB
 from scopa.bot.stdio import PipedBot
+from scopa.client import TimeControl
 from scopa.engine import Match, Rules, Termination
 from tests.cli.people import ALWAYS_FIRST, RESULT
-from tests.client.support import play_out, player
+from tests.client.support import bot_process, play_out, player
 from tests.harness import ROOT, scopa
 from tests.sandbox.playing import PATIENCE, play, python_bot, require
 
@@ -108,3 +109,17 @@ async def test_scopa_bot_gives_each_match_in_play_a_process_and_uses_it_again(se
     assert any("KDxAD, which is not one of legal_moves" in each.detail for each in outcomes)
     processes = [line for line in stderr.splitlines() if line.startswith("process")]
     assert len(processes) == 4 and len(set(processes)) == 2
+
+
+async def test_on_a_server_a_hung_process_loses_on_time_and_is_replaced(server, tmp_path):
+    each_turn = "time.sleep(99 if turn['clocks'] else 0); print(move)"
+    strategy = "stdio:" + python_bot(tmp_path / "bot.py", each_turn).command
+    async with (
+        player(server.address) as me,
+        player(server.address) as bot,
+        me.play() as session,
+        bot_process(server.address, "--strategy", strategy, "--token", bot.token),
+    ):
+        for clock, termination in ((TimeControl(1, 0), Termination.TIME), (None, Termination.SCORE)):
+            await me.create_match(bot.name, rules=Rules.of(target=1), time_control=clock)
+            assert (await play_out(session))[-1].match.outcome.termination is termination
