@@ -30,7 +30,6 @@ class Sandbox:
     limits: Limits = Limits()  # noqa: RUF009 - it is frozen
     bots: Sequence[Program] = ()  # none is shown another's files
     hidden: Sequence[Path] = ()  # the ladder's files and folders, which need not exist yet
-    readable: Sequence[Path] = ()  # shown to every bot
     use_cgroups: bool = True
 
     def check(self) -> str:
@@ -100,7 +99,6 @@ class Sandbox:
         """What `program` is shown outside its folder."""
         hidden, words = self._hidden_from(program), command_words(program.command)
         roots = [*runtimes.system_paths(), *runtimes.scopa_paths(), *runtimes.installations(words)]
-        roots += [path.absolute() for path in self.readable]
         folders = [bot.folder for bot in (program, *self.bots) if bot.folder]
         private = hidden - {bot.folder for bot in self.bots if bot.folder != bot.source}
         for word in words:
