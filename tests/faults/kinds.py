@@ -26,6 +26,7 @@ class Fault:
 
     def __init__(self, name):
         self.name = name
+        self.failures = []  # to inflict it; they are reported at the end, so that a long storm is still checked
 
     async def prepare(self, address):
         pass
@@ -130,13 +131,14 @@ class Load(Fault):
         self._process = await asyncio.create_subprocess_exec(
             "nice", *command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
-        assert await self._process.stdout.readline(), f"the load {self._load} could not be prepared"
+        await self._process.stdout.readline()
 
     def strike(self):
         self._process.stdin.write(b"\n")
 
     async def mend(self, players):
-        assert await self._process.stdout.readline(), f"the load {self._load} failed"
+        if not await self._process.stdout.readline():
+            self.failures.append(f"the load {self._load} failed")
         self._process.stdin.close()
         await self._process.wait()
 

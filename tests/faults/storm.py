@@ -89,6 +89,7 @@ class Storm:
             each for each in lines if each["level"] == "error" and each["event"] != "database unavailable"
         ]
         assert not errors, errors[:3]
+        assert not {failure for fault in self._faults for failure in fault.failures}
 
     def _check_evidence(self, evidence):
         found = discrepancies(self._database, evidence)

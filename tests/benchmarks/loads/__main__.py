@@ -19,6 +19,7 @@ from tests.benchmarks.loads import LOADS
 from tests.benchmarks.loads.ladders import running_ladders
 
 _SECONDS = 30  # after which a load at scale 1 is given up
+_PREPARING_SECONDS = 300
 
 
 async def main(name, scale, address, http_address):
@@ -27,7 +28,7 @@ async def main(name, scale, address, http_address):
     caller, size = await Caller(address).register(), math.ceil(LOADS[name].size * float(scale))
     caller.http_address = http_address
     steps, limit = LOADS[name].run(caller, size), _SECONDS * float(scale)
-    await asyncio.wait_for(anext(steps), 2 * max(limit, _SECONDS))
+    await asyncio.wait_for(anext(steps), _PREPARING_SECONDS)
     caller.refusals.clear()
     print("prepared", flush=True)
     await asyncio.to_thread(sys.stdin.readline)

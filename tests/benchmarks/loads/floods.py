@@ -7,8 +7,10 @@ from tests.benchmarks.loads.registry import LOADS, Load, load
 
 
 def _flood_load(name, size, description, call, matches=1):
+    """The calls are about so many `matches`, or with None one each."""
+
     async def run(caller, size):
-        ids = await caller.create_matches(matches)
+        ids = await caller.create_matches(matches or size)
         yield
         await flood(size, lambda n: call(caller, ids[n % len(ids)], n))
         yield
@@ -39,7 +41,7 @@ _flood_load(
     "MakeMove that are refused",
     lambda caller, id_, n: caller.MakeMove(match_id=id_, turn=2, move=ANY_MOVE),
 )
-_flood_load("resign", 1900, "Resign", lambda caller, id_, n: caller.Resign(match_id=id_), matches=1900)
+_flood_load("resign", 1900, "Resign", lambda caller, id_, n: caller.Resign(match_id=id_), matches=None)
 _flood_load(
     "list", 100, "ListMatches for 500", lambda caller, id_, n: caller.ListMatches(page_size=500), matches=600
 )

@@ -24,8 +24,10 @@ _SETTINGS = {
     "statement_timeout": TIMEOUT * 1000,
     "idle_in_transaction_session_timeout": 5000,  # frees the locks of a replica that is frozen or cut off
     # Every query is written for an index. The planner cannot count the rows in a JSON parameter, so without
-    # these it would scan whole tables, and compile the plans that it then thinks costly.
+    # these it would scan whole tables and indexes, and compile the plans that it then thinks costly.
     "enable_seqscan": "off",
+    "enable_mergejoin": "off",
+    "enable_hashjoin": "off",
     "random_page_cost": 1,
     "jit": "off",
 }
