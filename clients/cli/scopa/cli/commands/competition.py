@@ -93,6 +93,10 @@ def check_bot(
         if len(names) > 1:
             raise CommandError("--folder, --build, --run and --strategy describe one bot: name only that", 2)
         entries = [_described(entries[0] if names else None, folder, build, run, strategy)]
+    if absent := next((each for each in entries if each.folder and not each.folder.is_dir()), None):
+        raise _mistake(
+            Path(first), absent, f"there is no folder {absent.folder}: name your bot, and give --folder"
+        )
     plan = competition.plan
     competition = competition._replace(
         plan=plan._replace(

@@ -51,10 +51,10 @@ _TOP: dict[str, object] = {
 _BOT = {"folder": str, "build": str, "run": str, "strategy": str}
 _RULES = {"preset": str} | dict.fromkeys(OPTIONS, object)
 _LIMITS = {
-    **dict.fromkeys(
-        ("memory_mib", "scratch_mib", "output_mib", "build_memory_mib", "folder_mib"), _MEBIBYTES
-    ),
-    "processes": _Number(1, 10_000),
+    **dict.fromkeys(("scratch_mib", "output_mib", "folder_mib"), _MEBIBYTES),
+    # The sandbox itself needs a little of these.
+    **dict.fromkeys(("memory_mib", "build_memory_mib"), _MEBIBYTES._replace(low=16)),
+    "processes": _Number(4, 10_000),
     "start_seconds": _SECONDS,
     "build_seconds": _SECONDS,
 }

@@ -11,14 +11,16 @@ from typing import NamedTuple
 
 from scopa.bot.exits import describe_exit
 from scopa.bot.program import Program
-from scopa.bot.sandbox import BuildResult, Sandbox, build
+from scopa.bot.sandbox import BuildResult, Sandbox, SandboxError, build
 from scopa.bot.stdio.plain_process import PlainProcess
 from scopa.cli.competition import folders
 from scopa.cli.competition.definition import Competition, Entry
 from scopa.cli.competition.folders import FolderError
 from scopa.cli.competition.store import Store
 from scopa.cli.competition.versions import bot_version, build_version
+from scopa.cli.errors import CommandError
 from scopa.cli.ladder import screen
+from scopa.engine.errors import quote
 
 _OUTPUT_KEPT = 1 << 16  # bytes
 
@@ -86,7 +88,10 @@ class Builder(NamedTuple):
             screen.note(f"Building {entry.name}...")
         if entry.build and self.sandbox:
             sandbox = dataclasses.replace(self.sandbox, limits=self.competition.build_limits)
-            return build(entry.build, copy, destination, sandbox, seconds)
+            try:
+                return build(entry.build, copy, destination, sandbox, seconds)
+            except SandboxError as error:  # the machine's fault, and not the bot's
+                raise CommandError(f"cannot build {entry.name}: {error}") from None
         copy.rename(destination)
         return _build_trusted(entry.build, destination, seconds) if entry.build else BuildResult(None, "")
 
@@ -111,4 +116,4 @@ def _describe(error: FolderError | OSError, folder: Path) -> str:
     if isinstance(error, FolderError):
         return f"its folder {error}"
     file = str(error.filename or "").removeprefix(f"{folder}/")
-    return f"its folder cannot be copied: {error.strerror} ({file})"
+    return f"its folder cannot be copied: {error.strerror} ({quote(file)})"

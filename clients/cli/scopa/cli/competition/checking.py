@@ -34,7 +34,7 @@ class Verdict(NamedTuple):
     version: str
     entrant: Entrant | None  # None if it cannot take part
     problem: str = ""  # why it cannot or, if it can, why it forfeited one match of its trial
-    is_new: bool = True  # False if it passed its trial in an earlier run
+    is_new: bool = True  # False if this is known from an earlier run
 
     def __str__(self) -> str:
         if not self.entrant:
@@ -105,6 +105,8 @@ def _before_trial(
 ) -> Verdict:
     if built.failure:
         return Verdict(entry.name, built.version, None, built.failure)
+    if reason := store.withdrawal(built.version):
+        return Verdict(entry.name, built.version, None, reason, is_new=False)
     bot, log = entry.bot, store.log(entry.name)
     seed = competition.plan.seed_for(bot)
     if not built.folder:

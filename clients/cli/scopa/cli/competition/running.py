@@ -67,8 +67,8 @@ class _Run:
         self._first_legs: dict[frozenset[str], list[Played]] = {}
         self._count_kept()
         for each in verdicts:
-            if reason := store.withdrawal(each.version) if each.entrant else each.problem:
-                self._board.withdraw(each.name, reason)
+            if not each.entrant:
+                self._board.withdraw(each.name, each.problem)
 
     def play_missing(self, wanted: Outputs) -> None:
         plan, kept = self._competition.plan, self._board.ladder.settled
@@ -101,8 +101,8 @@ class _Run:
 
         report = self._board.report(plan.seed, record_of)
         outputs.write(wanted, report)
-        if sum(bool(each.entrant) for each in self._verdicts) < 2:
-            raise CommandError("fewer than two bots are ready, so there is nothing to play")
+        if not (report.results or any(map(self._can_play, self._pairings))):
+            raise CommandError("no match can be played: too few bots are ready")
         return exit_code(report.ladder)
 
     def _count_kept(self) -> None:

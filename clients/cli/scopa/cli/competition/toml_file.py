@@ -16,7 +16,12 @@ _ADVICE = {
     ("Invalid value", "Expected newline"): 'write a number, true, false, or text in straight quotes: "text"',
     ("Expected ']'",): 'a table starts as [bots.ada] or, with spaces, dots or accents, as [bots."josé"]',
     ("Unescaped '\\'", "Invalid hex"): "write / in a path, and put text with a \\ in single quotes",
-    ("Illegal character '\\n'", "Unterminated string", "Expected \"'"): "a quote is not closed",
+    (
+        "Illegal character '\\n'",
+        "Found invalid character '\\n'",
+        "Unterminated string",
+        "Expected \"'",
+    ): "a quote is not closed",
 }
 
 
@@ -45,7 +50,7 @@ def parse_toml(data: bytes) -> TomlFile:
         raise TomlError(line, "this is not UTF-8 text: save the file as UTF-8") from None
     lines, unfinished = _key_lines(text)
     try:
-        return TomlFile(tomllib.loads(text), lines)
+        return TomlFile(_loads(text), lines)
     except RecursionError:
         raise TomlError(unfinished, "this value is nested too deeply") from None
     except ValueError as error:
@@ -68,7 +73,7 @@ def _key_lines(text: str) -> tuple[dict[Key, int], int]:
         if end > start and not _CLOSING.search(last):
             continue
         try:
-            keys = list(_keys(tomllib.loads("\n".join(lines[start : end + 1]))))
+            keys = list(_keys(_loads("\n".join(lines[start : end + 1]))))
         except (ValueError, RecursionError):
             continue
         is_header = lines[start].lstrip().startswith("[")
@@ -76,6 +81,12 @@ def _key_lines(text: str) -> tuple[dict[Key, int], int]:
             found.setdefault(key if is_header else table + key, start + 1)
         table, start = keys[-1] if is_header else table, end + 1
     return found, min(start + 1, len(text.rstrip().split("\n")))
+
+
+def _loads(text: str) -> dict[str, Any]:
+    values = tomllib.loads(text)
+    repr(values)  # raises ValueError for a number with too many digits to show in a message
+    return values
 
 
 def _keys(table: dict[str, Any]) -> Iterator[Key]:
