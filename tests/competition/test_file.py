@@ -120,6 +120,7 @@ def test_a_file_saved_on_windows_reads_the_same(read, mistakes, encoding):
         (f"{BOT}[bots.bo]\nfolder = 'ada'\n!run = “x”", "straight quotes"),
         (f"{BOT}[bots.bo]\n!run = '''x\nfolder = 'ada'\n", "not closed"),
         (f"{BOT}[bots.bo]\n!run = 'x\nfolder = 'ada'\n", "not closed"),
+        (f"#\n!pairs\xa0= 5\n{BOT}", "'pairs\\xa0= 5'"),
         (f"{BOT}[bots.bo]\n!strategy = 'gready'", "unknown strategy"),
         (f"{BOT}[bots.bo]\nfolder = 'ada'\n!strategy = '../b.py:B'", "inside the bot's folder"),
         (f"{BOT}[bots.bo]\nfolder = 'ada'\n!strategy = 'greedy'", "takes no folder"),

@@ -6,6 +6,8 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from scopa.engine.errors import quote
+
 Key = tuple[str, ...]  # with the tables that it is in
 
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
@@ -44,7 +46,7 @@ def parse_toml(data: bytes) -> TomlFile:
     """Raises TomlError."""
     encoding = json.detect_encoding(data)
     try:
-        text = data.decode(encoding).replace("\r\n", "\n")
+        text = re.sub(r"\r\n?", "\n", data.decode(encoding))
     except UnicodeDecodeError as error:
         line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
         raise TomlError(line, "this is not UTF-8 text: save the file as UTF-8") from None
@@ -57,7 +59,8 @@ def parse_toml(data: bytes) -> TomlFile:
         place, cause = _PLACE.search(str(error)), _PLACE.sub("", str(error))
         advice = next((words for starts, words in _ADVICE.items() if cause.startswith(starts)), None)
         line = int(place[1]) if place and place[1] else unfinished
-        raise TomlError(line, f"{advice} ({cause})" if advice else cause) from None
+        written = quote(text.split("\n")[line - 1])  # which shows up characters such as a no-break space
+        raise TomlError(line, f"cannot read {written}: {advice or cause}") from None
 
 
 def _key_lines(text: str) -> tuple[dict[Key, int], int]:
