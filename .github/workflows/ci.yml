@@ -31,6 +31,7 @@ jobs:
       # As root, because it installs packages. Git must then be told to trust the runner's checkout.
       - run: |
           sudo git config --system --add safe.directory '*'
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 # for the sandbox's tests without root
           sudo apt-get update
           sudo env "PATH=$PATH:$RUNNER_TEMP/bin" "LD_LIBRARY_PATH=$LD_LIBRARY_PATH" CI=true .ci/run
 

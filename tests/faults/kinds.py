@@ -26,7 +26,7 @@ class Fault:
 
     def __init__(self, name):
         self.name = name
-        self.failures = []  # to inflict it; they are reported at the end, so that a long storm is still checked
+        self.failures = []  # in inflicting it; reported last, so that a long storm is still checked
 
     async def prepare(self, address):
         pass
