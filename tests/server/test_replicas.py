@@ -36,6 +36,20 @@ def test_players_on_different_replicas_challenge_and_play_each_other(players):
             assert [update.event for update in rest] == player.events(table.id, snapshot.snapshot.sequence)
 
 
+def test_an_invitation_its_confirmation_and_a_rematch_reach_the_other_replica(players):
+    host, guest = players
+    match_id = host.CreateMatch(wait_timeout_ms=60_000).snapshot.match.id
+    with PlayStream(host) as west, PlayStream(guest) as east:
+        host.InviteToSeat(match_id=match_id, seat=1, player=guest.name)
+        for stream in (east, west):
+            stream.until(lambda stream=stream: any(update.snapshot.invited for update in stream.updates))
+            stream.command(join_match={"match_id": match_id})
+    guest.Resign(match_id=match_id)
+    with ThreadPoolExecutor() as pool:
+        [rematch] = set(pool.map(lambda each: each.Rematch(match_id=match_id).snapshot.match.id, players))
+    assert host.snapshot(rematch).match.status == match_pb2.MATCH_STATUS_PLAYING
+
+
 def test_any_replica_answers_any_call_from_the_latest_state(replicas, players):
     table = Table(*players)
     for turn in range(1, 20):
