@@ -318,7 +318,8 @@ MISPLACED = """() => {
     const frame = document.querySelector(".t-frame").getBoundingClientRect();
     const cloth = document.querySelector(".t-cloth").getBoundingClientRect();
     const within = (box, outer) =>
-        box.left >= outer.left && box.right <= outer.right && box.top >= outer.top && box.bottom <= outer.bottom;
+        box.left >= outer.left && box.right <= outer.right &&
+        box.top >= outer.top && box.bottom <= outer.bottom;
     return [...document.querySelectorAll(".t-piece, .t-plate, .t-side, .t-last, .t-status")]
         .filter(each => {
             const box = each.getBoundingClientRect();

@@ -37,7 +37,9 @@ interface Props {
 }
 
 export function LastAction({ match, scene, deck }: Props) {
-  const action = scene.actions.at(-1);
+  // A declaration stays on its seat's plate, so it need not take the place of the last move.
+  const lasting = scene.actions.findLast(({ kind }) => scene.acting || kind !== "declaration");
+  const action = lasting ?? scene.actions.at(-1);
   if (!action) return null;
   const remark = remarkOf(action);
   return (

@@ -35,7 +35,9 @@ function positionsOfDeal(match: Match, { steps }: ReplayDeal): Position[] {
     const stoppedEarly = move === steps.length - 1 && !shown.at(-1)?.sheet;
     scene = { view, actions: frames.at(-1)?.scene.actions ?? [] };
     if (newHands || stoppedEarly) shown.push(scene);
-    positions.push(...shown.map((each) => ({ scene: each, move, moves: steps.length - 1 })));
+    // With only its own action in the log, a step back is announced like a step forward.
+    for (const each of shown)
+      positions.push({ scene: { ...each, actions: each.actions.slice(-1) }, move, moves: steps.length - 1 });
   }
   return positions;
 }

@@ -24,6 +24,17 @@ function caption({ scene, move, moves }: Position): string {
   return `${t().deal(scene.view.dealNumber)}, ${within}`;
 }
 
+/** The replay takes keys while it has the focus, or is in sight and no field or other dialog has the focus. */
+function isMeantFor(replay: HTMLElement, event: KeyboardEvent): boolean {
+  if (event.altKey || event.ctrlKey || event.metaKey) return false;
+  const focused = event.target as Element;
+  if (replay.contains(focused)) return true;
+  const owner = focused.closest("input, select, textarea, dialog");
+  const { top, height } = replay.getBoundingClientRect();
+  const middle = top + height / 2;
+  return middle > 0 && middle < innerHeight && (!owner || owner.contains(replay));
+}
+
 export function Replay({ replay, position, onPosition, deck, seat = 0 }: Props) {
   const positions = useMemo(() => positionsOf(replay), [replay]);
   const last = positions.length - 1;
@@ -54,10 +65,7 @@ export function Replay({ replay, position, onPosition, deck, seat = 0 }: Props) 
   useLayoutEffect(() => {
     function onKey(event: KeyboardEvent) {
       const target = targets[event.key];
-      const elsewhere = (event.target as Element).closest("input, select, textarea, dialog");
-      // A field or a dialog keeps its keys, unless it belongs to the replay or holds it.
-      if (elsewhere && !root.current?.contains(elsewhere) && !elsewhere.contains(root.current)) return;
-      if (!target || event.altKey || event.ctrlKey || event.metaKey || !root.current?.checkVisibility()) return;
+      if (!target || !root.current || !isMeantFor(root.current, event)) return;
       event.preventDefault();
       go(target(latest.current));
     }

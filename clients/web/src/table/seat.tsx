@@ -21,11 +21,12 @@ interface PlateProps {
 
 export function Plate({ match, view, seat, away, clock }: PlateProps) {
   const declared = view.declarations.reduce((sum, each) => sum + (each.seat === seat ? each.points : 0), 0);
+  const ownLabel = view.legalMoves.length ? t().yourTurn : seatLabel(match, seat, seat);
   return (
     <div class="t-plate" data-side={sideOf(match, seat)} aria-current={view.toMove === seat}>
       <span class="t-who">
         <bdi class="t-name" title={match.seats[seat]?.player}>
-          {seatName(match, seat)}
+          {seat === view.seat ? ownLabel : seatName(match, seat)}
         </bdi>
         {view.dealer === seat && (
           <span class="t-dealer" role="img" aria-label={t().dealer} title={t().dealer}>

@@ -24,10 +24,16 @@ interface Props {
   onFinished?: () => void;
 }
 
+function choicePrompt({ exact, picked }: NonNullable<Input["choice"]>): string {
+  if (exact) return t().takeOrChoose;
+  return picked.length ? t().chooseMore : t().choose;
+}
+
 function ChoiceButtons({ input: { choice, play, cancel } }: { input: Input }) {
   const exact = choice?.exact;
   return (
     <div class="t-choice">
+      <p role="status">{choice && choicePrompt(choice)}</p>
       {exact && (
         <button type="button" class="button primary" onClick={() => play(exact)}>
           {t().take}
@@ -38,12 +44,6 @@ function ChoiceButtons({ input: { choice, play, cancel } }: { input: Input }) {
       </button>
     </div>
   );
-}
-
-function choicePrompt({ choice }: Input): string | undefined {
-  if (!choice) return undefined;
-  if (choice.exact) return t().takeOrChoose;
-  return choice.picked.length ? t().chooseMore : t().choose;
 }
 
 export function Table({ state, deck, onPlay, offline, onFinished }: Props) {
@@ -69,7 +69,7 @@ export function Table({ state, deck, onPlay, offline, onFinished }: Props) {
 
   function status(): string {
     if (over) return t().matchOver;
-    if (input.open) return choicePrompt(input) ?? t().yourTurn;
+    if (input.open) return t().yourTurn;
     if (!caughtUp || view.toMove === undefined || view.toMove === view.seat) return "";
     return t().turnOf(seatLabel(match, view.toMove));
   }
@@ -95,7 +95,7 @@ export function Table({ state, deck, onPlay, offline, onFinished }: Props) {
         clock={(seat) => <Clock state={state} seat={seat} stopped={offline} />}
         prompt={input.choice && <ChoiceButtons input={input} />}
       >
-        <p class="t-status" role="status">
+        <p class={input.open ? "visually-hidden" : "t-status"} role="status">
           {status()}
         </p>
         {lastDeal && (

@@ -1,5 +1,6 @@
 /** The French deck. Its corners give each card's value, and also the letter of an ace or a court card. */
 
+import type { Suit } from "../cards";
 import {
   BLUE,
   band,
@@ -68,21 +69,21 @@ const SUITS = [
     headwear: hat,
   },
 ] as const;
-type Suit = (typeof SUITS)[number];
+type Style = (typeof SUITS)[number];
 
 const corners = grid([30, 70], [47, 113]);
-const six = grid([30, 70], [47, 80, 113]);
+const six = grid([30, 70], [46, 80, 114]);
 const LAYOUTS: Spot[][] = [
   grid([50], [44, 116]),
   grid([50], [38, 80, 122]),
   corners,
   [...corners, [50, 80]],
   six,
-  [...grid([33, 67], [47, 113]), ...grid([20, 50, 80], [80])],
+  [...grid([33, 67], [47, 113]), ...grid([21, 50, 79], [80])],
 ];
 
 /** The shoulders of a court figure, around the line x = 0 and down to the middle of the card. */
-const robe = ({ coat, trim }: Suit): Drawing => [
+const robe = ({ coat, trim }: Style): Drawing => [
   shape(coat, "M-9 53C-22 55-33 62-35 80H35C33 62 22 55 9 53z"),
   mirrored([
     shape(trim, "M21 57.5C29 62 34 69 35 80H25Q25 67 21 57.5z"),
@@ -92,7 +93,7 @@ const robe = ({ coat, trim }: Suit): Drawing => [
 ];
 const hand = shape(SKIN, "M75.5 67q4.5-3.5 9-.5v6.5q-4.5 3-9-.5z");
 
-const jack = (suit: Suit): Drawing => [
+const jack = (suit: Style): Drawing => [
   place(
     [robe(suit), shape(GOLD, "M-11 55H11L13 80H-13z"), line("M-10 64 0 69 10 64M-11 70 0 75 11 70", suit.trim, 2.2)],
     50,
@@ -106,7 +107,7 @@ const jack = (suit: Suit): Drawing => [
   place(suit.headwear(suit.coat, GOLD), 50, 38, 1.45),
 ];
 
-const queen = (suit: Suit): Drawing => [
+const queen = (suit: Style): Drawing => [
   shape(WHITE, "M50 66 27 56Q24 48 29 40L50 50 71 40Q76 48 73 56z"),
   place(
     [robe(suit), shape(GOLD, "M-14 60H14L8 80H-8z"), line("M-7 69 6 74-5 79M7 69-6 74 5 79", suit.trim, 1.1)],
@@ -122,7 +123,7 @@ const queen = (suit: Suit): Drawing => [
   hand,
 ];
 
-const king = (suit: Suit): Drawing => [
+const king = (suit: Style): Drawing => [
   place(
     [
       robe(suit),
@@ -137,7 +138,7 @@ const king = (suit: Suit): Drawing => [
   place([elder(suit.kingsHair), crown(suit.coat)], 50, 39, 1.45),
 ];
 
-function picture(value: number, suit: Suit, sign: Drawing): Drawing {
+function picture(value: number, suit: Style, sign: Drawing): Drawing {
   const court = [jack, queen, king][value - 8];
   if (court) {
     return [
@@ -151,26 +152,26 @@ function picture(value: number, suit: Suit, sign: Drawing): Drawing {
   if (spots)
     return pips(
       sign,
-      value < 4 ? 1.4 : value < 6 ? 1.25 : 1.12,
+      value < 4 ? 1.4 : value < 6 ? 1.2 : 1.08,
       ...spots.map(([x, y]): Spot => [x, y, y > 100 ? 180 : 0]),
     );
   return place([patch("#f8ecc8", star(24, 42, 36)), line(circle(0, 0, 33), GOLD, 1), place(sign, 0, 0, 2.05)], 50, 80);
 }
 
-export function frenchFace(value: number, suitIndex: 0 | 1 | 2 | 3): Drawing {
+export function frenchFace(value: number, suitIndex: Suit): Drawing {
   const suit = SUITS[suitIndex];
   const sign = patch(suit.colour, suit.outline);
   const letter = { 1: "A", 8: "J", 9: "Q", 10: "K" }[value];
   return [
     picture(value, suit, sign),
     glyph(value, suit.colour, 14, 17),
-    value > 7 && bothWays(place(sign, 13.5, 39, 0.62)),
+    (value < 4 || value > 7) && bothWays(place(sign, 13.5, 39, 0.62)),
     letter && glyph(letter, suit.colour, 86, 15, 0.75),
     glyph(letter ?? value, suit.colour, 86.5, 144, 0.85),
   ];
 }
 
-export function frenchSmallFace(value: number, suitIndex: 0 | 1 | 2 | 3): Drawing {
+export function frenchSmallFace(value: number, suitIndex: Suit): Drawing {
   const { colour, outline } = SUITS[suitIndex];
   return [largeValue(value, colour), place(patch(colour, outline), 50, 117, 2.6)];
 }

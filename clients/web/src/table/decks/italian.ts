@@ -1,5 +1,6 @@
 /** The Italian deck: coins, cups, swords and batons. */
 
+import type { Suit } from "../cards";
 import {
   around,
   BLUE,
@@ -161,7 +162,7 @@ const SUITS = [
 /** A border that leaves two corners open for the value. */
 const FRAME = "M27 6H90q4 0 4 4V132M76 154H10q-4 0-4-4V33";
 
-export function italianFace(value: number, suit: 0 | 1 | 2 | 3): Drawing {
+export function italianFace(value: number, suit: Suit): Drawing {
   const { cards, colour, sign } = SUITS[suit];
   return [
     value < 8 && line(FRAME, "#dcc48c", 0.9),
@@ -171,7 +172,7 @@ export function italianFace(value: number, suit: 0 | 1 | 2 | 3): Drawing {
   ];
 }
 
-export function italianSmallFace(value: number, suit: 0 | 1 | 2 | 3): Drawing {
+export function italianSmallFace(value: number, suit: Suit): Drawing {
   const { colour, sign } = SUITS[suit];
   return [largeValue(value, colour), place(sign, 50, 117)];
 }
