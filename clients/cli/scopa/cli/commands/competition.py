@@ -51,7 +51,7 @@ def ladder_from_file(
 
 def check_bot(
     words: Annotated[
-        list[str] | None, Argument(metavar="[FOLDER | FILE.toml [NAME...]]", show_default=False)
+        list[str] | None, Argument(metavar="FOLDER | FILE.toml NAME", show_default=False)
     ] = None,
     build: Annotated[str | None, Option(metavar="COMMAND", help="Builds the bot, in its folder.")] = None,
     run: Annotated[str | None, Option(metavar="COMMAND", help="Starts the bot, in its folder.")] = None,

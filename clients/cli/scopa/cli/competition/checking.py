@@ -133,7 +133,8 @@ def _try(competition: Competition, entrants: Sequence[Entrant]) -> dict[str, lis
                 forfeits[played.players[1 - played.result.winner]].append(played.result.detail)
 
     if entrants:
-        screen.note(f"Trying {', '.join(forfeits)} in two matches against random...")
+        tried = entrants[0].name if len(entrants) == 1 else f"each of {len(entrants)} bots"
+        screen.note(f"Trying {tried} in two matches against random...")
         terms = terms_of(competition.plan._replace(pairs=0, sprt=None, fresh_decks=True))
         board = Scoreboard(terms, [*forfeits, _OPPONENT.name])
         pairings = [(name, _OPPONENT.name, _DECKS) for name in forfeits]

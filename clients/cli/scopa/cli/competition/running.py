@@ -41,7 +41,7 @@ def run_competition(competition: Competition, wanted: Outputs) -> int:
         for line in verdict_lines(verdicts, store, _LOG_LINES):
             screen.note(line)
         if any(verdict.problem for verdict in verdicts):
-            screen.note(f"All that each build and bot printed is in {competition.results / 'logs'}.")
+            screen.note(f"What the builds and bots printed is in {competition.results / 'logs'}.")
 
         run = _Run(competition, verdicts, store)
         try:
@@ -62,7 +62,6 @@ class _Run:
             [(names[0], each) for each in names[1:]] if plan.gauntlet else budget.in_rounds(names)
         )
         self._board = Scoreboard(terms_of(plan._replace(pairs=0)), names)
-        self._pairs: Counter[budget.Pairing] = Counter()  # that were kept from earlier runs
         # On fresh decks a match counts alone. It is kept only with its other leg, so that sides stay even.
         self._first_legs: dict[frozenset[str], list[Played]] = {}
         self._count_kept()
@@ -71,22 +70,18 @@ class _Run:
                 self._board.withdraw(each.name, each.problem)
 
     def play_missing(self, wanted: Outputs) -> None:
-        plan, kept = self._competition.plan, self._board.ladder.settled
-        # Without ratings a budget chooses other pairings, but about as many.
-        missing = 0 if self._board.ladder.end else 2 * sum(1 for _ in self._schedule(rated=False))
+        plan, board, missing = self._competition.plan, self._board, self._count_missing()
         to_play = f"up to {missing:,}" if plan.sprt and missing else f"{missing:,}"
-        screen.note(f"Matches kept from earlier runs: {kept:,}. To play now: {to_play}.")
+        screen.note(f"Matches kept from earlier runs: {board.ladder.settled:,}. To play now: {to_play}.")
         if missing >= _MANY_MATCHES and not (self._competition.budget or plan.sprt):
             screen.note("For fewer, give --pairs or --budget.")
-        if not missing:
-            return
         entrants = [each.entrant for each in self._verdicts if each.entrant]
         if logs := wanted.logs:
             entrants = [each._replace(log=logs.absolute() / f"{each.name}.log") for each in entrants]
-        play(
-            self._board, entrants, pairings=self._with_seeds(), expected=kept + missing, on_sample=self._keep
-        )
-        self._keep_withdrawals()
+        while missing:  # more than once only if a withdrawal has turned some of a budget into walkovers
+            expected = board.ladder.settled + missing
+            play(board, entrants, pairings=self._with_seeds(), expected=expected, on_sample=self._keep)
+            missing = self._count_missing()
 
     def write(self, wanted: Outputs) -> int:
         """Gives the exit code."""
@@ -106,32 +101,37 @@ class _Run:
         return exit_code(report.ladder)
 
     def _count_kept(self) -> None:
-        pairing_of = {frozenset(self._versions[name] for name in each): each for each in self._pairings}
-        matches: Counter[budget.Pairing] = Counter()
+        versions = {frozenset(self._versions[name] for name in pairing) for pairing in self._pairings}
         counted = 0
-        for sample in self._store.samples(lambda *two: frozenset(two) in pairing_of):
+        for sample in self._store.samples(versions):
             self._board.add_earlier(sample)
-            matches[pairing_of[frozenset(self._versions[name] for name in sample[0].players)]] += len(sample)
             counted += 1
-        self._pairs.update({pairing: (count + 1) // 2 for pairing, count in matches.items()})
         if counted < self._store.count_samples():
             screen.note(
                 "Some kept results do not count: they are of other bots, versions, rules, clocks or limits."
             )
 
+    def _count_missing(self) -> int:
+        """Without ratings a budget chooses other pairings, but about as many."""
+        return 0 if self._board.ladder.end else 2 * sum(1 for _ in self._schedule(rated=False))
+
+    def _pairs_played(self) -> Counter[budget.Pairing]:
+        tallies = self._board.tallies.items()
+        return Counter({pairing: (tally.wins + tally.losses + 1) // 2 for pairing, tally in tallies})
+
     def _can_play(self, pairing: budget.Pairing) -> bool:
         return not any(self._board.ladder.entrants[name].withdrawal for name in pairing)
 
     def _schedule(self, rated: bool) -> Iterator[budget.Pairing]:
-        board, matches = self._board, self._competition.budget
+        board, matches, played = self._board, self._competition.budget, self._pairs_played()
         if matches is None:
-            missing = budget.missing_pairs(self._pairings, self._pairs, self._competition.plan.pairs)
+            missing = budget.missing_pairs(self._pairings, played, self._competition.plan.pairs)
             return filter(self._can_play, missing)
         ratings = (lambda: ratings_of(board.ladder, board.tallies)) if rated else dict
-        return budget.spend(self._pairings, self._pairs, matches // 2, ratings, self._can_play)
+        return budget.spend(self._pairings, played, matches // 2, ratings, self._can_play)
 
     def _with_seeds(self) -> Iterator[Pairing]:
-        seed, numbers = self._competition.plan.seed, self._pairs.copy()
+        seed, numbers = self._competition.plan.seed, self._pairs_played()
         for pairing in self._schedule(rated=True):
             numbers[pairing] += 1
             yield pairing if seed is None else (*pairing, pair_seed(seed, *pairing, numbers[pairing]))

@@ -7,7 +7,7 @@ import contextlib
 import fcntl
 import os
 import sqlite3
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from pathlib import Path
 
 from scopa.cli.competition import folders
@@ -65,11 +65,11 @@ class Store:
         update = "UPDATE admitted SET withdrawal = ? WHERE terms = ? AND bot = ?"
         self._write(update, reason, self._terms, bot)
 
-    def samples(self, wanted: Callable[[str, str], bool]) -> Iterator[list[Played]]:
-        """In the order of play, each pair or single match between two bots that are `wanted`."""
+    def samples(self, pairings: Container[frozenset[str]]) -> Iterator[list[Played]]:
+        """In the order of play, each pair or single match between the two bots of one of `pairings`."""
         query = "SELECT id, first, second, matches FROM samples WHERE terms = ? ORDER BY id"
         for row, first, second, matches in self._database.execute(query, (self._terms,)):
-            if wanted(first, second):
+            if frozenset((first, second)) in pairings:
                 yield self._note_row(row, _decode(matches))
 
     def count_samples(self) -> int:
