@@ -1,7 +1,7 @@
 """Runs a competition: checks its bots, counts the results that are kept, and plays the missing matches."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from scopa.cli.competition.checking import Verdict, check_bots, make_sandbox, verdict_lines
 from scopa.cli.competition.definition import Competition
@@ -119,8 +119,8 @@ class _Run:
         tallies = self._board.tallies.items()
         return Counter({pairing: (tally.wins + tally.losses + 1) // 2 for pairing, tally in tallies})
 
-    def _can_play(self, pairing: budget.Pairing) -> bool:
-        return not any(self._board.ladder.entrants[name].withdrawal for name in pairing)
+    def _can_play(self, players: Iterable[str]) -> bool:
+        return not any(self._board.ladder.entrants[name].withdrawal for name in players)
 
     def _schedule(self, rated: bool) -> Iterator[budget.Pairing]:
         board, matches, played = self._board, self._competition.budget, self._pairs_played()
@@ -144,13 +144,13 @@ class _Run:
             self._first_legs[players] = sample
         else:
             self._add([sample])
+        for players in list(self._first_legs):
+            if self._board.ladder.end or not self._can_play(players):  # no other leg will follow
+                self._add([self._first_legs.pop(players)])
         self._keep_withdrawals()
 
     def _keep_withdrawals(self) -> None:
-        """A bot stays withdrawn until it changes. The match that led to that has no other leg to wait for."""
-        for players in list(self._first_legs):
-            if any(self._board.ladder.entrants[name].withdrawal for name in players):
-                self._add([self._first_legs.pop(players)])
+        """A bot stays withdrawn until it changes."""
         for each in self._verdicts:
             reason = self._board.ladder.entrants[each.name].withdrawal
             if reason and each.entrant and not self._store.withdrawal(each.version):
