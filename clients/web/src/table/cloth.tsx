@@ -57,8 +57,8 @@ export function Cloth({ match, scene, deck, input }: { match: Match; scene: Scen
       dimmed: choice ? !usable : taken.length > 0 && !taken.includes(card),
       latest: card === last?.played,
     };
-    // The second click of a double click would undo the first.
-    const onTap = (event: MouseEvent) => event.detail < 2 && input?.tapTable(card);
+    // The second half of a double tap would put back the card that the first picked.
+    const onTap = (event: MouseEvent) => !(picked && event.detail > 1) && input?.tapTable(card);
     const button = choice && { enabled: usable, pressed: picked, skipped: !usable, onTap };
     return <Piece card={card} deck={deck} view={view} marks={marks} button={button} />;
   }
