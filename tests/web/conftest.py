@@ -25,7 +25,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser, server):
-    """`visit(fragment)` opens the page in a new profile. The test fails if any page shows `Visitor.faults`."""
+    """`visit(fragment)` opens the page in a new profile. The test fails on any `Visitor.faults`."""
     visitors = []
 
     def visit(fragment="", server=server, **options):
