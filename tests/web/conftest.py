@@ -25,12 +25,15 @@ def browser():
 
 @pytest.fixture
 def visit(browser, server):
-    """`visit(fragment)` opens the page in a new profile. The test fails on any `Visitor.faults`."""
+    """`visit(fragment)` opens the page in a new profile, and `visit(None)` leaves its tab blank.
+
+    The test fails on any `Visitor.faults`.
+    """
     visitors = []
 
     def visit(fragment="", server=server, **options):
         visitors.append(Visitor(browser, server, **options))
-        return visitors[-1].open(fragment)
+        return visitors[-1] if fragment is None else visitors[-1].open(fragment)
 
     yield visit
     for visitor in visitors:

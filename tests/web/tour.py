@@ -31,7 +31,7 @@ def _before_a_match(visitor, bruno):
     visitor.choose("Friends", "Scopone")
     page.get_by_label("Your name").fill("Anna")
     visitor.button("Get the link").click()
-    visitor.button("Fill…").first.click()
+    visitor.button("Add player").first.click()
     yield "fill-seat"
     visitor.button("Medium bot").click()
     expect(page.get_by_role("dialog")).to_be_hidden()

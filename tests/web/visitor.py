@@ -63,6 +63,18 @@ class Visitor:
         self.page.goto(f"http://{self.address}/{fragment}")
         return self
 
+    def become_guest(self, name="Anna"):
+        self.button("Settings").click()
+        self.page.get_by_label("Your name").fill(name)
+        self.page.keyboard.press("Enter")
+        self.sees("Your seat is ready")
+        return self
+
+    def fits_the_window(self):
+        """Neither the page nor a dialog scrolls sideways."""
+        fits = "all => all.every(each => each.scrollWidth <= each.clientWidth)"
+        return self.page.locator("html, dialog").evaluate_all(fits)
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
@@ -88,6 +100,10 @@ class Visitor:
     def caller(self):
         """The guest of this browser, for calls that go round the page."""
         return Caller(self.server, self.page.evaluate("localStorage['scopa.token']"))
+
+    @property
+    def play_now(self):
+        return self.page.get_by_role("button", name="Play now")
 
     @property
     def table(self):
@@ -118,6 +134,9 @@ class Visitor:
         """The first of the hand, with the first of its captures."""
         self.wait_for("play")
         self.hand.first.click()
+        self.finish_capture()
+
+    def finish_capture(self):
         while self.table.get_attribute("data-state") == "choose":
             options = self.table.locator("[data-option]")
             (options.first if options.count() else self.button("Take")).click()

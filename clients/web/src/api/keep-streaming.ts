@@ -20,7 +20,7 @@ export async function keepStreaming(open: Open, stop: AbortSignal): Promise<void
       } catch (error) {
         if (stop.aborted) return;
         if (isFinal(error)) throw error;
-        await retries.wait();
+        await retries.wait(error);
       }
     }
   } finally {

@@ -32,7 +32,7 @@ const retrying: Transport = {
           return await connect.unary(method, signal, ATTEMPT_TIMEOUT_MS, header, input);
         } catch (error) {
           if (!isTemporary(error)) throw error;
-          await retries.wait();
+          await retries.wait(error);
         }
       }
     } finally {

@@ -1,10 +1,17 @@
-import { reconnecting } from "../api/retry";
+import { reasonOf } from "../api/errors";
+import { connectionError } from "../api/retry";
+import { explain } from "../words/errors";
 import { t } from "./texts";
 
 export function ConnectionNotice() {
+  const error = connectionError.value;
   return (
     <div class="floating" role="status">
-      {reconnecting.value && <p class="connection-notice">{t().reconnecting}</p>}
+      {error !== undefined && (
+        <p class="connection-notice">
+          {t().reconnecting} {reasonOf(error) && explain(error)}
+        </p>
+      )}
     </div>
   );
 }

@@ -1,11 +1,16 @@
 import { useEffect, useRef } from "preact/hooks";
 import { unfinishedMatches } from "../state/my-matches";
-import { needsMe } from "../state/seats";
+import { route } from "../state/route";
+import { isUrgent, needsMe } from "../state/seats";
 
-/** A screen's heading. It takes the focus, so that a screen reader announces the screen, and it names the tab. */
+/**
+ * A screen's heading. It takes the focus, so that a screen reader announces the screen, and it names the tab,
+ * with a dot while the player is wanted.
+ */
 export function Heading({ text }: { text: string }) {
   const heading = useRef<HTMLHeadingElement>(null);
-  const mark = unfinishedMatches().some(needsMe) ? "● " : "";
+  const wanted = unfinishedMatches().some((live) => (live.match.id === route.value.subject ? needsMe : isUrgent)(live));
+  const mark = wanted ? "● " : "";
   useEffect(() => {
     window.scrollTo(0, 0);
     if (!document.activeElement?.closest("main, dialog")) {

@@ -3,10 +3,9 @@ import type { ComponentChildren } from "preact";
 import { Icon, type IconName } from "../parts/icon";
 import { Loading } from "../parts/loading";
 import { Problem } from "../parts/problem";
-import { unfinishedMatches } from "../state/my-matches";
 import { href, route } from "../state/route";
-import { needsMe } from "../state/seats";
 import { Heading } from "./heading";
+import { Reminder } from "./reminder";
 import { SettingsButton } from "./settings";
 import { t } from "./texts";
 
@@ -28,7 +27,7 @@ interface Props {
 /** The frame of every screen but the table. */
 export function Page({ title, class: style = "", children }: Props) {
   const { screen } = route.value;
-  const current = screen === "ladder" ? "ladders" : screen;
+  const current = screen === "ladder" ? "ladders" : screen === "new" ? "home" : screen;
   return (
     <>
       <header class="rail page-rail">
@@ -43,13 +42,13 @@ export function Page({ title, class: style = "", children }: Props) {
             </a>
           ))}
         </nav>
-        <SettingsButton />
+        <div class="tools">
+          <Reminder />
+          <SettingsButton />
+        </div>
       </header>
       <main class={`page stack ${style}`}>
         {title && <Heading text={title} />}
-        <div class="reminder" role="status">
-          {screen !== "home" && <Reminder />}
-        </div>
         {children}
       </main>
     </>
@@ -66,17 +65,5 @@ export function PendingPage({ error }: { error: unknown }) {
         {t().back}
       </a>
     </Page>
-  );
-}
-
-/** Leads to another match that needs the player, since its clock may be running. */
-function Reminder() {
-  const waiting = unfinishedMatches().find((live) => needsMe(live) && live.match.id !== route.value.subject);
-  if (!waiting) return null;
-  return (
-    <a class="button" href={href("match", waiting.match.id)}>
-      {t().needed}
-      <Icon name="next" />
-    </a>
   );
 }

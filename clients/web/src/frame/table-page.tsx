@@ -9,6 +9,7 @@ import { deck } from "../state/settings";
 import { RulesGuide } from "../table";
 import { gameName } from "../words/games";
 import { Heading } from "./heading";
+import { Reminder } from "./reminder";
 import { SettingsButton } from "./settings";
 import { t } from "./texts";
 
@@ -30,6 +31,7 @@ export function TablePage({ title, rules, buttons, children }: Props) {
           <Icon name="back" />
         </a>
         <Heading text={title} />
+        <Reminder />
         <IconButton icon="book" label={t().screens.rules} onClick={() => setReadingRules(true)} />
         <SettingsButton />
         {buttons}

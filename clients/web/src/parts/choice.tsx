@@ -22,7 +22,13 @@ export function Choice<Option extends string | number>(props: Props<Option>) {
       <div class="options">
         {props.options.map((option) => (
           <label key={option}>
-            <input type="radio" name={id} checked={option === props.value} onChange={() => props.onChange(option)} />
+            <input
+              type="radio"
+              name={id}
+              value={option}
+              checked={option === props.value}
+              onChange={() => props.onChange(option)}
+            />
             {props.label(option)}
           </label>
         ))}

@@ -23,10 +23,10 @@ export function Dialog({ title, onClose, class: style = "", children }: Props) {
 
   return (
     <dialog ref={dialog} class={`dialog paper ${style}`} aria-labelledby={titleId} closedby="any" onClose={onClose}>
-      <header>
+      <div class="title">
         <h2 id={titleId}>{title}</h2>
         <IconButton icon="close" label={t().close} onClick={onClose} />
-      </header>
+      </div>
       <div class="stack">{children}</div>
     </dialog>
   );

@@ -3,8 +3,10 @@ import { translated } from "../language/language";
 import { href } from "../state/route";
 import { isOpen } from "../state/seats";
 import { dateAndTime } from "../words/dates";
+import { endingOf } from "../words/ending";
 import { termsOf } from "../words/games";
-import { endingOf, myResult, scoreLine, verdict } from "../words/outcome";
+import { inOneLine } from "../words/line";
+import { myResult, scoreLine, verdict } from "../words/outcome";
 import { matchTitle } from "../words/players";
 import { PagedList, type Paging } from "./paged-list";
 import { Row } from "./row";
@@ -39,7 +41,7 @@ function MatchRow({ match }: { match: Match }) {
   const played = outcome.totals.length > 0;
   const result = myResult(match);
   const winner = !result && outcome.termination !== Termination.SCORE && verdict(match);
-  const detail = [termsOf(match), dateAndTime(match.endTime), winner, endingOf(match)].filter(Boolean).join(" · ");
+  const detail = inOneLine(termsOf(match), dateAndTime(match.endTime), winner, endingOf(match));
   const aside = played && (
     <>
       <span class="score">{scoreLine(match, outcome.totals)}</span>

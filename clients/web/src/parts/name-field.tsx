@@ -19,7 +19,11 @@ export function NameField({ onEnter }: { onEnter?: () => void }) {
         onInput={({ currentTarget }) => {
           typedName.value = currentTarget.value;
         }}
-        onKeyDown={({ key }) => key === "Enter" && onEnter?.()}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || !onEnter) return;
+          event.preventDefault(); // or the key would also press whatever gets the focus next
+          onEnter();
+        }}
       />
     </label>
   );

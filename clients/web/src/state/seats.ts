@@ -30,6 +30,11 @@ export function needsMe(live: LiveMatch): boolean {
   return isMyTurn(live) || isInvited(live.match);
 }
 
+/** It needs the player soon: somebody awaits an answer, or a clock is running. */
+export function isUrgent(live: LiveMatch): boolean {
+  return isInvited(live.match) || (isMyTurn(live) && live.match.timeControl !== undefined);
+}
+
 /** 0, 1 and so on, for each side. */
 export function sidesOf(match: Match): number[] {
   return [...new Set(match.seats.map((seat) => seat.side))];

@@ -2,6 +2,7 @@
 
 import type { Rules, TimeControl } from "../gen/scopa/v1/rules_pb";
 import { language, translated } from "../language/language";
+import { inOneLine } from "./line";
 
 /** A preset that a later server adds is shown under its own name. */
 export function gameName(preset: string): string {
@@ -32,12 +33,12 @@ export function clockName(clock: TimeControl | undefined): string {
 export function termsOf({ rules, timeControl }: { rules?: Rules; timeControl?: TimeControl }): string {
   if (!rules) return "";
   const extras = [rules.napola && "napola", rules.reBello && "re bello", timeControl && clockName(timeControl)];
-  return [gameName(rules.preset), t().target(rules.target), ...extras].filter(Boolean).join(" · ");
+  return inOneLine(gameName(rules.preset), t().target(rules.target), ...extras);
 }
 
 function duration(ms: number): string {
   const [unit, count] = ms % 60_000 === 0 ? ["minute", ms / 60_000] : ["second", ms / 1000];
-  return new Intl.NumberFormat(language.value, { style: "unit", unit }).format(count);
+  return new Intl.NumberFormat(language.value, { style: "unit", unit }).format(count).replace(" ", "\u00a0");
 }
 
 const t = translated({

@@ -8,7 +8,7 @@ import type { LiveMatch } from "../../state/live-match";
 import { joinMatch } from "../../state/match-actions";
 import { unfinishedMatches } from "../../state/my-matches";
 import { href, openMatch } from "../../state/route";
-import { isInvited, isMyTurn, needsMe } from "../../state/seats";
+import { isHost, isInvited, isMyTurn, needsMe } from "../../state/seats";
 import { termsOf } from "../../words/games";
 import { scoreLine } from "../../words/outcome";
 import { matchTitle } from "../../words/players";
@@ -64,7 +64,7 @@ function UnfinishedMatch({ live }: { live: LiveMatch }) {
 
 function statusOf(live: LiveMatch): string {
   const { match } = live;
-  if (isInvited(match)) return match.rematchOf ? t().rematch : t().challenge;
+  if (isInvited(match)) return match.rematchOf ? t().rematch : isHost(match) ? t().ready : t().challenge;
   if (match.status === MatchStatus.WAITING) return t().waiting;
   return isMyTurn(live) ? t().yourTurn : t().playing;
 }

@@ -1,5 +1,6 @@
 import { type Ladder, LadderFormat, type LadderStatus } from "../../gen/scopa/v1/ladder_pb";
 import { gameName } from "../../words/games";
+import { inOneLine } from "../../words/line";
 import { t } from "./texts";
 
 export function ladderName({ rules, format }: Ladder): string {
@@ -9,5 +10,5 @@ export function ladderName({ rules, format }: Ladder): string {
 
 export function progressOf({ status, matchesSettled, matchesPlanned }: Ladder): string {
   const statuses: Partial<Record<LadderStatus, string>> = t().statuses;
-  return [statuses[status], t().played(matchesSettled, matchesPlanned)].filter(Boolean).join(" · ");
+  return inOneLine(statuses[status], t().played(matchesSettled, matchesPlanned));
 }

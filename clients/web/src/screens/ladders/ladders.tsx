@@ -5,6 +5,7 @@ import { PagedList, type Paging } from "../../parts/paged-list";
 import { Row } from "../../parts/row";
 import { href } from "../../state/route";
 import { dateAndTime } from "../../words/dates";
+import { inOneLine } from "../../words/line";
 import { ladderName, progressOf } from "./describe";
 import { t } from "./texts";
 
@@ -29,8 +30,6 @@ async function loadLadders(paging: Paging, signal: AbortSignal) {
 }
 
 function LadderRow({ ladder }: { ladder: Ladder }) {
-  const detail = [t().entrants(ladder.entrants.length), progressOf(ladder), dateAndTime(ladder.createTime)];
-  return (
-    <Row href={href("ladder", ladder.id)} title={ladderName(ladder)} detail={detail.filter(Boolean).join(" · ")} />
-  );
+  const detail = inOneLine(t().entrants(ladder.entrants.length), progressOf(ladder), dateAndTime(ladder.createTime));
+  return <Row href={href("ladder", ladder.id)} title={ladderName(ladder)} detail={detail} />;
 }

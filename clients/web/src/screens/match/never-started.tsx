@@ -1,16 +1,16 @@
 import { Page } from "../../frame/page";
 import type { Match } from "../../gen/scopa/v1/match_pb";
 import { href } from "../../state/route";
+import { endingOf } from "../../words/ending";
 import { termsOf } from "../../words/games";
-import { endingOf } from "../../words/outcome";
 import { t } from "./texts";
 
 export function NeverStarted({ match }: { match: Match }) {
   return (
     <Page class="narrow" title={t().cancelled}>
-      <div class="paper panel empty" role="status">
+      <div class="paper panel empty">
         <p>{endingOf(match)}</p>
-        <p>{termsOf(match)}</p>
+        <p class="hint">{termsOf(match)}</p>
       </div>
       <a class="button primary" href={href("home")}>
         {t().home}

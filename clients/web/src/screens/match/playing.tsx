@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { reconnecting } from "../../api/retry";
+import { connectionError } from "../../api/retry";
 import { games } from "../../api/services";
 import { TablePage } from "../../frame/table-page";
 import type { Move } from "../../gen/scopa/v1/cards_pb";
@@ -47,7 +47,7 @@ export function Playing({ live, view, rules }: { live: LiveMatch; view: View; ru
       <Table
         state={{ ...live, view, match: withSeatNames(match) }}
         deck={deck.value}
-        offline={reconnecting.value}
+        offline={connectionError.value !== undefined}
         onPlay={makeMove}
         onFinished={() => setShowingResult(true)}
       />

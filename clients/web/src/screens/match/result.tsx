@@ -13,7 +13,8 @@ import { myMatches, unfinishedMatches } from "../../state/my-matches";
 import { href } from "../../state/route";
 import { hasTeams, isInvited, mySeat } from "../../state/seats";
 import { mayCreateMatches } from "../../state/server";
-import { endingOf, myResult, sidesInOrder, verdict } from "../../words/outcome";
+import { endingOf } from "../../words/ending";
+import { myResult, sidesInOrder, verdict } from "../../words/outcome";
 import { namesOn } from "../../words/players";
 import { t } from "./texts";
 
@@ -33,7 +34,7 @@ export function Result({ match, onClose }: { match: Match; onClose: () => void }
           </div>
         ))}
       </dl>
-      {ending && <p class="hint">{ending}</p>}
+      {ending && <p>{ending}</p>}
       {ladderId && outcome?.cause === Cause.UNSPECIFIED && outcome.detail && <p class="hint">{outcome.detail}</p>}
       {mySeat(match) && !ladderId && mayCreateMatches() && <Rematch match={match} />}
       <div class="buttons">

@@ -61,20 +61,20 @@ export function NewGame({ subject }: Route) {
           ) : (
             <NameField />
           )}
-          <Choice
-            class="clocks"
-            legend={t().clock}
-            options={CLOCK_NAMES}
-            value={clock}
-            label={(option) => clockName(CLOCKS[option])}
-            hint={t().clocks[clock === "fast" || clock === "slow" ? "reserve" : clock]}
-            onChange={chosen.clock.set}
-          />
         </div>
-        <div class="stack">
+        <div class="stack game">
           <GameChoice />
           <HouseRules />
         </div>
+        <Choice
+          class="clocks"
+          legend={t().clock}
+          options={CLOCK_NAMES}
+          value={clock}
+          label={(option) => clockName(CLOCKS[option])}
+          hint={t().clocks[clock === "fast" || clock === "slow" ? "reserve" : clock]}
+          onChange={chosen.clock.set}
+        />
         <div class="start stack tight">
           <Problem error={starting.error} />
           <button type="submit" class="button primary" aria-busy={starting.busy}>

@@ -11,7 +11,7 @@ export const t = translated({
         hint: "You get a link to send. Bots can fill any seats left.",
         start: "Get the link",
       },
-      table: { label: "Open table", hint: "Your table is listed, and anyone may sit down.", start: "Open the table" },
+      table: { label: "Anyone", hint: "You open a table, and anyone may sit down.", start: "Open the table" },
       queue: {
         label: "Queue",
         hint: "You meet whoever chooses the same game, target and clock.",
@@ -41,7 +41,7 @@ export const t = translated({
         start: "Crea il link",
       },
       table: {
-        label: "Tavolo aperto",
+        label: "Chiunque",
         hint: "Il tuo tavolo è in elenco e chiunque può sedersi.",
         start: "Apri il tavolo",
       },
@@ -74,7 +74,7 @@ export const t = translated({
         start: "Kérem a linket",
       },
       table: {
-        label: "Nyílt asztal",
+        label: "Bárki",
         hint: "Az asztalod megjelenik a listában, és bárki leülhet.",
         start: "Asztal nyitása",
       },

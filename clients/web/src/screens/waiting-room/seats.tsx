@@ -70,7 +70,7 @@ function Occupant({ seat }: { seat: Seat }) {
         <Icon name={isHouseBot(seat.player) ? "bot" : "person"} />
       </span>
       <span class="occupant">
-        <bdi>{seat.displayName || t().freeSeat}</bdi> {note && <span class="hint">({note})</span>}
+        <bdi>{isOpen(seat) ? t().freeSeat : seat.displayName}</bdi> {note && <span class="hint">({note})</span>}
       </span>
     </>
   );

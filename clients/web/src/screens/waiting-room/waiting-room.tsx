@@ -49,6 +49,7 @@ export function WaitingRoom({ match }: { match: Match }) {
         {seated && openSeats > 0 && !match.fromQueue && <Invitation match={match} />}
         {mayJoin && <NameField onEnter={() => action.run(join)} />}
         <Seats match={match} action={action} choosing={mayJoin && openSeats > 1} />
+        {seated && !invited && openSeats === 0 && match.waitTimeoutMs > 0 && <p class="hint">{t().startsWhen}</p>}
         <Problem error={action.error} />
         {!seated && !mayPlay() && <p class="hint">{t().noGuests}</p>}
         <div class="buttons">

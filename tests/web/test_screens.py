@@ -1,0 +1,25 @@
+"""What holds for every screen."""
+
+import pytest
+
+from tests.web.pictures import change_setting
+from tests.web.tour import every_screen
+from tests.web.visitor import DESKTOP, PHONE, accessibility_faults
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
+
+
+def test_every_screen_passes_axe_and_fits_a_phone_in_every_language(visit):
+    visitor, faults = visit(), {}
+    page = visitor.page
+    for screen in every_screen(visitor):
+        page.set_viewport_size(DESKTOP)
+        page.emulate_media(color_scheme="dark")
+        faults[screen, "dark desktop"] = accessibility_faults(page)
+        page.set_viewport_size(PHONE)
+        page.emulate_media(color_scheme="light")
+        faults[screen, "light phone"] = accessibility_faults(page)
+        for language in "hu", "it", "en":
+            change_setting(page, "language", language)
+            faults[screen, language] = not visitor.fits_the_window() and "too wide"
+    assert {where: fault for where, fault in faults.items() if fault} == {}
