@@ -8,8 +8,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from scopa.engine import PRESETS
 from tests.harness import Server
-from tests.web.tour import every_screen
+from tests.server.calls import Table
+from tests.web.tour import every_screen, named_player
 from tests.web.visitor import DESKTOP, PHONE, Visitor, chromium
 
 LOOKS = {"light": "italian", "dark": "french"}
@@ -26,6 +28,18 @@ def screens(browser, server, folder):
                 visitor.page.screenshot(path=Path(folder, f"{device}-{scheme}-{number:02}-{name}.png"))
 
 
+def table(browser, server, file):
+    """A seeded game of scopone, while a capture is being chosen."""
+    players = [named_player(server, name) for name in ("Anna", "Bruno", "Carla", "Dario")]
+    match = Table(*players, seed=int(sys.argv[3]), rules=PRESETS["scopone"])
+    match.play(int(sys.argv[4]))
+    visitor = Visitor(browser, server, viewport={"width": 1200, "height": 750})
+    visitor.open(f"#token={match.mover.token}&match={match.id}").wait_for("play")
+    visitor.page.locator(f"[data-card='{sys.argv[5]}']").click()
+    visitor.wait_for("choose")
+    visitor.page.screenshot(path=file)
+
+
 def change_setting(page, name, value):
     """As another tab would, so that the screen stays as it is."""
     change = (
@@ -35,10 +49,10 @@ def change_setting(page, name, value):
 
 
 if __name__ == "__main__":
-    command, path = sys.argv[1:]
+    command, path = sys.argv[1:3]
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         server = Server(folder, "--bots=random,greedy", http=True).start()
         try:
-            {"screens": screens}[command](browser, server, path)
+            {"screens": screens, "table": table}[command](browser, server, path)
         finally:
             server.stop()

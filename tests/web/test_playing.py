@@ -162,10 +162,7 @@ def test_an_open_table_is_joined_from_the_list_and_watched_from_it(visit, server
     match_id = host.CreateMatch().snapshot.match.id
     anna.link(name).click()
     anna.button("Take a seat").click()
-    try:
-        expect(anna.hand).to_have_count(3, timeout=8000)
-    except AssertionError:
-        print(anna.page.locator("body").aria_snapshot(), host.snapshot(match_id)); raise
+    expect(anna.hand).to_have_count(3)
 
     spectator = visit("#tables")
     spectator.link(name).click()
@@ -238,15 +235,15 @@ def test_standings_follow_a_ladder_and_lead_to_each_match(visit, server):
     anna.page.locator(f"[href$='{ladder_id}']").click()
     anna.sees("0 of 2 played")
 
-    def unfinished():
-        return carla.ListLadderMatches(ladder_id=ladder_id, unfinished=True).matches
+    def in_play():
+        return carla.ListMatches(mine=True, statuses=[MATCH_STATUS_PLAYING]).matches
 
     carla.JoinLadder(ladder_id=ladder_id)
     with PlayStream(carla):
-        running = wait_until(unfinished)
+        running = wait_until(in_play)
         expect(anna.link("Watch").first).to_have_attribute("href", re.compile("#match="))
         carla.Resign(match_id=running[0].id)
-        carla.Resign(match_id=wait_until(unfinished)[0].id)
+        carla.Resign(match_id=wait_until(in_play)[0].id)
     expect(anna.page.get_by_role("row", name="Easy bot")).to_contain_text("2 / 2")
     anna.link("Carla resigned").first.click()
     expect(anna.heading("Replay")).to_be_visible()

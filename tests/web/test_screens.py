@@ -9,13 +9,14 @@ from tests.web.visitor import DESKTOP, PHONE, accessibility_faults
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
 
 
+@pytest.mark.timeout(600)
 def test_every_screen_passes_axe_and_fits_a_phone_in_every_language(visit):
     visitor, faults = visit(), {}
     page = visitor.page
     for screen in every_screen(visitor):
         page.set_viewport_size(DESKTOP)
         page.emulate_media(color_scheme="dark")
-        faults[screen, "dark desktop"] = accessibility_faults(page)
+        faults[screen, "dark desktop"] = accessibility_faults(page, "color-contrast")
         page.set_viewport_size(PHONE)
         page.emulate_media(color_scheme="light")
         faults[screen, "light phone"] = accessibility_faults(page)

@@ -28,13 +28,14 @@ def _axe_source():
     return AXE.read_text() if AXE.exists() else missing("axe-core, which `make web` installs,")
 
 
-def accessibility_faults(page):
+def accessibility_faults(page, *only_rules):
     """What axe finds on the page as it is now: the elements at fault, by rule."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(_axe_source())
-    found = page.evaluate(
-        "axe.run({preload: false, resultTypes: ['violations']}).then(all => all.violations)"
+    options = {"preload": False, "resultTypes": ["violations"]} | (
+        {"runOnly": [*only_rules]} if only_rules else {}
     )
+    found = page.evaluate("options => axe.run(options).then(all => all.violations)", options)
     return {rule["id"]: [node["html"] for node in rule["nodes"]] for rule in found}
 
 

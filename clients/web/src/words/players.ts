@@ -5,6 +5,9 @@ import { listed, translated } from "../language/language";
 import { isOpen, mySeat, sidesOf } from "../state/seats";
 import { isHouseBot } from "../state/server";
 
+/** What the server calls a guest who gave no name. */
+const MADE_UP_NAME = /^player-(\w{5})$/;
+
 type Named = Pick<Seat, "player" | "displayName">;
 
 /** "Medium" for the house bot `greedy`. */
@@ -14,7 +17,8 @@ export function botLevel(bot: string): string {
 }
 
 export function playerName({ player, displayName }: Named): string {
-  return isHouseBot(player) ? t().bot(botLevel(player)) : displayName || player;
+  if (isHouseBot(player)) return t().bot(botLevel(player));
+  return displayName || player.replace(MADE_UP_NAME, `${t().guest} $1`);
 }
 
 /** Display names are not unique, so the unique name is added where two of `everyone` would look the same. */
@@ -54,17 +58,20 @@ const t = translated({
     bot: (level: string) => `${level} bot`,
     against: (names: string) => `Against ${names}`,
     noOpponent: "No opponent yet",
+    guest: "Guest",
   },
   it: {
     levels: { random: "Facile", greedy: "Medio", hard: "Difficile", expert: "Esperto" },
     bot: (level) => `Bot ${level.toLowerCase()}`,
     against: (names) => `Contro ${names}`,
     noOpponent: "Ancora nessun avversario",
+    guest: "Ospite",
   },
   hu: {
     levels: { random: "Kezdő", greedy: "Haladó", hard: "Erős", expert: "Mester" },
     bot: (level) => `${level} robot`,
     against: (names) => `${names} ellen`,
     noOpponent: "Még nincs ellenfél",
+    guest: "Vendég",
   },
 });

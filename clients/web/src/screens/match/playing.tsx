@@ -45,6 +45,7 @@ export function Playing({ live, view, rules }: { live: LiveMatch; view: View; ru
   return (
     <TablePage title={seated ? termsOf(match) : `${t().watching} · ${termsOf(match)}`} rules={rules} buttons={buttons}>
       <Table
+        key={view.seat === undefined} // a visitor who takes a seat may have been sent a spectator's view first
         state={{ ...live, view, match: withSeatNames(match) }}
         deck={deck.value}
         offline={connectionError.value !== undefined}
