@@ -129,8 +129,9 @@ def _try(competition: Competition, entrants: Sequence[Entrant]) -> dict[str, lis
 
     def note_forfeits(sample: list[Played]) -> None:
         for played in sample:
-            if played.result.termination != Termination.SCORE and played.result.winner is not None:
-                forfeits[played.players[1 - played.result.winner]].append(played.result.detail)
+            loser = played.players[0 if played.result.winner else 1]
+            if played.result.termination != Termination.SCORE and loser != _OPPONENT.name:
+                forfeits[loser].append(played.result.detail)
 
     if entrants:
         tried = entrants[0].name if len(entrants) == 1 else f"each of {len(entrants)} bots"
