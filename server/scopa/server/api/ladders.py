@@ -131,7 +131,7 @@ def standing_id(preset: str) -> str:
 
 
 def _number_in(page_token: str) -> int:
-    if not re.fullmatch("[0-9]{0,15}", page_token):
+    if not re.fullmatch("[0-9]{0,9}", page_token):
         raise requests.invalid("page_token is not the next_page_token of a list")
     return int(page_token or 0)
 

@@ -4,11 +4,12 @@ from dataclasses import replace
 from itertools import islice
 
 from scopa.engine import Match, Record, format_record
-from scopa.server.api import requests
+from scopa.server.api import display_names, requests
 from scopa.server.api.call import Call
 from scopa.server.api.watch import visible_match
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches.loaded import LoadedMatch
+from scopa.server.matches.messages import encode_match
 from scopa.server.pacing import Cost
 from scopa.v1 import game_service_pb2 as pb
 from scopa.wire.replay import encode_step, steps_by_deal
@@ -35,7 +36,8 @@ async def get_replay(call: Call, request: pb.GetReplayRequest) -> pb.GetReplayRe
     response = pb.GetReplayResponse(
         next_deal=first + _DEALS_AT_ONCE if first + _DEALS_AT_ONCE <= count else 0
     )
-    response.replay.match.CopyFrom(loaded.snapshot(None, call.core.clock.now()).match)
+    response.replay.match.CopyFrom(encode_match(loaded.state.spec, loaded.state.summary, loaded.ended_ms))
+    await display_names.add_to_matches(call, [response.replay.match])
     response.replay.deal_count = count
     for number, steps in islice(steps_by_deal(match, loaded.state.automatic_turns, first), _DEALS_AT_ONCE):
         deal = response.replay.deals.add(deal_number=number)

@@ -67,10 +67,8 @@ def _to_drop(ladder: Ladder, joiner: str, now: float) -> list[str]:
             absent.append((entrant.has_played, entrant.last_seen or joined_at, name))
     dropped = [name for rated, _, name in sorted(absent) if not rated or newcomers < _MAX_NEWCOMERS][:excess]
     if len(dropped) < excess:
-        message = f"this ladder has {MAX_ENTRANTS} entrants, and all are connected or have just joined"
-        raise Refusal(
-            Reason.LADDER_FULL, message if not absent else "many have just joined: try again in a minute"
-        )
+        cause = "some have just joined: try again in a minute" if newcomers else "all are connected"
+        raise Refusal(Reason.LADDER_FULL, f"this ladder has {MAX_ENTRANTS} entrants, and {cause}")
     return dropped
 
 
