@@ -119,10 +119,10 @@ def test_bots_are_named_for_what_they_are():
         f"{BOTS}:Hang",
         "EXEC: X=1 node --fast bots/my.js",
         "v2=exec:a b=c",
-        "Stdio: python3 -u bots/mine.py",
+        f"Stdio: python3 -u {BOTS}",
         "ada",
     ]
-    names = ["greedy", "greedy-2", "random", "Hang", "my", "v2", "mine", "ada"]
+    names = ["greedy", "greedy-2", "random", "Hang", "my", "v2", "bots", "ada"]
     assert [bot.name for bot in parse_bots(words, shared=True)] == names
 
 

@@ -112,7 +112,9 @@ def _unnamed_bot(word: str, shared: bool) -> Bot:
     kind, rest = prefix.strip().lower(), rest.strip()
     if kind in ("stdio", "exec", "player") and not rest:
         raise CommandError(f"{word!r} is incomplete: a bot is {_KINDS}", 2)
-    if kind in ("stdio", "exec"):
+    if kind == "stdio":
+        return Bot(as_name(Program.stdio(rest).name), kind, rest)
+    if kind == "exec":
         return Bot(_name_of_command(rest), kind, rest)
     if kind == "player":
         if not shared:

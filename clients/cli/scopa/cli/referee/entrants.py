@@ -21,4 +21,4 @@ class Setup(NamedTuple):
     clock: tuple[float, float] | None  # seconds to start with, and for each move
     patience: float  # seconds that a bot may take to load
     entrants: dict[str, Entrant]  # by name
-    core: int | None = None  # for the worker and its sandboxed bots
+    core: int | None = None  # that the worker and its bots are kept to

@@ -149,9 +149,3 @@ class Worker:
         match = forfeit(job, replay(self._setup.rules, job.seed, state.moves()), fault)
         finished.append(self._take(Played.of(job, match, state.moves(), state.thinking())))
         return Returned(finished, self._unplayed())
-
-
-def usable_cores() -> list[int]:
-    if sys.platform == "linux":
-        return sorted(os.sched_getaffinity(0))
-    return list(range(os.cpu_count() or 1))
