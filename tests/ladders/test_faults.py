@@ -55,7 +55,10 @@ def test_a_hung_bot_is_restarted_twice_and_then_withdrawn(server):
     done = scopa("ladder", f"{BOTS}:Hang", "player:greedy", *terms)
     assert done.returncode == 0
     assert done.stderr.count("Hang: its clock ran out; restarting it") == 2
-    assert "ran out of time" in done.stdout and "Hang withdrew, leaving 997 matches unplayed" in done.stdout
+    assert (
+        "ran out of time" in done.stdout
+        and "Hang withdrew, leaving 997 of its matches unplayed" in done.stdout
+    )
 
 
 def test_a_ladder_on_its_own_server_resumes_after_ctrl_c_and_after_kill_9(undisturbed, state_home, tmp_path):

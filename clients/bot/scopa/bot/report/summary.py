@@ -198,7 +198,7 @@ def fault_lines(ladder: Ladder) -> list[str]:
         for each in ladder.entrants
         if each.faults and not each.withdrawal
     ] + [
-        f"{each.player} withdrew, leaving {each.walkovers:,} matches unplayed: {each.withdrawal}"
+        f"{each.player} withdrew, leaving {each.walkovers:,} of its matches unplayed: {each.withdrawal}"
         if each.walkovers
         else f"{each.player} is out of the ladder: {each.withdrawal}"
         for each in ladder.entrants
