@@ -54,4 +54,5 @@ def measure(pairs=1000):
         figures[f"{name}_seconds"] = round(seconds, 2)
         figures[f"{name}_cpu_seconds"] = round(cpu_seconds, 2)
         figures[f"{name}_times_faster"] = round(released[0] / seconds, 1)
+        figures[f"{name}_times_less_cpu"] = round(released[1] / cpu_seconds, 1)
     return {**figures, "greedy_share": released[2][0]["wins"] / (2 * pairs)}

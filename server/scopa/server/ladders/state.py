@@ -7,14 +7,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from scopa.engine import Rules
 from scopa.server.ladders.ratings import Rating, Tally
 from scopa.server.ladders.sprt import Sprt
-
-if TYPE_CHECKING:  # a private ladder's workers import this module, and the store is slow to import
-    from scopa.server.store.specs import TimeControl
+from scopa.server.time_control import TimeControl
 
 ABSENT_AFTER = 5.0  # seconds without a sign of an entrant or a supervisor, after which they count as gone
 

@@ -6,14 +6,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from scopa.engine import Outcome, Rules
+from scopa.server.time_control import TimeControl as TimeControl
 
 Labels = tuple[tuple[str, str], ...]  # keys and values, sorted
-
-
-class TimeControl(NamedTuple):
-    reserve_ms: int  # 0 for no clocks
-    increment_ms: int
-    turn_limit_ms: int = 0  # 0 for none
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)

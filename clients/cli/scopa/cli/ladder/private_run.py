@@ -19,7 +19,7 @@ from scopa.engine import Record
 from scopa.engine.shuffle import new_seed
 from scopa.server.ladders.sprt import Sprt
 from scopa.server.ladders.state import Format, Terms
-from scopa.server.store.specs import TimeControl
+from scopa.server.time_control import TimeControl
 
 
 def run_privately(saved: Saved, wanted: Outputs) -> Ladder:

@@ -7,10 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from rich.cells import cell_len
-from rich.console import Console, Group
-from rich.live import Live
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
-from rich.text import Text
 
 from scopa.bot.report import summary
 from scopa.client.ladders import Ladder
@@ -72,6 +68,12 @@ def progress(candidate: str) -> Iterator[Callable[[Ladder], None]]:
     if not sys.stderr.isatty():
         yield _logger()
         return
+    # Imported here, because they are slow to import and only a terminal needs them.
+    from rich.console import Console, Group
+    from rich.live import Live
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
+    from rich.text import Text
+
     console = Console(stderr=True)
     columns = BarColumn(), MofNCompleteColumn(), "matches", TimeElapsedColumn(), TimeRemainingColumn()
     bar = Progress(*columns, console=console)

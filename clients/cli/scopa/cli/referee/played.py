@@ -50,7 +50,7 @@ class Played(NamedTuple):
         return Record.of(match, self.players * (rules.seats // 2), result.match_id)
 
     def to_json(self) -> str:
-        """One line of ASCII. It lists fields without their names, so a new field must go last."""
+        """One line of ASCII. Competitions keep it for good, so a new field must go last and be optional."""
         return json.dumps([self.number, self.players, self.seed.hex(), *self[3:]], separators=(",", ":"))
 
     @staticmethod
