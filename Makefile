@@ -47,10 +47,11 @@ lint: dev lint-web
 lint-web: $(WEB)/node_modules
 	cd $(WEB) && npm run --silent check
 	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && cd $(WEB) && node build.js "$$fresh/static" && \
+		node build-report.js "$$fresh/report" && diff -rq "$$fresh/report" ../bot/scopa/bot/report/built && \
 		diff -rq "$$fresh/static" scopa/web/static || { echo "The web client's built files are stale: run make web"; exit 1; }
 
 web: $(WEB)/node_modules
-	cd $(WEB) && npm run --silent build
+	cd $(WEB) && npm run --silent build && node build-report.js
 
 proto: dev
 	$(PROTOC) --python_out=$(PROTO_OUT) --mypy_out=quiet:$(PROTO_OUT) $(PROTOS)

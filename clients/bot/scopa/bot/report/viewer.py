@@ -1,119 +1,132 @@
-"""Turns matches into frames for the page to step through, so that the page needs no rules."""
+"""Chooses the matches that the report can replay, and lists them for the page and for its script."""
 
-from collections.abc import Collection, Iterable
-from typing import Any
+import base64
+import gzip
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from scopa.client.ladders import LadderResult
-from scopa.engine import Card, HandDeclared, Match, OpeningCaptured, Record, Termination
-from scopa.engine.cards import WILD_CARD
+from scopa.bot.report import causes
+from scopa.bot.report.causes import is_forfeit, loser_of, winner_of
+from scopa.bot.report.markup import Html, folded_list, join, remark, tag
+from scopa.bot.report.summary import LadderReport
+from scopa.client.ladders import LadderFormat, LadderResult
+from scopa.engine import Record, Rules
+from scopa.engine.text import one_line
 from scopa.engine.wording import detail_to_show
+from scopa.wire.replay import encode_replay
 
-_SHOWN = 24
-_FORFEITS_SHOWN = 8
-
-
-def choose(results: list[LadderResult], numbers: Collection[int]) -> list[LadderResult]:
-    """`numbers`, or by default the first forfeits, the closest and widest wins and the first pairs."""
-    if numbers:
-        return [result for result in results if result.number in numbers]
-    forfeits = [result for result in results if result.outcome.termination is not Termination.SCORE]
-    scored = [result for result in results if result.outcome.termination is Termination.SCORE]
-    by_margin = sorted(
-        scored, key=lambda result: (max(result.totals) - min(result.totals), -sum(result.totals))
-    )
-    wanted = [*forfeits[:_FORFEITS_SHOWN], *by_margin[:1], *by_margin[-1:], *scored[:_SHOWN]]
-    return sorted(list(dict.fromkeys(wanted))[:_SHOWN])
+REASONS_SHOWN = 5  # for each cause of each bot's forfeits
+_FORFEITS_SHOWN = 3  # for each such cause, whatever their reasons
+_AT_LEAST = 24  # matches, if the ladder has them
+_KEYS = (
+    "In a replay, ← and → step through the moves, Page Up and Page Down through the deals, and ↑ and ↓ "
+    "through the matches. Escape closes it."
+)
 
 
-def replay(result: LadderResult, record: Record) -> dict[str, Any]:
-    states = list(record.replay())
-    (first, second), totals, termination = result.players, result.totals, result.outcome.termination
-    ending = "" if termination is Termination.SCORE else f" ({termination.replace('_', ' ')})"
-    return {
-        "number": result.number,
-        "title": f"Match {result.number}: {first} {totals[0]}–{totals[1]} {second}{ending}",
-        "seats": _seats(record),
-        "frames": [
-            _frame(record, before, after) for before, after in zip([None, *states], states, strict=False)
-        ],
-    }
+class Shown(NamedTuple):
+    result: LadderResult
+    record: Record
 
 
-def _seats(record: Record) -> list[str]:
-    partners = record.rules.seats > record.rules.sides
-    return [f"{player} (seat {seat})" if partners else player for seat, player in enumerate(record.players)]
+def choose(report: LadderReport, numbers: Collection[int]) -> dict[int, Shown]:
+    """By number and in order: the matches of `numbers`, or by default one for each question a reader has."""
+    chosen: dict[int, Shown] = {}
+
+    def take_one(candidates: Iterable[LadderResult]) -> None:
+        for result in candidates:
+            if record := report.record_of(result):  # a server may have pruned it
+                chosen[result.number] = Shown(result, record)
+                return
+
+    if not numbers:
+        for candidates in _wanted(report):
+            take_one(candidates)
+    for result in report.results:
+        if result.number in numbers or (not numbers and len(chosen) < _AT_LEAST):
+            take_one([result])
+    return dict(sorted(chosen.items()))
 
 
-def _frame(record: Record, before: Match | None, match: Match) -> dict[str, Any]:
-    deal, players, seats = match.deal, record.players, _seats(record)
-    played, notes = None, []
-    if before is None or before.deal_number != match.deal_number:
-        notes.append(f"{seats[deal.dealer]} deals.")
-        if opening := deal.opening:
-            notes.append(_opening_note(opening, seats))
-        notes += _declaration_notes(deal.declarations, seats)
-    elif before.turn != match.turn:
-        played = deal.plays[-1]
-        action = f"takes {_cards(played.captures)} with" if played.captures else "lays down"
-        sweep = " Scopa!" if deal.sweeps != before.deal.sweeps else ""
-        notes.append(f"{seats[before.deal.to_move]} {action} {_cards([played.card])}.{sweep}")
-        notes += _declaration_notes(deal.declarations[len(before.deal.declarations) :], seats)
-        if deal.is_over:
-            notes += _score_notes(match, players)
-    if wild_value := match.view(None).wild_value:
-        notes.append(f"{_cards([WILD_CARD])} is wild: it counts {wild_value} until it is captured.")
-    if match.outcome and match.outcome.winner is not None:
-        if match.outcome.seat is not None:
-            reason = detail_to_show(match.outcome, match.rules) or match.outcome.termination
-            notes.append(f"{players[match.outcome.seat]} forfeits: {reason}.")
-        elif match.outcome.detail:
-            notes.append(f"The match is over: {match.outcome.detail}.")
-        notes.append(f"{players[match.outcome.winner]} wins the match.")
-    turn = f"turn {len(deal.plays)}" if played else f"before turn {len(deal.plays) + 1}"
-    return {
-        "place": f"Deal {match.deal_number}, {turn}",
-        "toMove": match.to_move,
-        "hands": [_cards(hand) for hand in deal.hands],
-        "table": _cards(deal.table),
-        "played": _cards([played.card]) if played else "",
-        "status": [
-            f"points {match.totals[side]} · cards {len(deal.piles[side])} · sweeps {deal.sweeps[side]}"
-            for side in map(match.rules.side_of, range(len(players)))
-        ],
-        "notes": notes,
-    }
+def _wanted(report: LadderReport) -> Iterator[Sequence[LadderResult]]:
+    """Groups of matches. The viewer gets the first of each."""
+    for by_cause in causes.by_bot_and_cause(report.results).values():
+        for forfeits in by_cause.values():
+            yield from (forfeits[first:] for first in range(_FORFEITS_SHOWN))
+            yield from causes.by_reason(forfeits)[:REASONS_SHOWN]
+    widest_first = sorted(report.results, key=lambda each: (is_forfeit(each), -_margin(each)))
+    groups: dict[tuple[str, ...], list[LadderResult]] = {}
+    for result in widest_first:
+        winner, loser = winner_of(result), loser_of(result)
+        keys: list[tuple[str, ...]] = [("win", winner), ("loss", loser)]
+        if report.ladder.format is LadderFormat.GAUNTLET:
+            keys.append(("pairing", winner, loser))
+        for key in keys:
+            groups.setdefault(key, []).append(result)
+    yield from groups.values()
+    yield [result for result in reversed(widest_first) if not is_forfeit(result)]
 
 
-def _opening_note(opening: OpeningCaptured, seats: list[str]) -> str:
-    wild = f", with {_cards([WILD_CARD])} counting {opening.wild_value}" if opening.wild_value else ""
-    score = "15: a sweep" if opening.sweeps == 1 else f"{15 * opening.sweeps}: {opening.sweeps} sweeps"
-    return (
-        f"{seats[opening.seat]} takes the table as dealt: {_cards(opening.cards)}{wild}. That makes {score}."
-    )
+def _margin(result: LadderResult) -> int:
+    return max(result.totals) - min(result.totals)
 
 
-def _declaration_notes(declarations: Iterable[HandDeclared], seats: list[str]) -> list[str]:
-    return [
-        f"{seats[each.seat]} declares {_cards(each.cards)} for {each.points} points"
-        + (f", with {_cards([WILD_CARD])} counting {each.wild_value}." if each.wild_value else ".")
-        for each in declarations
+def address(result: LadderResult) -> str:
+    return f"#match-{result.number}"
+
+
+def reason(result: LadderResult, rules: Rules) -> str:
+    return one_line(detail_to_show(result.outcome, rules))
+
+
+def title(result: LadderResult) -> str:
+    if is_forfeit(result):
+        cause = causes.cause_of(result.outcome).lower()
+        return f"{loser_of(result)} forfeited to {winner_of(result)}: {cause}"
+    side = result.outcome.winner or 0
+    return f"{winner_of(result)} beat {loser_of(result)} {result.totals[side]}–{result.totals[1 - side]}"
+
+
+def match_list(results: Iterable[LadderResult], shown: int) -> Html:
+    links = [
+        tag("a", tag("b", f"Match {each.number}"), " ", tag("span", title(each)), href=address(each))
+        for each in results
     ]
+    return tag("div", folded_list(links, shown, "matches"), class_="match-list")
 
 
-def _score_notes(match: Match, players: tuple[str, ...]) -> list[str]:
-    deal, score = match.deal, match.deal.score()
-    notes = []
-    if deal.leftovers and deal.leftovers_side is not None:
-        notes.append(f"{players[deal.leftovers_side]} gets the leftovers, {_cards(deal.leftovers)}.")
-    for side, points in enumerate(score.points):
-        parts = [
-            f"{line.category.replace('_', ' ')} {line.points[side]}"
-            for line in score.categories
-            if line.points[side]
-        ]
-        notes.append(f"{players[side]} scores {points}" + (f": {', '.join(parts)}." if parts else "."))
-    return notes
+def section(report: LadderReport, chosen: dict[int, Shown], by_default: bool) -> Html:
+    if not chosen:
+        return remark("There is no match to replay.")
+    which = (
+        f"Replays of {len(chosen):,} of the {len(report.results):,} matches played, with every hand shown. "
+    )
+    if by_default and len(chosen) < len(report.results):
+        which += "They include each bot's widest win and loss, and each cause of its forfeits. "
+    if len(chosen) < len(report.results):
+        which += "To get others, give their numbers to --show."
+    return join(
+        remark(which),
+        remark(_KEYS),
+        tag("noscript", remark("Replays need JavaScript.")),
+        match_list((each.result for each in chosen.values()), _AT_LEAST),
+    )
 
 
-def _cards(cards: Iterable[Card]) -> str:
-    return " ".join(card.rank + card.suit.symbol for card in cards)
+def script_data(chosen: dict[int, Shown]) -> Html:
+    """JSON that is safe inside a script element. clients/web/src/report/matches.ts reads it."""
+    matches = [
+        {
+            "number": result.number,
+            "title": title(result),
+            "forfeit": is_forfeit(result),
+            "reason": reason(result, record.rules),
+            "loserSeat": result.outcome.seat or result.players.index(loser_of(result)),
+            "replay": base64.b64encode(
+                gzip.compress(encode_replay(record).SerializeToString(), mtime=0)
+            ).decode(),
+        }
+        for result, record in chosen.values()
+    ]
+    return Html(json.dumps(matches, separators=(",", ":")).replace("<", "\\u003c"))
