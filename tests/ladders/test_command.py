@@ -11,7 +11,7 @@ from scopa.bot.report import exports
 from scopa.cli.commands.clock_flag import parse_clock
 from scopa.cli.errors import CommandError
 from scopa.cli.ladder.plan import Plan, parse_bots
-from scopa.client import TimeControl
+from scopa.client import TimeControl, connect
 from scopa.client.ladders import LadderResult
 from scopa.engine import Outcome, Termination, parse_records
 from tests.harness import ADMIN_TOKEN, SCOPA, scopa, unique
@@ -200,3 +200,16 @@ def test_a_leaderboard_takes_names_as_people_write_them(server):
     assert "(did you mean Győző?)" in leaderboard("--leave", "gyozo").stderr
     assert re.search("Győző .* left", leaderboard("--leave", "GYO\u030bZO\u030b").stdout)
     assert "check your terminal's encoding" in leaderboard("--join", os.fsdecode(b"Gy\xf5z\xf5")).stderr
+
+
+async def test_a_ladder_is_listed_and_shown_by_its_id(server, tmp_path):
+    where = "--server", server.address
+    played = ladder("player:random", "player:greedy", "--pairs", 2, "--listed", *where, *QUICK)
+    async with connect(server.address) as client:
+        assert (await client.ladders.get(played["ladder_id"])).listed
+    records = tmp_path / "records.jsonl"
+    shown = scopa("standings", played["ladder_id"].upper(), *where, "--json", "--records", records)
+    assert json.loads(shown.stdout) == {**played, "seed": None}
+    assert len(list(parse_records(records.read_text()))) == 4
+    missing = scopa("standings", "nothing", *where)
+    assert (missing.returncode, "there is no ladder 'nothing'" in missing.stderr) == (1, True)

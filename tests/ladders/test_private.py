@@ -2,7 +2,6 @@
 
 import csv
 import dataclasses
-import json
 import signal
 
 import pytest
@@ -106,14 +105,3 @@ def test_ctrl_c_writes_the_finished_matches_and_resuming_loses_none_even_after_k
     ids = [record.match_id for record in records_in(records)]
     assert [match_id in kept[: kept.rindex("\n", 0, -1)] for match_id in ids] == [True] * 9 + [False] * 11
     assert journal() is None
-
-
-def test_a_ladder_is_shown_by_its_id(server, tmp_path):
-    where = "--server", server.address
-    played = ladder("player:random", "player:greedy", "--pairs", 2, *where, *QUICK)
-    records = tmp_path / "records.jsonl"
-    shown = scopa("standings", played["ladder_id"].upper(), *where, "--json", "--records", records)
-    assert json.loads(shown.stdout) == {**played, "seed": None}
-    assert len(records_in(records)) == 4
-    missing = scopa("standings", "nothing", *where)
-    assert (missing.returncode, "there is no ladder 'nothing'" in missing.stderr) == (1, True)
