@@ -1,9 +1,10 @@
 """Takes screenshots of the built client.
 
 python -m tests.web.pictures screens FOLDER    every screen: phone and desktop, light and dark, both decks
-python -m tests.web.pictures table FILE        the picture for the README
+python -m tests.web.pictures table FILE        the picture for the README, which needs pngquant
 """
 
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -31,13 +32,16 @@ def screens(browser, server, folder):
 def table(browser, server, file):
     """A seeded game of scopone, while a capture is being chosen."""
     players = [named_player(server, name) for name in ("Anna", "Bruno", "Carla", "Dario")]
-    match = Table(*players, seed=int(sys.argv[3]), rules=PRESETS["scopone"])
-    match.play(int(sys.argv[4]))
+    match = Table(*players, seed=221, rules=PRESETS["scopone"])
+    match.play(11)
     visitor = Visitor(browser, server, viewport={"width": 1200, "height": 750})
     visitor.open(f"#token={match.mover.token}&match={match.id}").wait_for("play")
-    visitor.page.locator(f"[data-card='{sys.argv[5]}']").click()
+    visitor.page.locator("[data-card='7D']").click()
     visitor.wait_for("choose")
-    visitor.page.screenshot(path=file)
+    smaller = subprocess.check_output(
+        ["pngquant", "--nofs", "--speed=1", "-"], input=visitor.page.screenshot()
+    )
+    Path(file).write_bytes(smaller)
 
 
 def change_setting(page, name, value):
@@ -49,7 +53,7 @@ def change_setting(page, name, value):
 
 
 if __name__ == "__main__":
-    command, path = sys.argv[1:3]
+    command, path = sys.argv[1:]
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         server = Server(folder, "--bots=random,greedy", http=True).start()
         try:

@@ -100,7 +100,7 @@ def test_two_browsers_play_each_other_through_a_crash_and_a_restart(visit, start
     server = start_server(http=True)
     anna = visit(server=server)
     anna.sees("Invite a friend")
-    expect(anna.play_now).to_be_hidden()  # this server has no house bots
+    expect(anna.button("Play now")).to_be_hidden()  # this server has no house bots
     anna.link("Choose a game").click()
     anna.page.get_by_label("Points to win").fill("1")
     anna.choose("10 min")

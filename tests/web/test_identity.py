@@ -40,7 +40,7 @@ def test_a_revoked_guest_is_told_and_may_start_afresh(visit, server):
     anna.sees("Cannot sign you in")
     assert anna.caller.token == token
     anna.button("Start afresh as a new guest").click()
-    anna.play_now.click()
+    anna.button("Play now").click()
     expect(anna.hand).to_have_count(3)
 
 
@@ -108,5 +108,5 @@ def test_a_refusal_by_the_policy_is_explained(visit):
     anna = visit().become_guest()
     for _ in range(5):
         anna.caller.CreateMatch(invitees=["random"])
-    anna.play_now.click()
+    anna.button("Play now").click()
     expect(anna.page.get_by_role("alert")).to_contain_text("too many unfinished matches")

@@ -18,7 +18,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
 def test_two_taps_lead_from_the_first_page_to_a_first_card_even_without_https(visit):
     anna = visit(host="home.test", has_touch=True)
     assert anna.page.evaluate("isSecureContext") is False
-    anna.play_now.tap()
+    anna.button("Play now").tap()
     card = anna.hand.first.get_attribute("data-card")
     anna.hand.first.tap()
     anna.finish_capture()
@@ -28,7 +28,7 @@ def test_two_taps_lead_from_the_first_page_to_a_first_card_even_without_https(vi
 
 def test_a_double_tap_starts_one_match_and_plays_one_card(visit):
     anna = visit()
-    anna.play_now.dblclick()
+    anna.button("Play now").dblclick()
     turn, _ = anna.position()
     [match] = anna.caller.ListMatches(mine=True).matches
     anna.hand.first.dblclick()

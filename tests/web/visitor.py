@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 import shutil
 from urllib.parse import parse_qs, urlsplit
 
@@ -18,7 +19,9 @@ expect.set_options(timeout=30_000)
 
 @contextlib.contextmanager
 def chromium(*flags):
-    program = shutil.which("chromium") or shutil.which("google-chrome") or missing("Chromium")
+    # The headless shell is the same engine, and opens a profile for much less CPU.
+    installed = map(shutil.which, ["chromium-headless-shell", "chromium", "google-chrome"])
+    program = next(filter(None, installed), None) or missing("Chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-quic", *flags])
 
@@ -77,7 +80,8 @@ class Visitor:
         return self.page.locator("html, dialog").evaluate_all(fits)
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        """By its whole name, or by the first of its two lines."""
+        return self.page.get_by_role("button", name=re.compile(f"^{re.escape(name)}($| .*·)"))
 
     def link(self, name):
         return self.page.get_by_role("link", name=name)
@@ -101,10 +105,6 @@ class Visitor:
     def caller(self):
         """The guest of this browser, for calls that go round the page."""
         return Caller(self.server, self.page.evaluate("localStorage['scopa.token']"))
-
-    @property
-    def play_now(self):
-        return self.page.get_by_role("button", name="Play now")
 
     @property
     def table(self):

@@ -2,8 +2,9 @@ import "./frame.css";
 import type { ComponentChildren } from "preact";
 import { Icon, type IconName } from "../parts/icon";
 import { Loading } from "../parts/loading";
-import { Problem } from "../parts/problem";
+import { PanelWithCards } from "../parts/panel-with-cards";
 import { href, route } from "../state/route";
+import { explain } from "../words/errors";
 import { Heading } from "./heading";
 import { Reminder } from "./reminder";
 import { SettingsButton } from "./settings";
@@ -59,8 +60,8 @@ export function Page({ title, class: style = "", children }: Props) {
 export function PendingPage({ error }: { error: unknown }) {
   if (!error) return <Loading />;
   return (
-    <Page title="Scopa">
-      <Problem error={error} />
+    <Page class="narrow" title={t().nothingToShow}>
+      <PanelWithCards class="empty">{explain(error)}</PanelWithCards>
       <a class="button primary" href={href("home")}>
         {t().back}
       </a>

@@ -4,18 +4,21 @@ export const t = translated({
   en: {
     screens: { home: "Play", tables: "Tables", ladders: "Ladders", history: "History", rules: "Rules" },
     back: "First page",
+    nothingToShow: "Nothing to show",
     reconnecting: "Reconnecting… Your game is safe.",
     needed: "A match is waiting for you",
   },
   it: {
     screens: { home: "Gioca", tables: "Tavoli", ladders: "Classifiche", history: "Storico", rules: "Regole" },
     back: "Prima pagina",
+    nothingToShow: "Niente da mostrare",
     reconnecting: "Riconnessione… La partita è al sicuro.",
     needed: "Una partita ti aspetta",
   },
   hu: {
     screens: { home: "Játék", tables: "Asztalok", ladders: "Ranglisták", history: "Napló", rules: "Szabályok" },
     back: "Kezdőlap",
+    nothingToShow: "Nincs mit mutatni",
     reconnecting: "Újracsatlakozás… A játszma nem vész el.",
     needed: "Egy játszma rád vár",
   },

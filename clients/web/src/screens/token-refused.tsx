@@ -2,7 +2,8 @@ import { reasonOf } from "../api/errors";
 import { forgetToken, tabToken } from "../api/token";
 import { Heading } from "../frame/heading";
 import { translated } from "../language/language";
-import { Problem } from "../parts/problem";
+import { PanelWithCards } from "../parts/panel-with-cards";
+import { explain } from "../words/errors";
 
 /** The token is kept until the player gives it up, because the fault may be the server's and may pass. */
 export function TokenRefused({ error }: { error: unknown }) {
@@ -12,9 +13,9 @@ export function TokenRefused({ error }: { error: unknown }) {
   }
 
   return (
-    <main class="page stack">
+    <main class="page narrow stack">
       <Heading text={t().title} />
-      <Problem error={error} />
+      <PanelWithCards class="empty">{explain(error)}</PanelWithCards>
       <button type="button" class="button primary" onClick={() => location.reload()}>
         {t().retry}
       </button>

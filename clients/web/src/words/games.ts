@@ -25,7 +25,11 @@ export function lineUp({ seats, sides }: Rules): string {
 
 export function clockName(clock: TimeControl | undefined): string {
   if (!clock) return t().noClock;
-  const reserve = [clock.reserveMs, clock.incrementMs].filter(Boolean).map(duration).join(" + ");
+  const reserve = [clock.reserveMs, clock.incrementMs]
+    .filter(Boolean)
+    .map(duration)
+    .join(" + ")
+    .replaceAll(" ", "\u00a0");
   return [reserve, clock.turnLimitMs && t().perMove(duration(clock.turnLimitMs))].filter(Boolean).join(", ");
 }
 
@@ -38,7 +42,7 @@ export function termsOf({ rules, timeControl }: { rules?: Rules; timeControl?: T
 
 function duration(ms: number): string {
   const [unit, count] = ms % 60_000 === 0 ? ["minute", ms / 60_000] : ["second", ms / 1000];
-  return new Intl.NumberFormat(language.value, { style: "unit", unit }).format(count).replace(" ", "\u00a0");
+  return new Intl.NumberFormat(language.value, { style: "unit", unit }).format(count);
 }
 
 const t = translated({

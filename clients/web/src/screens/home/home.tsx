@@ -42,7 +42,7 @@ function WaysToStart() {
   return (
     <>
       {bot && (
-        <ActionButton class="button primary play-now" action={starting} work={(signal) => startMatch("bots", signal)}>
+        <ActionButton class="button primary large" action={starting} work={(signal) => startMatch("bots", signal)}>
           <strong>{t().playNow}</strong>
           <small>
             {termsOf(gameChoices.value)} · {playerName({ player: bot, displayName: "" })}

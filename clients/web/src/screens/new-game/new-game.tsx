@@ -11,7 +11,8 @@ import { CLOCK_NAMES, CLOCKS, chosen, gameChoices } from "../../state/game-choic
 import { OPPONENTS, type Opponents, startMatch } from "../../state/match-actions";
 import type { Route } from "../../state/route";
 import { botsFor, mayCreateMatches } from "../../state/server";
-import { clockName } from "../../words/games";
+import { clockName, termsOf } from "../../words/games";
+import { inOneLine } from "../../words/line";
 import { botLevel } from "../../words/players";
 import { Home } from "../home/home";
 import { GameChoice, HouseRules } from "./game-choice";
@@ -24,7 +25,7 @@ export function NewGame({ subject }: Route) {
   const starting = useAction();
   if (!mayCreateMatches()) return <Home />;
 
-  const { rules, clock, bot } = gameChoices.value;
+  const { rules, clock, timeControl, bot } = gameChoices.value;
   const offered = OPPONENTS.filter((each) => each !== "bots" || bot);
   const opponents: Opponents = oneOf(offered, wanted) ?? (bot ? "bots" : "friends");
 
@@ -77,8 +78,9 @@ export function NewGame({ subject }: Route) {
         />
         <div class="start stack tight">
           <Problem error={starting.error} />
-          <button type="submit" class="button primary" aria-busy={starting.busy}>
-            {t().opponents[opponents].start}
+          <button type="submit" class="button primary large" aria-busy={starting.busy}>
+            <strong>{t().opponents[opponents].start}</strong>
+            <small>{inOneLine(termsOf({ rules }), clockName(timeControl))}</small>
           </button>
         </div>
       </form>

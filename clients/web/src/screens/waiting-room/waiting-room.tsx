@@ -7,8 +7,8 @@ import type { Match } from "../../gen/scopa/v1/match_pb";
 import { type Action, useAction } from "../../hooks/use-action";
 import { listed } from "../../language/language";
 import { ActionButton } from "../../parts/action-button";
-import { CardFan } from "../../parts/card-fan";
 import { NameField } from "../../parts/name-field";
+import { PanelWithCards } from "../../parts/panel-with-cards";
 import { Problem } from "../../parts/problem";
 import { ShareLink } from "../../parts/share-link";
 import { joinMatch } from "../../state/match-actions";
@@ -20,8 +20,6 @@ import { gameSummary, termsOf } from "../../words/games";
 import { distinctName } from "../../words/players";
 import { Seats } from "./seats";
 import { t } from "./texts";
-
-const FACE_DOWN = [undefined, undefined, undefined];
 
 /** A match before its first deal: for its host, for whoever has joined or is invited, and for a visitor with its link. */
 export function WaitingRoom({ match }: { match: Match }) {
@@ -40,8 +38,7 @@ export function WaitingRoom({ match }: { match: Match }) {
 
   return (
     <Page class="waiting-room narrow" title={headline(match)}>
-      <CardFan cards={FACE_DOWN} />
-      <section class="paper panel stack">
+      <PanelWithCards class="stack">
         <div class="terms">
           <h2 class="caption">{termsOf(match)}</h2>
           <p class="hint">{gameSummary(match.rules?.preset ?? "")}</p>
@@ -64,7 +61,7 @@ export function WaitingRoom({ match }: { match: Match }) {
             </ActionButton>
           )}
         </div>
-      </section>
+      </PanelWithCards>
     </Page>
   );
 }
