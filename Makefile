@@ -30,6 +30,7 @@ test-upgrade: dev
 
 # Long checks with real programs.
 test-slow: dev tests/browser/node_modules $(WEB)/node_modules
+	cd $(WEB) && npm run --silent generate
 	$(BIN)/pytest -n 2 --dist loadgroup -m slow $(ARGS)
 
 lint: dev lint-web
