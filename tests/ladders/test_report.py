@@ -196,6 +196,7 @@ def test_a_gauntlet_shows_points_won_and_conceded_against_each_opponent(read, tm
     pairings = [("mine", "weak"), ("mine", "weak"), ("strong", "mine"), ("mine", "strong")]
     games = [(*pairing, match) for pairing, match in zip(pairings, matches, strict=True)]
     tab = read(written(report_of(games, Format.GAUNTLET), tmp_path))
+    categories = ("cards", "diamonds", "settebello", "primiera", "sweeps")
     for opponent, score in {"weak": "2–0", "strong": "1–1"}.items():
         points, deals = Counter(), 0
         for winner, loser, match in games:
@@ -205,16 +206,18 @@ def test_a_gauntlet_shows_points_won_and_conceded_against_each_opponent(read, tm
                     points[category, winner] += scored[match.outcome.winner]
                     points[category, loser] += scored[1 - match.outcome.winner]
         row = tab.locator("#points-by-category details[open] tbody tr", has_text=opponent)
-        expect(row.locator("[data-label=matches]")).to_have_text(score)
-        for category in ("cards", "diamonds", "settebello", "primiera", "sweeps"):
-            won, conceded = (points[category, bot] / deals for bot in ("mine", opponent))
-            expect(row.locator(f"[data-label={category}]")).to_have_text(f"{won:.2f}–{conceded:.2f}")
+        cells = dict(row.locator("td").evaluate_all("all => all.map(td => [td.dataset.label, td.innerText])"))
+        assert cells["matches"] == score
+        assert {label: cells[label] for label in categories} == {
+            each: f"{points[each, 'mine'] / deals:.2f}–{points[each, opponent] / deals:.2f}"
+            for each in categories
+        }
 
 
 def test_many_bots_with_awkward_names_fit_a_phone(read, tmp_path):
     names = [NASTY[:-4], "W" * 40, *(f"bot{number}" for number in range(32))]
     match = played_out(1)
-    tab = read(written(report_of([(*pair, match) for pair in itertools.combinations(names, 2)]), tmp_path))
+    tab = read(written(report_of([(*pair, match) for pair in itertools.pairwise(names)]), tmp_path))
     tab.set_viewport_size(PHONE)
     tab.locator("#ratings a.bot").nth(1).click()
     expect(tab.locator("#bot-2 tbody tr").first).to_be_in_viewport()
@@ -247,6 +250,12 @@ def test_the_viewer_has_a_bots_only_loss_and_every_cause_of_forfeits():
 
     pruned = report._replace(record_of=lambda each: report.record_of(each) if each.number > 39 else None)
     assert {40, 81, 82, 83, 84} <= set(viewer.choose(pruned, ()))
+
+
+def test_a_ladder_that_was_stopped_before_its_first_match_has_a_report():
+    board = Scoreboard(Terms(Format.ROUND_ROBIN, RULES, None), ["anna", "bruno"])
+    text = page.render(board.report(None, lambda result: None), ())
+    assert "anna is not rated: it never played a card." in text and "There is no match to replay." in text
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The report's tables of all the bots: standings, cross table and thinking time."""
 
+import itertools
 from collections.abc import Iterator
 
 from scopa.bot.report import summary
@@ -54,6 +55,11 @@ def ratings(ladder: Ladder) -> Html:
 
 
 def _caveats(ladder: Ladder) -> Iterator[str]:
+    for entrant, below in itertools.pairwise(ladder.entrants):
+        lead, upper, lower = entrant.lead, entrant.rating, below.rating
+        if lead and upper and lower and lead.low > 0 and upper.low < lower.high:
+            yield "Two bars can overlap although one bot is better: a lead has its own interval, given above."
+            break
     if unplayed := ladder.matches_settled - sum(each.wins for each in ladder.entrants):
         yield (
             f"{unplayed:,} of the {ladder.matches_settled:,} matches were not played, because a bot was "

@@ -1,6 +1,7 @@
 """Chooses the matches that the report can replay, and lists them for the page and for its script."""
 
 import base64
+import dataclasses
 import gzip
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -123,10 +124,14 @@ def script_data(chosen: dict[int, Shown]) -> Html:
             "forfeit": is_forfeit(result),
             "reason": reason(result, record.rules),
             "loserSeat": result.outcome.seat or result.players.index(loser_of(result)),
-            "replay": base64.b64encode(
-                gzip.compress(encode_replay(record).SerializeToString(), mtime=0)
-            ).decode(),
+            "replay": _packed(record),
         }
         for result, record in chosen.values()
     ]
     return Html(json.dumps(matches, separators=(",", ":")).replace("<", "\\u003c"))
+
+
+def _packed(record: Record) -> str:
+    # `record.players` already has the names that the rest of the report shows.
+    replay = encode_replay(dataclasses.replace(record, display_names=()))
+    return base64.b64encode(gzip.compress(replay.SerializeToString(), mtime=0)).decode()
