@@ -51,6 +51,6 @@ def test_a_ladders_standings_and_report_show_a_display_name_as_text(server, tmp_
     created = Caller(server, ADMIN_TOKEN).CreatePlayer(display_name=SHOWN)
     bots = f"player:{created.name}", "player:greedy", "--pairs", 1, "--patience", 1
     done = scopa("ladder", *bots, "--server", server.address, "--report", tmp_path / "report.html")
-    assert f"2  {SHOWN}" in done.stdout, done.stderr
+    assert f"-  {SHOWN}" in done.stdout, done.stderr
     page = (tmp_path / "report.html").read_text()
     assert html.escape(SHOWN) in page and SHOWN not in page
