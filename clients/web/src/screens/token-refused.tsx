@@ -19,7 +19,7 @@ export function TokenRefused({ error }: { error: unknown }) {
       <button type="button" class="button primary" onClick={() => location.reload()}>
         {t().retry}
       </button>
-      {reasonOf(error) !== "PLAYER_SUSPENDED" && (
+      {["TOKEN_INVALID", "TOKEN_EXPIRED"].includes(reasonOf(error)) && (
         <button type="button" class="button" onClick={startAgain}>
           {tabToken.value ? t().signOut : t().newGuest}
         </button>

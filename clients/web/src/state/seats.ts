@@ -46,5 +46,5 @@ export function hasTeams(match: Match): boolean {
 
 /** The player created the match, and so may give its open seats away. */
 export function isHost(match: Match): boolean {
-  return !match.fromQueue && !match.rematchOf && match.seats[0] === mySeat(match);
+  return !match.fromQueue && !match.rematchOf && !match.ladderId && match.seats[0] === mySeat(match);
 }

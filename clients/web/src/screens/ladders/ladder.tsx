@@ -6,6 +6,7 @@ import { MatchList } from "../../parts/match-list";
 import { Problem } from "../../parts/problem";
 import type { Route } from "../../state/route";
 import { termsOf } from "../../words/games";
+import { inOneLine } from "../../words/line";
 import { distinctName } from "../../words/players";
 import { ladderName, progressOf } from "./describe";
 import { Standings } from "./standings";
@@ -22,9 +23,7 @@ export function LadderScreen({ subject: ladderId }: Route) {
       <Problem error={error} />
       <section class="paper panel stack tight">
         <h2>{t().standings}</h2>
-        <p class="hint">
-          {termsOf(ladder)} · {progressOf(ladder)}
-        </p>
+        <p class="hint">{inOneLine(termsOf(ladder), progressOf(ladder))}</p>
         <Standings entrants={ladder.entrants} />
       </section>
       <section class="paper panel stack tight">
