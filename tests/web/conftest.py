@@ -32,7 +32,9 @@ def visit(browser, server):
     visitors = []
 
     def visit(fragment="", server=server, **options):
-        visitors.append(Visitor(browser, server, **options))
+        visitors.append(
+            Visitor(browser, server, device_scale_factor=0.5, **options)
+        )  # a quarter of the pixels
         return visitors[-1] if fragment is None else visitors[-1].open(fragment)
 
     yield visit

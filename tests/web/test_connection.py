@@ -129,6 +129,5 @@ def test_two_browsers_play_each_other_through_a_crash_and_a_restart(visit, start
 
     outcome = play_by_calls(match_id, anna.caller, bruno.caller).match.outcome
     for side, player in enumerate([anna, bruno]):
-        while player.wait_for("sheet", "over") == "sheet":
-            player.page.keyboard.press("Escape")
+        player.wait_for("over")
         expect(player.heading("You won" if outcome.winner == side else "You lost")).to_be_visible()

@@ -62,8 +62,7 @@ def test_a_match_on_chosen_terms_leads_to_the_history_and_to_a_replay_with_a_lin
     assert (match.seats[1].player, match.rules.target, match.rules.napola) == ("random", 1, True)
     assert (match.time_control.turn_limit_ms, match.outcome.termination) == (30_000, TERMINATION_SCORE)
 
-    while anna.wait_for("sheet", "over") == "sheet":
-        anna.page.keyboard.press("Escape")
+    anna.wait_for("over")
     won = match.outcome.winner == 0
     result = anna.page.get_by_role("dialog", name="You won" if won else "You lost")
     expect(result.locator("dd")).to_have_text([str(total) for total in match.outcome.totals])

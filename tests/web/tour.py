@@ -75,7 +75,6 @@ def _a_match(visitor, bruno):
     play_by_calls(match_id, anna, bruno, until=lambda view: view.deal_number == 2)
     visitor.wait_for("sheet")
     yield "score-sheet"
-    visitor.page.keyboard.press("Escape")
     bruno.Resign(match_id=match_id)
     bruno.Rematch(match_id=match_id)
     visitor.wait_for("over")

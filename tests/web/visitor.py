@@ -123,13 +123,14 @@ class Visitor:
         return int(self.table.get_attribute("data-turn")), cards
 
     def wait_for(self, *states):
-        """Skips the animations until the table is in one of these states, and gives that."""
+        """Skips the animations and score sheets until the table is in one of these states."""
         reached = """states => {
-            const table = document.querySelector(".t-table");
-            if (table?.dataset.state === "wait") table.click();
-            return states.find(state => state === table?.dataset.state);
+            const table = document.querySelector(".t-table"), state = table?.dataset.state;
+            if (states.includes(state)) return true;
+            if (state === "wait") table.click();
+            if (state === "sheet") table.querySelector("dialog button").click();
         }"""
-        return self.page.wait_for_function(reached, arg=states, polling=50).json_value()
+        self.page.wait_for_function(reached, arg=states, polling=50)
 
     def play_a_card(self):
         """The first of the hand, with the first of its captures."""

@@ -41,7 +41,7 @@ export const t = translated({
         start: "Crea il link",
       },
       table: {
-        label: "Chiunque",
+        label: "Tutti",
         hint: "Il tuo tavolo è in elenco e chiunque può sedersi.",
         start: "Apri il tavolo",
       },
@@ -67,9 +67,9 @@ export const t = translated({
     title: "Új játszma",
     against: "Kivel játszol?",
     opponents: {
-      bots: { label: "Robotok", hint: "A többi helyre robotok ülnek, és azonnal kezdhetsz.", start: "Osztás" },
+      bots: { label: "Robot", hint: "A többi helyre robotok ülnek, és azonnal kezdhetsz.", start: "Osztás" },
       friends: {
-        label: "Barátok",
+        label: "Barát",
         hint: "Kapsz egy linket. Az üres helyekre robotot is ültethetsz.",
         start: "Kérem a linket",
       },
@@ -79,7 +79,7 @@ export const t = translated({
         start: "Asztal nyitása",
       },
       queue: {
-        label: "Várólista",
+        label: "Sor",
         hint: "Azzal játszol, aki ugyanezt a játékot, ponthatárt és órát választja.",
         start: "Beállok a sorba",
       },
