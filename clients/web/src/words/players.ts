@@ -16,8 +16,12 @@ export function botLevel(bot: string): string {
   return levels[bot] ?? bot;
 }
 
-export function playerName({ player, displayName }: Named): string {
-  if (isHouseBot(player)) return t().bot(botLevel(player));
+export function botName(bot: string): string {
+  return t().bot(botLevel(bot));
+}
+
+function playerName({ player, displayName }: Named): string {
+  if (isHouseBot(player)) return botName(player);
   return displayName || player.replace(MADE_UP_NAME, `${t().guest} $1`);
 }
 

@@ -13,7 +13,7 @@ import { player } from "../../state/player";
 import { href } from "../../state/route";
 import { mayCreateMatches, mayPlay } from "../../state/server";
 import { termsOf } from "../../words/games";
-import { playerName } from "../../words/players";
+import { botName } from "../../words/players";
 import { t } from "./texts";
 import { UnfinishedMatches } from "./unfinished-matches";
 
@@ -45,7 +45,7 @@ function WaysToStart() {
         <ActionButton class="button primary large" action={starting} work={(signal) => startMatch("bots", signal)}>
           <strong>{t().playNow}</strong>
           <small>
-            {termsOf(gameChoices.value)} · {playerName({ player: bot, displayName: "" })}
+            {termsOf(gameChoices.value)} · {botName(bot)}
           </small>
         </ActionButton>
       )}

@@ -10,10 +10,10 @@ import { Problem } from "../../parts/problem";
 import { CLOCK_NAMES, CLOCKS, chosen, gameChoices } from "../../state/game-choices";
 import { OPPONENTS, type Opponents, startMatch } from "../../state/match-actions";
 import type { Route } from "../../state/route";
-import { botsFor, mayCreateMatches } from "../../state/server";
+import { botsFor, mayCreateMatches, server } from "../../state/server";
 import { clockName, termsOf } from "../../words/games";
 import { inOneLine } from "../../words/line";
-import { botLevel } from "../../words/players";
+import { botLevel, botName } from "../../words/players";
 import { Home } from "../home/home";
 import { GameChoice, HouseRules } from "./game-choice";
 import { t } from "./texts";
@@ -26,6 +26,7 @@ export function NewGame({ subject }: Route) {
   if (!mayCreateMatches()) return <Home />;
 
   const { rules, clock, timeControl, bot } = gameChoices.value;
+  const bots = botsFor(rules.preset);
   const offered = OPPONENTS.filter((each) => each !== "bots" || bot);
   const opponents: Opponents = oneOf(offered, wanted) ?? (bot ? "bots" : "friends");
 
@@ -54,9 +55,10 @@ export function NewGame({ subject }: Route) {
           {opponents === "bots" ? (
             <Choice
               legend={t().level}
-              options={botsFor(rules.preset)}
+              options={bots}
               value={bot}
               label={botLevel}
+              hint={bots.length < server.value.houseBots.length ? t().fewerBots : undefined}
               onChange={chosen.bot.set}
             />
           ) : (
@@ -80,7 +82,9 @@ export function NewGame({ subject }: Route) {
           <Problem error={starting.error} />
           <button type="submit" class="button primary large" aria-busy={starting.busy}>
             <strong>{t().opponents[opponents].start}</strong>
-            <small>{inOneLine(termsOf({ rules }), clockName(timeControl))}</small>
+            <small>
+              {inOneLine(termsOf({ rules }), clockName(timeControl), opponents === "bots" && bot && botName(bot))}
+            </small>
           </button>
         </div>
       </form>

@@ -8,7 +8,7 @@ import { Icon } from "../../parts/icon";
 import { Problem } from "../../parts/problem";
 import { keepSnapshot } from "../../state/my-matches";
 import { botsFor } from "../../state/server";
-import { playerName } from "../../words/players";
+import { botName } from "../../words/players";
 import { t } from "./texts";
 
 /** Gives an open seat to a house bot, or to a player by name. */
@@ -32,7 +32,7 @@ export function FillSeat({ match, seat, onClose }: { match: Match; seat: number;
         {botsFor(match.rules?.preset ?? "").map((bot) => (
           <ActionButton key={bot} action={inviting} work={(signal) => invite(bot, signal)}>
             <Icon name="bot" />
-            {playerName({ player: bot, displayName: "" })}
+            {botName(bot)}
           </ActionButton>
         ))}
       </div>
