@@ -100,6 +100,8 @@ def test_a_link_outlives_its_page_and_the_match_waits_until_both_are_there(visit
     anna.button("Accept").click()
     for player in anna, bruno:
         expect(player.hand).to_have_count(3)
+    bruno.page.close()
+    expect(anna.table).to_contain_text("Disconnected")
 
 
 def test_an_unattended_tab_does_not_start_the_match(visit, server):
