@@ -16,7 +16,8 @@ class Random:
         self._random = PositionRandom(seed)
 
     def choose(self, view: View) -> Move:
-        return view.legal_moves[self._random.bits(view) % len(view.legal_moves)]
+        moves = view.legal_moves
+        return moves[self._random.bits(view) % len(moves)] if len(moves) > 1 else moves[0]
 
 
 class Greedy:
@@ -26,10 +27,15 @@ class Greedy:
         self._random = PositionRandom(seed)
 
     def choose(self, view: View) -> Move:
-        scores = [greedy_score(view, move) for move in view.legal_moves]
+        moves = view.legal_moves
+        if len(moves) == 1:
+            return moves[0]
+        scores = [greedy_score(view, move) for move in moves]
         top = max(scores)
-        best = [move for move, score in zip(view.legal_moves, scores, strict=True) if score == top]
-        return best[self._random.bits(view) % len(best)] if len(best) > 1 else best[0]
+        if scores.count(top) == 1:
+            return moves[scores.index(top)]
+        best = [move for move, score in zip(moves, scores, strict=True) if score == top]
+        return best[self._random.bits(view) % len(best)]
 
 
 def greedy_score(view: View, move: Move) -> int:

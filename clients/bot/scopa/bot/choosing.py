@@ -72,6 +72,9 @@ def objection(strategy: object, rules: Rules) -> str | None:
 
 
 def _checked(view: View, choice: object) -> Move | StrategyFailure:
+    for move in view.legal_moves:  # it is nearly always one of these very objects, and `==` is far slower
+        if move is choice:
+            return move
     if not isinstance(choice, Move):
         return StrategyFailure(f"the strategy returned {reprlib.repr(choice)}, not one of view.legal_moves")
     try:
