@@ -5,19 +5,19 @@ import http.server
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import threading
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error
 
 from tests.deploy.programs import output_of
 from tests.harness import ROOT, Server, missing, unique
 from tests.server.calls import Caller, register
 from tests.server.tokens import Key, jwt_flags, key_set
+from tests.web.visitor import chromium
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
 
@@ -61,9 +61,7 @@ def open_page(site):
         missing("connect-web, which `make test-slow` installs,")
     script = output_of(HERE / "node_modules/.bin/esbuild", "--bundle", HERE / "page.js")
     descriptors = base64.b64encode(subprocess.check_output([BUF, "build", ROOT / "proto", "-o", "-"]))
-    program = shutil.which("chromium") or shutil.which("google-chrome") or missing("Chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+    with chromium() as browser:
 
         def open_page(host):
             page = browser.new_page()
