@@ -132,7 +132,9 @@ def test_another_run_plays_only_what_is_missing_and_never_blends_versions(course
 
     (course.folder / "bo" / "weights").unlink()
     course.edit("true; true", "true")
-    assert course.run("--budget", 16)["matches"] == 16
+    result = course.run("--budget", 16, "--report", course.folder / "report.html")
+    assert (result["matches"], result["format"], result["budget"]) == (16, "budget", 16)
+    assert "16 matches: budget of 16, family" in (course.folder / "report.html").read_text(encoding="utf-8")
     assert "Matches kept from earlier runs: 12. To play now: 4." in course.notes
     assert course.matches.items() > original.items()
 
@@ -150,7 +152,7 @@ def test_results_survive_kill_9_and_ctrl_c_and_a_second_run_waits_its_turn(cours
     with course.start("--pairs", "9999") as first:
         try:
             wait_until(lambda: course.log("ada"), 120)
-            second = course.start("--pairs", "9999")
+            second = course.start("--pairs", "9999", "--report", course.folder / "report.html")
             assert any("Waiting for another run" in line for line in second.stderr)
             stop_later(first, signal.SIGKILL)
         finally:
@@ -162,6 +164,7 @@ def test_results_survive_kill_9_and_ctrl_c_and_a_second_run_waits_its_turn(cours
         finally:
             second.kill()
     assert (second.returncode, 0 < int(kept[1]) < interrupted) == (130, True)
+    assert f"{interrupted:,} of 19,998 matches" in (course.folder / "report.html").read_text(encoding="utf-8")
 
     pairs = interrupted // 2 + 1
     assert course.run("--pairs", pairs)["matches"] == len(course.matches) == 2 * pairs
@@ -184,7 +187,15 @@ def test_trusted_bots_play_seeded_pairs_and_one_that_is_withdrawn_stays_out(tmp_
     broken.unlink()
     again = course.run("--pairs", 9)
     assert (again["pairings"], again["faults"]) == (result["pairings"], result["faults"])
-    assert by_bot(again)["ada"]["withdrawal"].startswith("too many faults")
+    assert "stays out until it is changed: too many faults" in by_bot(again)["ada"]["withdrawal"]
+
+
+def test_names_folders_and_commands_are_in_utf8_whatever_the_locale(course):
+    (course.folder / "é").mkdir()
+    (course.folder / "é" / "ő.sh").write_text(BOT)
+    course.append('[bots."josé"]\nfolder = "é"\nbuild = "echo built"\nrun = "sh ő.sh"\n')
+    done = scopa("check-bot", course.file, env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
+    assert done.returncode == 0 and done.stdout.endswith("  ready\n"), done.stderr
 
 
 def test_a_student_checks_their_own_folder_on_the_terms_of_the_course(course):

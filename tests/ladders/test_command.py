@@ -10,7 +10,7 @@ import pytest
 from scopa.bot.report import exports
 from scopa.cli.commands.clock_flag import parse_clock
 from scopa.cli.errors import CommandError
-from scopa.cli.ladder.plan import Plan, parse_bots
+from scopa.cli.ladder.plan import Plan, explain_numbered_names, parse_bots
 from scopa.client import TimeControl, connect
 from scopa.client.ladders import LadderResult
 from scopa.engine import Outcome, Termination, parse_records
@@ -90,7 +90,8 @@ def test_a_bot_keeps_its_place_in_a_standing_ladder_which_a_terminal_shows_live(
         (["greedy", "random", "--report", "nowhere/report.html"], "there is no directory nowhere"),
         (["greedy", "--standing", "--seed", 1], "--seed does not apply"),
         (["greedy", "exec:./bot", "--untrusted"], "make bot a stdio: bot"),
-        (["greedy", "random", "--untrusted", "--seed", 0], "takes no --seed"),
+        (["greedy", "random", "--untrusted", "--seed", 0], "take no seed"),
+        (["greedy", "random", "--untrusted", "--clock", "none"], "need a clock"),
         (["--resume"], "no ladder was interrupted"),
     ],
 )
@@ -144,6 +145,11 @@ def test_bots_are_named_for_what_they_are():
 def test_what_is_no_bot_is_refused(word):
     with pytest.raises(CommandError):
         parse_bots([word], shared=False)
+
+
+def test_different_bots_of_one_name_are_told_apart():
+    bots = parse_bots(["greedy", "greedy", "exec:ann/bot.py", "exec:bo/Bot.py"], shared=False)
+    assert explain_numbered_names(bots) == ["bot is ann/bot.py", "Bot-2 is bo/Bot.py"]
 
 
 def test_each_bot_has_a_seed_of_its_own():

@@ -255,7 +255,10 @@ def test_the_viewer_has_a_bots_only_loss_and_every_cause_of_forfeits():
 def test_a_ladder_that_was_stopped_before_its_first_match_has_a_report():
     board = Scoreboard(Terms(Format.ROUND_ROBIN, RULES, None), ["anna", "bruno"])
     text = page.render(board.report(None, lambda result: None), ())
-    assert "anna is not rated: it never played a card." in text and "There is no match to replay." in text
+    assert (
+        "anna and bruno are not rated: they never played a card." in text
+        and "There is no match to replay." in text
+    )
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,7 @@ def test_a_python_bot_needs_no_flush_and_its_debug_prints_are_kept(tmp_path):
         ("cut -d'\"' -f4", FaultKind.TIMEOUT, "must print a move and then flush"),
         ("while read line; do echo 0; done", FaultKind.TIMEOUT, "it printed '0', which is not a move"),
         ("while read line; do printf 5H; done", FaultKind.TIMEOUT, "it printed '5H' with no newline"),
+        ("while printf '> '; read line; do echo 5H; done", FaultKind.TIMEOUT, "'> 5H': leave out the prompt"),
         ("read line; echo KDxAD; cat", FaultKind.ILLEGAL, "KDxAD, which is not one of legal_moves"),
         (f"read line; {FIRST_MOVE}", FaultKind.CRASH, "code 0; a bot must keep reading"),
         ("echo 'Error: no \033[1mmodel' >&2; exit 3", FaultKind.CRASH, "code 3: Error: no model"),

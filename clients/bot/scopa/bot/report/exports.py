@@ -14,10 +14,16 @@ _STANDINGS = ("bot", "rating", "low", "high", "wins", "matches", "forfeits", "wa
 _MATCHES = ("number", "pair", "side_0", "side_1", "winner", "points_0", "points_1", "termination", "detail")
 
 
-def as_json(ladder: Ladder, results: list[LadderResult] | None = None, seed: int | None = None) -> str:
+def as_json(
+    ladder: Ladder,
+    results: list[LadderResult] | None = None,
+    seed: int | None = None,
+    budget: int | None = None,
+) -> str:
     fields: dict[str, Any] = {
         "ladder_id": ladder.id,
-        "format": ladder.format,
+        "format": summary.format_of(ladder, budget),
+        **({"budget": budget} if budget else {}),
         "status": ladder.status,
         "rules": {"preset": ladder.rules.preset, "target": ladder.rules.target, **ladder.rules.overrides},
         "clock": (clock := ladder.time_control) and {"reserve": clock.reserve, "increment": clock.increment},

@@ -32,7 +32,7 @@ def render(report: LadderReport, show: Collection[int]) -> str:
     header = tag(
         "header",
         tag("h1", "Scopa ladder"),
-        tag("p", summary.heading(ladder, report.seed)),
+        tag("p", summary.heading(ladder, report.seed, report.budget)),
         tag("nav", *(tag("a", each, href=f"#{_anchor(each)}") for each in sections), aria_label="Sections"),
     )
     main = tag(

@@ -61,6 +61,7 @@ class LadderReport(NamedTuple):
     candidate: str  # the first bot, which a gauntlet or a test is about
     points: Mapping[tuple[str, str], Points]
     record_of: Callable[[LadderResult], Record | None]  # None if the server has pruned it
+    budget: int | None = None  # of matches, if a competition has one
 
     def relabel(self, names: Mapping[str, str]) -> LadderReport:
         """With each bot's name replaced by the one in `names`, if it has one."""
@@ -81,6 +82,7 @@ class LadderReport(NamedTuple):
             names.get(self.candidate, self.candidate),
             {(names.get(a, a), names.get(b, b)): points for (a, b), points in self.points.items()},
             record_of,
+            self.budget,
         )
 
     def for_people(self) -> LadderReport:
@@ -114,15 +116,20 @@ def for_people(ladder: Ladder) -> Ladder:
     return shown._replace(entrants=tuple(each._replace(display_name="") for each in shown.entrants))
 
 
-def heading(ladder: Ladder, seed: int | None = None) -> str:
+def heading(ladder: Ladder, seed: int | None = None, budget: int | None = None) -> str:
     """How many matches, of what kind of ladder."""
     count = f"{ladder.matches_settled:,}"
     if ladder.status is not LadderStatus.FINISHED and ladder.matches_planned:
         count += f" of {ladder.matches_planned:,}"
-    return f"{count} matches: {terms(ladder)}" + ("" if seed is None else f", seed {seed}")
+    return f"{count} matches: {_terms(ladder, budget)}" + ("" if seed is None else f", seed {seed}")
 
 
-def terms(ladder: Ladder) -> str:
+def format_of(ladder: Ladder, budget: int | None) -> str:
+    """With a budget the pairings play unequally often, so it is no round robin."""
+    return "budget" if budget and ladder.format is LadderFormat.ROUND_ROBIN else ladder.format
+
+
+def _terms(ladder: Ladder, budget: int | None) -> str:
     rules, clock = ladder.rules, ladder.time_control
     changes = [
         (f"{name} {value}" if not isinstance(value, bool) else name if value else f"no {name}").replace(
@@ -134,7 +141,10 @@ def terms(ladder: Ladder) -> str:
         changes.append("some of them unknown to this version")
     timing = f"clock {clock.reserve:g}+{clock.increment:g}" if clock else "no clock"
     decks = ["fresh decks"] if ladder.fresh_decks and ladder.format is not LadderFormat.STANDING else []
-    return ", ".join([ladder.format.replace("_", " "), f"{rules.preset} rules", *changes, timing, *decks])
+    kind = format_of(ladder, budget).replace("_", " ")
+    if kind == "budget":
+        kind = f"budget of {budget:,}"
+    return ", ".join([kind, f"{rules.preset} rules", *changes, timing, *decks])
 
 
 def row(entrant: Entrant) -> tuple[str, ...]:
@@ -172,12 +182,18 @@ def conclusions(ladder: Ladder) -> list[str]:
             sure = f"{entrant.player} is better than {below.player}"
             unsure = f"{entrant.player} and {below.player} cannot be told apart yet"
             sentences.append(f"{sure if lead.low > 0 else unsure}: {figures}.")
-    for entrant in ladder.entrants:
-        if never_played(entrant):
-            sentences.append(f"{entrant.player} is not rated: it never played a card.")
-        elif not entrant.rating:
-            sentences.append(f"{entrant.player} is not rated: it has no result against a bot that played.")
-    return sentences
+    absent = [each.player for each in ladder.entrants if never_played(each)]
+    if len(absent) > 1:
+        sentences.append(
+            f"{', '.join(absent[:-1])} and {absent[-1]} are not rated: they never played a card."
+        )
+    elif absent:
+        sentences.append(f"{absent[0]} is not rated: it never played a card.")
+    return sentences + [
+        f"{each.player} is not rated: it has no result against a bot that played."
+        for each in ladder.entrants
+        if not (each.rating or never_played(each))
+    ]
 
 
 def sprt_line(progress: SprtProgress, candidate: str) -> str:

@@ -49,7 +49,10 @@ class Answers:
 
     def mistake(self) -> str | None:
         """What the bot printed in this turn in place of an answer."""
-        if unfinished := self._unread.decode(errors="replace").strip():
+        unfinished = self._unread.decode(errors="replace").strip()
+        if unfinished and self._last_ignored.startswith(unfinished) and self._last_ignored != unfinished:
+            return f"it printed {quote(self._last_ignored)}: leave out the prompt, and print only a move"
+        if unfinished:
             return f"it printed {quote(unfinished)} with no newline after it"
         if self._last_ignored:
             return f"it printed {quote(self._last_ignored)}, which is not a move"

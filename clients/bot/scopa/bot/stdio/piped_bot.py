@@ -21,6 +21,7 @@ from scopa.engine import Move, View
 START_TIME = 10.0  # seconds that a new process has to begin reading
 _START_POLL = 0.005  # seconds between checks on whether it has
 _DEADLOCK_POLL = 0.5  # seconds between checks on whether it waits for us
+_AFTER_EACH_LINE = "after each line that it reads, it must print a move and then flush its output"
 
 
 class Answer(NamedTuple):
@@ -136,7 +137,7 @@ class PipedBot:
             if now - last_check >= _DEADLOCK_POLL:
                 last_check = now
                 if not pipes.bytes_waiting() and only_waits_for_input(process.session) and pipes.is_quiet():
-                    cause = answers.mistake() or "it must print a move and then flush its output"
+                    cause = answers.mistake() or _AFTER_EACH_LINE
                     raise BotFault(FaultKind.TIMEOUT, f"it waits for more input without answering: {cause}")
 
     def _end_turn(self, running: _Running) -> None:

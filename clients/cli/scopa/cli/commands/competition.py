@@ -135,10 +135,6 @@ def _with_flags(competition: "Competition", flags: dict[str, Any], choice: RuleC
         fresh_decks=plan.fresh_decks or flags["fresh_decks"] or flags["untrusted"],
         **{name: flags[name] for name in ("seed", "concurrency", "patience") if flags[name] is not None},
     )
-    if plan.untrusted and plan.seed is not None:
-        raise CommandError("untrusted bots take no seed: one that guessed it would know every deck", 2)
-    if plan.untrusted and not plan.clock:
-        raise CommandError("untrusted bots need a clock: without one, a bot could stall the competition", 2)
     if flags["budget"] and flags["pairs"]:
         raise CommandError("--budget takes the place of --pairs and --sprt: give only one", 2)
     budget = None if flags["pairs"] else flags["budget"] or competition.budget

@@ -16,10 +16,10 @@ from scopa.cli.competition.definition import MOST_BOTS, MOST_MATCHES, Competitio
 from scopa.cli.competition.toml_file import Key, TomlError, TomlFile, parse_toml
 from scopa.cli.errors import CommandError
 from scopa.cli.ladder.plan import Bot, Plan, two_sided
-from scopa.cli.player_names import LONGEST_NAME
+from scopa.cli.player_names import NAME_RULE, is_bot_name
 from scopa.engine import Rules, RulesError
 from scopa.engine.errors import quote
-from scopa.engine.names import is_name, name_key, normal_name
+from scopa.engine.names import name_key, normal_name
 from scopa.engine.rules import OPTIONS
 from scopa.engine.text import printable
 
@@ -49,6 +49,7 @@ _TOP: dict[str, object] = {
     "results": str,
 }
 _BOT = {"folder": str, "build": str, "run": str, "strategy": str}
+_PATHS_AND_COMMANDS = {*_BOT, "results"}  # the system gets these in UTF-8, whatever the locale
 _RULES = {"preset": str} | dict.fromkeys(OPTIONS, object)
 _LIMITS = {
     **dict.fromkeys(("scratch_mib", "output_mib", "folder_mib"), _MEBIBYTES),
@@ -173,11 +174,8 @@ class _Reader:
             if count > MOST_BOTS:
                 self._note(key, f"a competition takes at most {MOST_BOTS} bots")
                 break
-            if not is_name(name) or len(name) > LONGEST_NAME:
-                rule = (
-                    f"up to {LONGEST_NAME} letters, digits, '_', '-' and '.', starting with a letter or digit"
-                )
-                self._note(key, f"{quote(written)} cannot be a bot's name, which is {rule}")
+            if not is_bot_name(name):
+                self._note(key, f"{quote(written)} cannot be a bot's name, which is {NAME_RULE}")
             elif name_key(name) in first_lines:
                 self._note(key, f"the name {name} is taken on line {first_lines[name_key(name)]}")
             first_lines.setdefault(name_key(name), self._file.line_of(key))
@@ -228,7 +226,7 @@ class _Reader:
             elif value == "" and name != "build":
                 self._note((*key, name), f"{name} is empty")
             else:
-                good[name] = value
+                good[name] = os.fsdecode(value.encode()) if name in _PATHS_AND_COMMANDS else value
         return good
 
     @contextlib.contextmanager

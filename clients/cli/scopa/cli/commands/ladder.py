@@ -119,6 +119,7 @@ def ladder(
     """
     from scopa.cli.connection import run
     from scopa.cli.ladder import plan as planning
+    from scopa.cli.ladder import screen
     from scopa.cli.ladder.bot_support import check_support
     from scopa.cli.ladder.permanent import play_in_permanent_ladder
     from scopa.cli.ladder.runner import run_ladder
@@ -134,8 +135,6 @@ def ladder(
 
     entrants = planning.parse_bots(bots or [], shared=bool(remote.server))
     rules = planning.two_sided(choice.rules)
-    if untrusted and seed is not None:
-        raise CommandError("--untrusted takes no --seed: a bot that guessed it would know every deck", 2)
     if untrusted and remote.server:
         raise CommandError("--untrusted runs on this machine: leave out --server, and unset SCOPA_SERVER", 2)
     if listed and not remote.server:
@@ -183,6 +182,8 @@ def ladder(
     terms = {name: getattr(plan, name) for name, value in given.items() if value}
     opened = interrupted_run(terms, remote.server) if resume else new_run(planning.check(plan), remote.server)
     with opened as saved:
+        for line in planning.explain_numbered_names(saved.plan.bots):
+            screen.note(line)
         code = run_ladder(saved, remote, admin_token, outputs, seed_given=seed is not None)
     raise typer.Exit(code)
 

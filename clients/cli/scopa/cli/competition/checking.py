@@ -106,7 +106,8 @@ def _before_trial(
     if built.failure:
         return Verdict(entry.name, built.version, None, built.failure)
     if reason := store.withdrawal(built.version):
-        return Verdict(entry.name, built.version, None, reason, is_new=False)
+        problem = f"it was withdrawn, and stays out until it is changed: {reason}"
+        return Verdict(entry.name, built.version, None, problem, is_new=False)
     bot, log = entry.bot, store.log(entry.name)
     seed = competition.plan.seed_for(bot)
     if not built.folder:

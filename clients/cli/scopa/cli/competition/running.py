@@ -27,15 +27,14 @@ _MANY_MATCHES = 10_000
 def run_competition(competition: Competition, wanted: Outputs) -> int:
     """Gives the exit code."""
     assert competition.results
-    written = [*wanted.files, *filter(None, [wanted.logs])]
-    sandbox = make_sandbox(competition, written)
+    sandbox = make_sandbox(competition, wanted.paths)
 
     def on_wait() -> None:
         screen.note(f"Waiting for another run that is using {competition.results}...")
 
     with open_store(competition.results, terms_version(competition), on_wait) as store:
         try:
-            verdicts = check_bots(competition, competition.entries, store, sandbox, written)
+            verdicts = check_bots(competition, competition.entries, store, sandbox, wanted.paths)
         except Interrupted as interruption:
             return interruption.exit_code
         for line in verdict_lines(verdicts, store, _LOG_LINES):
@@ -64,6 +63,7 @@ class _Run:
         self._board = Scoreboard(terms_of(plan._replace(pairs=0)), names)
         # On fresh decks a match counts alone. It is kept only with its other leg, so that sides stay even.
         self._first_legs: dict[frozenset[str], list[Played]] = {}
+        self._expected = 0  # matches, once the missing ones are played
         self._count_kept()
         for each in verdicts:
             if not each.entrant:
@@ -76,11 +76,11 @@ class _Run:
         if missing >= _MANY_MATCHES and not (self._competition.budget or plan.sprt):
             screen.note("For fewer, give --pairs or --budget.")
         entrants = [each.entrant for each in self._verdicts if each.entrant]
-        if logs := wanted.logs:
-            entrants = [each._replace(log=logs.absolute() / f"{each.name}.log") for each in entrants]
+        if wanted.logs:
+            entrants = [each._replace(log=wanted.log_of(each.name)) for each in entrants]
         while missing:  # more than once only if a withdrawal has turned some of a budget into walkovers
-            expected = board.ladder.settled + missing
-            play(board, entrants, pairings=self._with_seeds(), expected=expected, on_sample=self._keep)
+            self._expected = board.ladder.settled + missing
+            play(board, entrants, pairings=self._with_seeds(), expected=self._expected, on_sample=self._keep)
             missing = self._count_missing()
 
     def write(self, wanted: Outputs) -> int:
@@ -95,6 +95,8 @@ class _Run:
             return played and played.record(plan.rules)
 
         report = self._board.report(plan.seed, record_of)
+        ladder = report.ladder._replace(matches_planned=self._expected)
+        report = report._replace(ladder=ladder, budget=self._competition.budget)
         outputs.write(wanted, report)
         if not (report.results or any(map(self._can_play, self._pairings))):
             raise CommandError("no match can be played: too few bots are ready")

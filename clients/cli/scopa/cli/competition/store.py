@@ -12,6 +12,7 @@ from pathlib import Path
 
 from scopa.cli.competition import folders
 from scopa.cli.errors import CommandError
+from scopa.cli.player_names import log_path
 from scopa.cli.referee.played import Played
 
 _DATABASE = "results.db"
@@ -35,7 +36,7 @@ class Store:
         self._rows: dict[str, int] = {}  # by match id, of the samples that were read or added
 
     def log(self, name: str) -> Path:
-        return self.folder / "logs" / f"{name}.log"
+        return log_path(self.folder / "logs", name)
 
     def build_folder(self, version: str) -> Path:
         return self.folder / "builds" / version

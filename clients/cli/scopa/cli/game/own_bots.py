@@ -13,7 +13,7 @@ from scopa.bot.loading import LEVELS, check_class_is_named
 from scopa.bot.program import Program, stdio_command
 from scopa.cli.connection import as_spectator
 from scopa.cli.errors import CommandError
-from scopa.cli.player_names import as_name
+from scopa.cli.player_names import as_name, log_path
 from scopa.cli.processes import scopa_command
 from scopa.cli.remote import Remote
 from scopa.engine.names import name_key
@@ -80,7 +80,7 @@ async def running(bots: Iterable[OwnBot], address: str, logs: Path) -> AsyncIter
 
 
 def log_file(folder: Path, bot: OwnBot) -> Path:
-    return folder / f"{bot.name}.log"
+    return log_path(folder, bot.name)
 
 
 async def _raise_on_exit(name: str, process: BotProcess) -> None:

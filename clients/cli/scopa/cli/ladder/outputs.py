@@ -11,6 +11,7 @@ from scopa.cli.errors import CommandError
 from scopa.cli.ladder import screen
 from scopa.cli.ladder.plan import Bot
 from scopa.cli.output_files import check_writable, holds_data, replacing
+from scopa.cli.player_names import log_path
 from scopa.engine import format_record
 
 
@@ -26,6 +27,14 @@ class Outputs(NamedTuple):
     @property
     def files(self) -> list[Path]:
         return [path for path in (self.csv, self.matches_csv, self.records, self.report) if path]
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files, and the folder of logs."""
+        return [*self.files, self.logs] if self.logs else self.files
+
+    def log_of(self, name: str) -> Path | None:
+        return self.logs and log_path(self.logs.absolute(), name)
 
     def check(self, bots: Sequence[Bot]) -> None:
         """Fail before the ladder starts if an output cannot be written."""
@@ -48,7 +57,7 @@ class Outputs(NamedTuple):
 def write(outputs: Outputs, report: LadderReport) -> None:
     ladder, results, for_people = report.ladder, report.results, report.for_people()
     if outputs.json:
-        print(exports.as_json(ladder, results, report.seed), flush=True)
+        print(exports.as_json(ladder, results, report.seed, report.budget), flush=True)
     else:
         screen.show(screen.final(for_people))
     if outputs.csv:

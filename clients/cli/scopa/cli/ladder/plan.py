@@ -3,6 +3,8 @@
 import hashlib
 import math
 import os
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -13,13 +15,13 @@ from scopa.bot.hosting.process import BotProcess
 from scopa.bot.loading import check_class_is_named
 from scopa.bot.program import Program
 from scopa.cli.errors import CommandError
-from scopa.cli.player_names import LONGEST_NAME, as_name
+from scopa.cli.player_names import NAME_RULE, as_name, is_bot_name, log_path
 from scopa.cli.processes import scopa_command
 from scopa.cli.remote import Remote
 from scopa.client import TimeControl
 from scopa.client.ladders import Sprt
 from scopa.engine import PRESETS, Rules
-from scopa.engine.names import is_name, name_key, normal_name
+from scopa.engine.names import name_key, normal_name
 
 _KINDS = "a built-in bot, file.py:Class, stdio:COMMAND, exec:COMMAND or, with --server, player:NAME"
 _MAX_BOTS, _MAX_PAIRS = 32, 500_000  # as on a server
@@ -56,7 +58,7 @@ class Bot(NamedTuple):
             ["/bin/sh", "-c", self.spec] if self.kind == "exec" else command,
             bot_environment(remote.address, variables),
             folder=folder,
-            log=logs / f"{self.name}.log" if logs else None,
+            log=log_path(logs, self.name) if logs else None,
         )
 
 
@@ -97,13 +99,25 @@ def parse_bots(words: Sequence[str], shared: bool) -> tuple[Bot, ...]:
     return tuple(bots.values())
 
 
+def explain_numbered_names(bots: Sequence[Bot]) -> list[str]:
+    """Says which is which, where different bots have names such as `bot` and `bot-2`."""
+    by_name: defaultdict[str, list[Bot]] = defaultdict(list)
+    for bot in bots:
+        by_name[name_key(re.sub(r"-\d+$", "", bot.name))].append(bot)
+    return [
+        f"{bot.name} is {bot.spec}"
+        for alike in by_name.values()
+        if len({bot.spec for bot in alike}) > 1
+        for bot in alike
+    ]
+
+
 def _parse_bot(word: str, shared: bool) -> Bot:
     name, named, rest = word.partition("=")
     if not named or ":" in name or "/" in name:
         return _unnamed_bot(word, shared)
-    if not is_name(name := normal_name(name)) or len(name) > LONGEST_NAME:
-        rule = f"up to {LONGEST_NAME} letters, digits, '_', '-' and '.', starting with a letter or digit"
-        raise CommandError(f"{word!r} does not start with a bot's name: that is {rule}", 2)
+    if not is_bot_name(name := normal_name(name)):
+        raise CommandError(f"{word!r} does not start with a bot's name: that is {NAME_RULE}", 2)
     return _unnamed_bot(rest.strip(), shared)._replace(name=name)
 
 
@@ -153,6 +167,10 @@ def check(plan: Plan) -> Plan:
         raise CommandError(
             "--sprt takes two leads from -1000 to 1000 Elo, the lower first, as: --sprt 0 20", 2
         )
+    if plan.untrusted and plan.seed is not None:
+        raise CommandError("untrusted bots take no seed: one that guessed it would know every deck", 2)
+    if plan.untrusted and not plan.clock:
+        raise CommandError("untrusted bots need a clock: without one, a bot could stall the ladder", 2)
     if plan.untrusted and (name := next((bot.name for bot in plan.bots if bot.kind == "exec"), None)):
         raise CommandError(
             f"--untrusted takes no exec: bot, which needs the network: make {name} a stdio: bot or a class", 2

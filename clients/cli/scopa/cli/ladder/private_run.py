@@ -1,7 +1,5 @@
 """Runs the command line's ladder without a server, and writes its results."""
 
-from pathlib import Path
-
 from scopa.bot.program import Program
 from scopa.bot.sandbox import Sandbox, SandboxError
 from scopa.cli.errors import CommandError
@@ -71,7 +69,7 @@ def _entrants(plan: Plan, wanted: Outputs) -> list[Entrant]:
     folders = [each.folder for bot, each in programs.items() if bot.kind == "strategy" and each.folder]
 
     def entrant(bot: Bot, program: Program) -> Entrant:
-        log = wanted.logs.absolute() / f"{bot.name}.log" if wanted.logs else None
+        log = wanted.log_of(bot.name)
         if bot.kind == "strategy" and (not program.folder or (not sandbox and program.folder == folders[0])):
             return Entrant(bot.name, program, log, strategy=bot.spec)
         return Entrant(bot.name, program, log, sandbox)
@@ -80,7 +78,7 @@ def _entrants(plan: Plan, wanted: Outputs) -> list[Entrant]:
 
 
 def _sandbox(programs: list[Program], wanted: Outputs) -> Sandbox:
-    hidden: list[Path] = [state_directory(), *wanted.files, *filter(None, [wanted.logs])]
+    hidden = [state_directory(), *wanted.paths]
     return check_sandbox(Sandbox(bots=tuple(programs), hidden=tuple(path.absolute() for path in hidden)))
 
 

@@ -34,7 +34,7 @@ def table(ladder: Ladder) -> list[str]:
 
 def final(report: summary.LadderReport) -> list[str]:
     ladder, results = report.ladder, report.results
-    lines = [summary.heading(ladder, report.seed), "", *table(ladder), ""]
+    lines = [summary.heading(ladder, report.seed, report.budget), "", *table(ladder), ""]
     lines += summary.conclusions(ladder)
     if ladder.sprt:
         lines.append(summary.sprt_line(ladder.sprt, report.candidate))
