@@ -154,5 +154,6 @@ async def test_a_person_confirms_the_start_of_their_lasting_invitation(server, a
         person = at_pipe("play", "--server", server.address, "--token", host.token, "--join", match_id)
         person.sees("Waiting for another player")
         await friend.join_match(match_id)
-        person.types("resign\n").ends()
-        assert (await friend.get_match(match_id)).match.outcome.winner == 1
+        person.sees("deal 1")
+        await friend.resign(match_id)
+        assert (await friend.get_match(match_id)).match.outcome.winner == 0
