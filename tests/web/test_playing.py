@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from scopa.engine import PRESETS
 from scopa.v1.match_pb2 import MATCH_STATUS_PLAYING, MATCH_STATUS_WAITING, TERMINATION_SCORE
 from tests.harness import unique, wait_until
-from tests.server.calls import PlayStream, register
+from tests.server.calls import Caller, PlayStream, register
 from tests.web.tour import named_player
 from tests.web.visitor import play_by_calls
 
@@ -97,7 +97,7 @@ def test_a_link_outlives_its_page_and_the_match_waits_until_both_are_there(visit
     bruno.page.keyboard.press("Enter")
     expect(bruno.heading("Waiting for")).to_be_visible()
     anna.open().sees("Against Bruno")
-    anna.button("Accept").click()
+    anna.link("Against Bruno").click()
     for player in anna, bruno:
         expect(player.hand).to_have_count(3)
     bruno.page.close()
@@ -131,7 +131,7 @@ def test_a_partnership_is_filled_with_friends_and_a_bot(visit, server):
     for name in "nobody-at-all", f" {carla.name.upper()} ":
         anna.page.get_by_label("Player name").fill(name)
         anna.button("Invite").click()
-        anna.sees("Nobody has that player name" if name == "nobody-at-all" else "(invited)")
+        anna.sees("Nobody has that player name" if name == "nobody-at-all" else "(not here yet)")
     anna.button("Add player").click()
     anna.button("Easy bot").click()
     carla.JoinMatch(match_id=anna.match_id)
@@ -139,6 +139,16 @@ def test_a_partnership_is_filled_with_friends_and_a_bot(visit, server):
     expect(bruno.hand).to_have_count(9)
     names = [anna.caller.GetCaller().name, carla.name, bruno.caller.GetCaller().name, "random"]
     assert [seat.player for seat in carla.snapshot(anna.match_id).match.seats] == names
+
+
+def test_a_guest_is_invited_by_the_name_that_the_page_shows(visit, server):
+    anna, guest = visit("#new=friends"), Caller(server, Caller(server).Register(make_up_name=True).token)
+    anna.button("Get the link").click()
+    anna.button("Add player").click()
+    shown = guest.GetCaller().name.replace("player-", "Guest ")
+    anna.page.get_by_label("Player name").fill(shown)
+    anna.button("Invite").click()
+    anna.sees(f"Waiting for {shown}")
 
 
 def test_the_queue_finds_an_opponent_while_the_player_reads_the_rules(visit, server):
@@ -219,7 +229,9 @@ def test_a_game_is_started_played_and_resigned_by_keyboard_alone(visit):
         keyboard.press(key)
     press_on(anna.button("Deal the cards"))
     expect(anna.table).to_have_attribute("data-state", "play")
-    press_on(anna.hand.first)
+    keyboard.press("ArrowRight")
+    expect(anna.hand.first).to_be_focused()
+    keyboard.press("Enter")
     while anna.table.get_attribute("data-state") == "choose":
         press_on(anna.table.locator("[data-option]").first)
     expect(anna.hand).to_have_count(2)

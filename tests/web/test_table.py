@@ -33,6 +33,7 @@ def page(shared_page):
     shared_page.set_viewport_size(SMALL_PHONE)
     shared_page.emulate_media(reduced_motion="reduce", color_scheme="light")
     stop_time(shared_page)
+    shared_page.touchscreen.tap(0, 0)  # or this test's first tap could double the last of the one before
     yield shared_page
     assert shared_page.evaluate("table.faults.splice(0)") == []
 
@@ -73,8 +74,15 @@ def test_a_double_tap_plays_one_card_even_if_the_opponent_answers_between_the_ta
     table.card("3H").tap(force=True)
     assert table.sent() == moves("2D")
     page.clock.run_for(300)
-    table.card("3H").tap()
+    table.card("3H").click()  # the browser counts taps in real time, and would call another tap the second
     assert [str(move.card) for move in table.sent()] == ["2D", "3H"]
+
+
+def test_a_double_tap_that_skips_an_animation_plays_no_card(page):
+    table = LiveTable(page, position("2D 3H 4S", "KC"), seat=1)
+    table.play("2D")
+    page.locator(".t-hand [data-card]").first.dblclick(force=True, delay=50)
+    assert (table.root.get_attribute("data-state"), table.sent()) == ("play", [])
 
 
 def test_a_refused_move_can_be_made_again_but_none_while_offline(page):
@@ -191,6 +199,19 @@ def test_clocks_run_for_the_seat_to_move_and_absent_seats_are_marked(page):
     assert page.get_by_role("timer").all_text_contents() == ["1:05", "0:55", "0:20"]
     expect(page.locator(".t-seat")).to_contain_text(re.compile("Bruno.*Disconnected"))
     expect(page.get_by_role("button")).to_have_count(0)
+
+
+def test_a_match_that_is_over_shows_no_clocks(page):
+    table = LiveTable(page, after_turns(1), clock=TimeControl(reserve_ms=65_000))
+    table.advance(table.match.forfeit(0))
+    table.show()
+    expect(page.get_by_role("timer")).to_have_count(0)
+
+
+def test_seats_with_the_same_name_keep_their_numbers_when_the_name_is_cut_short(page):
+    LiveTable(page, after_turns(0, "six"), names=["Anna", *["Bot difficile"] * 5])
+    for number in "23456":
+        expect(page.locator(".t-plate").get_by_text(number, exact=True)).to_be_in_viewport(ratio=1)
 
 
 def test_a_declared_hand_is_shown_with_what_the_wild_seven_counts(page):

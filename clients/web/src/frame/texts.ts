@@ -10,7 +10,7 @@ export const t = translated({
   },
   it: {
     screens: { home: "Gioca", tables: "Tavoli", ladders: "Classifiche", history: "Storico", rules: "Regole" },
-    back: "Prima pagina",
+    back: "Pagina iniziale",
     nothingToShow: "Niente da mostrare",
     reconnecting: "Connessione assente. Riprovo…",
     needed: "Una partita ti aspetta",

@@ -22,7 +22,7 @@ const t = translated<Record<Category, Entry>>({
     [Category.SETTEBELLO]: ({ cards }) => ["Settebello", `1 point for the ${cards}.`],
     [Category.PRIMIERA]: () => [
       "Primiera",
-      "Add up your best card of each suit: the highest sum scores 1 point. It takes all four suits.",
+      "Add up your best card of each suit, at the values shown: the highest sum scores 1 point. You need all four suits.",
     ],
     [Category.SWEEPS]: () => ["Sweeps", "1 point for each."],
     [Category.RE_BELLO]: ({ cards }) => ["Re bello", `1 point for the ${cards}.`],
@@ -50,7 +50,7 @@ const t = translated<Record<Category, Entry>>({
     [Category.SETTEBELLO]: ({ cards }) => ["Settebello", `1 punto per il ${cards}.`],
     [Category.PRIMIERA]: () => [
       "Primiera",
-      "Si somma la carta migliore di ogni seme: il totale più alto vale 1 punto. Servono tutti e quattro i semi.",
+      "Si somma la carta migliore di ogni seme, con i valori indicati: il totale più alto vale 1 punto. Servono tutti e quattro i semi.",
     ],
     [Category.SWEEPS]: () => ["Scope", "1 punto ciascuna."],
     [Category.RE_BELLO]: ({ cards }) => ["Re bello", `1 punto per il ${cards}.`],
@@ -78,7 +78,7 @@ const t = translated<Record<Category, Entry>>({
     [Category.SETTEBELLO]: ({ cards }) => ["Settebello", `${capitalised(cards)}: 1 pont.`],
     [Category.PRIMIERA]: () => [
       "Primiera",
-      "Minden színből a legjobb lap számít: a legnagyobb összeg 1 pontot ér. Mind a négy szín kell hozzá.",
+      "Minden színből a legjobb lap számít, a feltüntetett értékkel: a legnagyobb összeg 1 pontot ér. Mind a négy szín kell hozzá.",
     ],
     [Category.SWEEPS]: () => ["Scopák", "Mindegyik 1 pont."],
     [Category.RE_BELLO]: ({ cards }) => ["Re bello", `${capitalised(cards)}: 1 pont.`],

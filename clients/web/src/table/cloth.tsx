@@ -5,7 +5,7 @@ import type { Match } from "../gen/scopa/v1/match_pb";
 import { actorLabel, titleOf } from "./action";
 import type { Deck } from "./cards";
 import { star } from "./decks/drawing";
-import type { Input } from "./input";
+import { type Input, isSecondTap } from "./input";
 import { arrowKeys } from "./keyboard";
 import { Piece } from "./piece";
 import type { Action, Scene } from "./scene";
@@ -58,7 +58,7 @@ export function Cloth({ match, scene, deck, input }: { match: Match; scene: Scen
       latest: card === last?.played,
     };
     // The second half of a double tap would put back the card that the first picked.
-    const onTap = (event: MouseEvent) => !(picked && event.detail > 1) && input?.tapTable(card);
+    const onTap = (event: MouseEvent) => !(picked && isSecondTap(event)) && input?.tapTable(card);
     const button = choice && { enabled: usable, pressed: picked, skipped: !usable, onTap };
     return <Piece card={card} deck={deck} view={view} marks={marks} button={button} />;
   }

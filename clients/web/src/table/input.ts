@@ -9,6 +9,8 @@ import { type Choice, type Prospects, prospectsOf } from "./choice";
 /** A tap this soon after a move is taken for the second half of a double tap. */
 const DOUBLE_TAP_MS = 400;
 
+export const isSecondTap = (click: MouseEvent): boolean => click.detail > 1;
+
 export interface Input {
   /** A card of the hand can be tapped. */
   open: boolean;

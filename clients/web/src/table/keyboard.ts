@@ -19,7 +19,10 @@ export function arrowKeys(event: KeyboardEvent & { currentTarget: HTMLElement })
 /** The focus goes to the first of these that exists. */
 const FOCUS_ORDER = [".t-cloth [data-option]", ".t-hand [data-raised]", ".t-hand button", ".t-hand", ".t-cards"];
 
-/** Moves the focus to the table cards when a choice begins, and to the hand when the focused element goes. */
+/**
+ * Moves the focus to the table cards when a choice begins. Moves it to the hand when the focused element goes,
+ * and when an arrow key is pressed elsewhere on the page.
+ */
 export function useFocusKeeping(root: RefObject<HTMLElement | null>, choosingFor: number | undefined): void {
   const before = document.activeElement;
   const wasInside = root.current?.contains(before);
@@ -28,6 +31,13 @@ export function useFocusKeeping(root: RefObject<HTMLElement | null>, choosingFor
       .find(Boolean)
       ?.focus({ preventScroll: true });
 
+  useLayoutEffect(() => {
+    function enter({ key, altKey, metaKey, target }: KeyboardEvent) {
+      if (STEPS[key] && !altKey && !metaKey && !(target as Element).closest("fieldset, dialog")) refocus();
+    }
+    document.addEventListener("keydown", enter);
+    return () => document.removeEventListener("keydown", enter);
+  }, []);
   useLayoutEffect(() => {
     const now = document.activeElement;
     if (wasInside && (now === document.body || now?.matches(".t-hand:has(button)"))) refocus();

@@ -51,11 +51,13 @@ export function cardNames(cards: readonly Card[], deck: Deck): string {
 export const cardName = (card: Card, deck: Deck): string => capitalised(cardNames([card], deck));
 
 /** A name that several seats show is followed by the seat's number. */
-export function seatName(match: Match, seat: number): string {
+export function seatNameParts(match: Match, seat: number): [name: string, number?: number] {
   const names = match.seats.map((each) => each.displayName || each.player);
   const name = names[seat] ?? "";
-  return names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} ${seat + 1}`;
+  return names.indexOf(name) === names.lastIndexOf(name) ? [name] : [name, seat + 1];
 }
+
+export const seatName = (match: Match, seat: number): string => seatNameParts(match, seat).join(" ");
 
 /** For use in a sentence: "You", or a name whose writing direction does not affect the words around it. */
 export const seatLabel = (match: Match, seat: number, viewer?: number): string =>

@@ -5,9 +5,9 @@ import type { Card } from "../gen/scopa/v1/cards_pb";
 import type { Match, View } from "../gen/scopa/v1/match_pb";
 import { CardBack } from "./card";
 import type { Deck } from "./cards";
-import type { Input } from "./input";
+import { type Input, isSecondTap } from "./input";
 import { arrowKeys } from "./keyboard";
-import { seatLabel, seatName, sideOf } from "./names";
+import { seatLabel, seatNameParts, sideOf } from "./names";
 import { Piece } from "./piece";
 import { t } from "./texts";
 
@@ -22,15 +22,17 @@ interface PlateProps {
 export function Plate({ match, view, seat, away, clock }: PlateProps) {
   const declared = view.declarations.reduce((sum, each) => sum + (each.seat === seat ? each.points : 0), 0);
   const ownLabel = view.legalMoves.length ? t().yourTurn : seatLabel(match, seat, seat);
+  const [name, number] = seat === view.seat ? [ownLabel] : seatNameParts(match, seat);
   return (
     <div class="t-plate" data-side={sideOf(match, seat)} aria-current={view.toMove === seat}>
       <span class="t-who">
         <bdi class="t-name" title={match.seats[seat]?.player}>
-          {seat === view.seat ? ownLabel : seatName(match, seat)}
+          {name}
         </bdi>
+        {number && <b>{number}</b>}
         {view.dealer === seat && (
           <span class="t-dealer" role="img" aria-label={t().dealer} title={t().dealer}>
-            {t().dealer.charAt(0)}
+            {t().dealerMark}
           </span>
         )}
       </span>
@@ -57,7 +59,9 @@ export function Hand({ match, view, seat, deck, input }: HandProps) {
   const own = seat === view.seat;
   const shown = own ? view.hand : (view.shownHands[seat]?.cards ?? []);
   const count = shown.length || (view.handSizes[seat] ?? 0);
-  const button = (card: Card) => input && { enabled: input.open, onTap: () => input.tapHand(card) };
+  // The first half of a double tap may have closed a dialog over the hand, or skipped an animation.
+  const button = (card: Card) =>
+    input && { enabled: input.open, onTap: (event: MouseEvent) => isSecondTap(event) || input.tapHand(card) };
   const label = own ? t().yourHand : `${t().handOf(seatLabel(match, seat))}, ${t().cardCount(count)}`;
   return (
     <fieldset

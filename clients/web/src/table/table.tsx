@@ -92,7 +92,7 @@ export function Table({ state, deck, onPlay, offline, onFinished }: Props) {
         ms={ms}
         input={view.seat === undefined ? undefined : input}
         awaySeats={state.awaySeats.filter((seat) => !match.outcome && seat !== view.seat)}
-        clock={(seat) => <Clock state={state} seat={seat} stopped={offline} />}
+        clock={(seat) => !over && <Clock state={state} seat={seat} stopped={offline} />}
         prompt={input.choice && <ChoiceButtons input={input} />}
       >
         <p class={input.open ? "visually-hidden" : "t-status"} role="status">

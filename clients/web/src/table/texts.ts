@@ -13,6 +13,7 @@ export const t = translated({
     stock: (count: number) => `${count} in the deck`,
     deal: (number: number) => `Deal ${number}`,
     dealer: "Dealer",
+    dealerMark: "D",
     away: "Disconnected",
     timeLeft: "Time left",
     turnLimit: "Time left for this turn",
@@ -57,6 +58,7 @@ export const t = translated({
     stock: (count) => `${count} nel mazzo`,
     deal: (number) => `Smazzata ${number}`,
     dealer: "Mazziere",
+    dealerMark: "M",
     away: "Non in linea",
     timeLeft: "Tempo rimasto",
     turnLimit: "Tempo rimasto per questo turno",
@@ -101,6 +103,7 @@ export const t = translated({
     stock: (count) => `${count} a pakliban`,
     deal: (number) => `${number}. leosztás`,
     dealer: "Osztó",
+    dealerMark: "D", // an O would be read as a zero
     away: "Nincs vonalban",
     timeLeft: "Hátralévő idő",
     turnLimit: "Hátralévő idő erre a lépésre",

@@ -32,7 +32,7 @@ const t = translated<Record<keyof typeof ErrorReason, string>>({
     MATCH_NOT_STARTED: "This match has not started.",
     MATCH_STARTED: "The match has started already.",
     MATCH_OVER: "The match is over.",
-    RECORD_NOT_READY: "The replay opens when every match with these cards is over.",
+    RECORD_NOT_READY: "The replay opens when the match is over, and in a ladder when all with the same cards are.",
     MATCH_UNREADABLE: "The server cannot read this match. Tell whoever runs it.",
     MATCH_NOT_OVER: "Finish this match before a rematch.",
     NOT_MATCH_CREATOR: "Only the player who opened this table can give its seats away.",
@@ -85,7 +85,8 @@ const t = translated<Record<keyof typeof ErrorReason, string>>({
     MATCH_NOT_STARTED: "La partita non è iniziata.",
     MATCH_STARTED: "La partita è già iniziata.",
     MATCH_OVER: "La partita è finita.",
-    RECORD_NOT_READY: "Potrai rivederla quando tutte le partite con queste carte saranno finite.",
+    RECORD_NOT_READY:
+      "Il replay si apre a fine partita. In una classifica devono finire anche le altre con le stesse carte.",
     MATCH_UNREADABLE: "Il server non riesce a leggere questa partita. Avvisa chi lo gestisce.",
     MATCH_NOT_OVER: "Finisci questa partita prima della rivincita.",
     NOT_MATCH_CREATOR: "Solo chi ha aperto il tavolo può assegnarne i posti.",
@@ -138,7 +139,8 @@ const t = translated<Record<keyof typeof ErrorReason, string>>({
     MATCH_NOT_STARTED: "Ez a játszma nem kezdődött el.",
     MATCH_STARTED: "A játszma már elkezdődött.",
     MATCH_OVER: "A játszma véget ért.",
-    RECORD_NOT_READY: "A visszajátszás akkor nyílik meg, ha minden játszma véget ért, amely ezekkel a lapokkal folyik.",
+    RECORD_NOT_READY:
+      "A visszajátszás a játszma végén nyílik meg. Ranglistán az azonos lapokkal folyó játszmákat is meg kell várni.",
     MATCH_UNREADABLE: "A szerver nem tudja beolvasni ezt a játszmát. Szólj az üzemeltetőnek.",
     MATCH_NOT_OVER: "A visszavágó előtt fejezd be ezt a játszmát.",
     NOT_MATCH_CREATOR: "A helyeket csak az oszthatja ki, aki az asztalt nyitotta.",

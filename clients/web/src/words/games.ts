@@ -70,7 +70,8 @@ const t = translated({
   it: {
     players: (count) => `${count} giocatori`,
     teams: (size) => `${size} contro ${size}`,
-    target: (points) => `a ${points}`,
+    // Without "punti", "Scopa a 3" would be the game for three players, and "Scopa a 15" quindici.
+    target: (points) => `a ${points} ${points === 1 ? "punto" : "punti"}`,
     noClock: "Senza orologio",
     perMove: (time) => `${time} a mossa`,
     presets: {
@@ -84,7 +85,7 @@ const t = translated({
       quindici: ["Quindici", "Una carta prende quelle con cui fa 15."],
       escoba: ["Escoba", "Dalla Spagna: si prende facendo 15, e fa punto chi ha più sette."],
       chkobba: ["Chkobba", "Dalla Tunisia: fa punto chi ha più sette, o altrimenti più sei."],
-      cirulla: ["Cirulla", "Da Genova: somme o quindici, accusi e la matta."],
+      cirulla: ["Cirulla", "Da Genova: somme o quindici, accuse e la matta."],
       six: ["Scopa a sei", "Due squadre di tre, con tre carte in mano."],
     },
   },

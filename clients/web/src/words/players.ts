@@ -25,6 +25,11 @@ function playerName({ player, displayName }: Named): string {
   return displayName || player.replace(MADE_UP_NAME, `${t().guest} $1`);
 }
 
+/** The name to send for one that was typed: the server knows "Guest k3x9a" as `player-k3x9a`. */
+export function uniqueName(typed: string): string {
+  return typed.trim().replace(new RegExp(`^${t().guest}\\s+(\\w{5})$`, "i"), "player-$1");
+}
+
 /** Display names are not unique, so the unique name is added where two of `everyone` would look the same. */
 export function distinctName(one: Named, everyone: readonly Named[]): string {
   const name = playerName(one);

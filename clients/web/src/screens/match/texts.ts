@@ -34,7 +34,7 @@ export const t = translated({
     decline: "Rifiuta",
     replay: "Rivedi",
     standings: "Classifica",
-    home: "Prima pagina",
+    home: "Pagina iniziale",
     cancelled: "La partita non è iniziata",
   },
   hu: {

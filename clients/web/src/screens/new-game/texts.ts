@@ -81,7 +81,7 @@ export const t = translated({
         start: "Asztal nyitása",
       },
       queue: {
-        label: "Sor",
+        label: "Várósor",
         hint: "Azzal játszol, aki ugyanezt a játékot, ponthatárt és órát választja.",
         start: "Beállok a sorba",
       },

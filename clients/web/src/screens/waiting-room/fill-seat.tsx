@@ -8,7 +8,7 @@ import { Icon } from "../../parts/icon";
 import { Problem } from "../../parts/problem";
 import { keepSnapshot } from "../../state/my-matches";
 import { botsFor } from "../../state/server";
-import { botName } from "../../words/players";
+import { botName, uniqueName } from "../../words/players";
 import { t } from "./texts";
 
 /** Gives an open seat to a house bot, or to a player by name. */
@@ -23,7 +23,7 @@ export function FillSeat({ match, seat, onClose }: { match: Match; seat: number;
 
   function inviteByName(event: Event) {
     event.preventDefault();
-    inviting.run((signal) => invite(name.trim(), signal));
+    inviting.run((signal) => invite(uniqueName(name), signal));
   }
 
   return (

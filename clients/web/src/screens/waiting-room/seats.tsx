@@ -63,7 +63,7 @@ export function Seats({ match, action, choosing }: Props) {
 }
 
 function Occupant({ seat }: { seat: Seat }) {
-  const note = isMine(seat) ? t().you : !isOpen(seat) && !seat.joined && t().invited;
+  const note = isMine(seat) ? t().you : !isOpen(seat) && !seat.joined && t().awaited;
   return (
     <>
       <span class="avatar">

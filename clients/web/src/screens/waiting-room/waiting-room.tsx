@@ -93,7 +93,7 @@ function headline(match: Match): string {
  * The page answers for a player who is looking at it. An unattended tab must not start the clock.
  */
 function useConfirmation(match: Match, action: Action): void {
-  const hasJoined = useRef(false);
+  const hasJoined = useRef(isHost(match)); // also on a page that is opened after the server has asked
   hasJoined.current ||= mySeat(match)?.joined ?? false;
   const due = hasJoined.current && isInvited(match) && attended.value && !action.busy && !action.error;
   useEffect(() => {
