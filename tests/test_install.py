@@ -11,8 +11,10 @@ import venv
 
 import pytest
 
+from scopa import web
 from tests.cli.people import ALWAYS_FIRST, RESULT
-from tests.harness import ROOT, missing
+from tests.harness import ROOT, Server, missing
+from tests.server.http_calls import request
 
 pytestmark = pytest.mark.timeout(400)
 
@@ -49,9 +51,18 @@ def install(environment, tmp_path):
     run(*pip, "uninstall", "--yes", "scopa", cwd=tmp_path)
 
 
-def test_a_wheel_plays_a_match_and_says_what_the_expert_needs(install, tmp_path):
+def assert_serves_the_web_client(environment):
+    server = Server(environment, program=str(environment / "bin/scopa"), http=True).start()
+    try:
+        assert request(server, "/", method="GET")[2] == (web.FILES / "index.html").read_text()
+    finally:
+        server.kill()
+
+
+def test_a_wheel_plays_a_match_and_says_what_the_expert_needs(install, environment, tmp_path):
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
     scopa = install(next(tmp_path.glob("scopa-*.whl")))
+    assert_serves_the_web_client(environment)
     done = scopa("play", "--record", "match.jsonl", input="hint\n" + ALWAYS_FIRST)
     assert RESULT.search(done.stdout) and "to greedy (the expert extra" in done.stdout
     assert done.stderr.startswith("Playing greedy.") and "[expert]" in done.stderr
@@ -60,7 +71,7 @@ def test_a_wheel_plays_a_match_and_says_what_the_expert_needs(install, tmp_path)
         assert refused.returncode and "[expert]" in refused.stderr and "Traceback" not in refused.stderr
 
 
-def test_an_install_from_a_git_url_plays_a_match(install, tmp_path):
+def test_an_install_from_a_git_url_plays_a_match(install, environment, tmp_path):
     if not shutil.which("git"):
         missing("git")
     # A repository of the working tree, with uncommitted changes and without ignored files.
@@ -78,4 +89,5 @@ def test_an_install_from_a_git_url_plays_a_match(install, tmp_path):
             cwd=ROOT,
         )
     scopa = install(f"git+{(tmp_path / 'scopa.git').as_uri()}")
+    assert_serves_the_web_client(environment)
     assert RESULT.search(scopa("play", "--vs", "greedy", input=ALWAYS_FIRST).stdout)
