@@ -39,6 +39,7 @@ class Cost:
     MATCH = 150e-6  # loading a match or making its snapshot, apart from its entries and deals
     FIXTURE = 15e-6  # decoding and encoding one fixture of a ladder
     ROW = 40e-6  # reading an item of a list or a ladder, and making its message
+    LISTED_MATCH = 70e-6  # the same for a match
     LABELS = 80e-6  # what a match's labels add to that, at most
 
 

@@ -52,7 +52,7 @@ def encode_match(spec: Spec, summary: Summary, ended_ms: int | None = None) -> m
 
 def cost_of_each(matches: Iterable[ListedMatch]) -> float:
     """Of making the message of one of these matches."""
-    return Cost.ROW + Cost.LABELS * any(match.labels for match in matches)
+    return Cost.LISTED_MATCH + Cost.LABELS * any(match.labels for match in matches)
 
 
 def encode_listed_match(match: ListedMatch) -> match_pb2.Match:
