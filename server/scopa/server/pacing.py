@@ -31,7 +31,7 @@ class Cost:
 
     CALL = 400e-6  # accepting and answering a call
     MESSAGE = 120e-6  # reading or writing one message of a stream
-    REQUEST_BYTE = 0.02e-6  # decoding, when the request is all empty commands
+    REQUEST_BYTE = 0.05e-6  # receiving and decoding, when the request is one long list of small items
     FILE_BYTE = 0.001e-6  # sending one of the web client's files
     COMMAND = 15e-6  # taking in a Play command; the committer accounts for the rest of its cost
     ENTRY = 25e-6  # reading and replaying one entry of a log
