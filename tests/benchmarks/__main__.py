@@ -27,6 +27,7 @@ SLOW = {
     "spectators": speed.spectators,
     "ladder": lambda: {"ladder": ladder_speed.measure()},
     "connected": scale.connected,
+    "connected_by_websocket": scale.connected_by_websocket,
     "connected_on_postgres": scale.connected_on_postgres,
     "growth": scale.growth,
     "stored": scale.stored,

@@ -23,10 +23,12 @@ _BYSTANDER_MATCHES = 20
 _SHORTEST_WINDOW = 2  # seconds, so that a p99 has 400 moves behind it
 _LIMITS = {"matches-per-player": 2000, "streams-per-player": 2000, "registrations-per-minute": 1000}
 _COLUMNS = {"p99 ms": 8, "worst ms": 9, "load s": 8, "CPU s": 7, "+MiB": 7}
+_SECONDS, _SECONDS_ALONE = 30, 300  # after which a load at scale 1 is given up
 
 
-def measure_load(name, scale, unary):
-    load, mode = LOADS[name], "unary_bystander" if unary else "bystander"
+def measure_load(name, scale, mode):
+    """`mode` is that of the bystanders' load, or None to have no bystanders."""
+    load, limit = LOADS[name], scale * (_SECONDS if mode else _SECONDS_ALONE)
     flags = [f"--max-{limit}={math.ceil(value * max(1, scale))}" for limit, value in _LIMITS.items()]
     flags += [f"--bots={','.join(HOUSE_BOTS)}"] if load.house_bots else []
     with contextlib.ExitStack() as stack:
@@ -34,24 +36,35 @@ def measure_load(name, scale, unary):
         if load.long_matches:
             long_matches.copy_to(database, long_matches.play_finished, math.ceil(200 * scale))
         server = stack.enter_context(rig.scopa_server(*flags, database=database, http=load.http))
-        command = ("nice", "-n", 19, sys.executable, "-m", "tests.benchmarks.loads", name, scale)
-        bystanders = stack.enter_context(rig.scopa_load(mode, _BYSTANDER_MATCHES, server))
-        rig.counts(bystanders)  # first, because a load may use up what its address is allowed
+        command = ("nice", "-n", 19, sys.executable, "-m", "tests.benchmarks.loads", name, scale, limit)
+        if bystanders := mode and stack.enter_context(rig.scopa_load(mode, _BYSTANDER_MATCHES, server)):
+            rig.counts(bystanders)  # first, because a load may use up what its address is allowed
         sender = stack.enter_context(
             rig.running(*rig.ON_LOAD_CORE, *command, server.address, server.http_address)
         )
         assert sender.stdout.readline(), f"the load {name} could not be prepared"
         _move_house_bots(server)
-        return _measure(psutil.Process(server.process.pid), bystanders, sender)
+        return _measure(server, bystanders, sender)
 
 
 def _measure(server, bystanders, sender):
-    _wait_until_on_schedule(bystanders)
-    memory, cpu, started = _anonymous_mib(server), sum(server.cpu_times()[:2]), time.perf_counter()
+    if bystanders:
+        _wait_until_on_schedule(bystanders)
+    process = psutil.Process(server.process.pid)
+    memory, cpu, started = rig.anonymous_mib(server), sum(process.cpu_times()[:2]), time.perf_counter()
     report = rig.counts(sender)
-    cpu, memory_at_end = sum(server.cpu_times()[:2]) - cpu, _anonymous_mib(server)
+    cpu, memory_at_end = sum(process.cpu_times()[:2]) - cpu, rig.anonymous_mib(server)
     time.sleep(max(0, started + _SHORTEST_WINDOW - time.perf_counter()))
-    due = int((time.perf_counter() - started) * BYSTANDER_RATE)
+    return (_delays(bystanders, time.perf_counter() - started) if bystanders else {}) | {
+        "load s": round(report["seconds"], 2) if report["finished"] else f">{report['seconds']:.0f}",
+        "CPU s": round(cpu, 2),
+        "+MiB": round(max(memory_at_end, rig.anonymous_mib(server)) - memory, 1),
+        "refusals": report["refusals"],
+    }
+
+
+def _delays(bystanders, seconds):
+    due = int(seconds * BYSTANDER_RATE)
     latencies, deadline = [], time.perf_counter() + 60
     while len(latencies := latencies + rig.counts(bystanders)["latencies"]) < due:
         assert time.perf_counter() < deadline, "the bystanders' moves did not arrive"
@@ -60,10 +73,6 @@ def _measure(server, bystanders, sender):
     return {
         "p99 ms": round(1000 * latencies[int(0.99 * len(latencies))], 1),
         "worst ms": round(1000 * latencies[-1], 1),
-        "load s": round(report["seconds"], 2) if report["finished"] else f">{report['seconds']:.0f}",
-        "CPU s": round(cpu, 2),
-        "+MiB": round(max(memory_at_end, _anonymous_mib(server)) - memory, 1),
-        "refusals": report["refusals"],
     }
 
 
@@ -84,11 +93,6 @@ def _move_house_bots(server):
                 os.setpriority(os.PRIO_PROCESS, thread.id, 19)
 
 
-def _anonymous_mib(process):
-    memory = process.memory_info()
-    return (memory.rss - memory.shared) / 2**20
-
-
 def measure(arguments=()):
     """Prints each row as it is measured, and gives them all."""
     descriptions = {name: load.description.format(f"{load.size:,}") for name, load in LOADS.items()}
@@ -102,7 +106,9 @@ def measure(arguments=()):
     parser.add_argument("rows", nargs="*", default=["*"], help="names, or patterns such as 'old_*'")
     parser.add_argument("--scale", nargs="+", type=float, default=[1], help="multiples of each load's size")
     parser.add_argument("--unary", action="store_true", help="bystanders move by MakeMove, not on Play")
+    parser.add_argument("--alone", action="store_true", help="no bystanders: the load's own time and memory")
     options = parser.parse_args(arguments)
+    mode = None if options.alone else "unary_bystander" if options.unary else "bystander"
     if unknown := [each for each in options.rows if not fnmatch.filter(descriptions, each)]:
         parser.error(f"no row is called {unknown[0]}: choose from {', '.join(descriptions)}")
     names = dict.fromkeys(name for each in options.rows for name in fnmatch.filter(descriptions, each))
@@ -113,8 +119,8 @@ def measure(arguments=()):
         for scale in options.scale:
             title = name if scale == 1 else f"{name} x{scale:g}"
             if name in LOADS:
-                row = rows[title] = measure_load(name, scale, options.unary)
-                cells = [f"{row[column]:>{width}}" for column, width in _COLUMNS.items()]
+                row = rows[title] = measure_load(name, scale, mode)
+                cells = [f"{row.get(column, ''):>{width}}" for column, width in _COLUMNS.items()]
                 cells += [f" {count:,} {reason}" for reason, count in row["refusals"].items()]
             else:
                 row = rows[title] = clocks.CASES[name](scale)

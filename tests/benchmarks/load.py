@@ -1,6 +1,7 @@
-"""Keeps matches going on Scopa servers: python -m tests.benchmarks.load MODE MATCHES ADDRESS...
+"""Keeps matches going on Scopa servers: python -m tests.benchmarks.load MODE TRANSPORT MATCHES ADDRESS...
 
-For each line of input it prints a line of JSON with its counts so far. It ends when its input does.
+Each line of input is a count of moves. Once that many have been played, it prints a line of JSON with its
+counts so far. It ends when its input does.
 """
 
 import asyncio
@@ -8,8 +9,11 @@ import collections
 import gc
 import json
 import os
+import random
+import resource
 import sys
 import time
+from functools import partial
 
 import uvloop
 
@@ -23,10 +27,10 @@ WATCHED_RATE = 2  # moves a second, as between quick people
 
 
 class Load:
-    def __init__(self, tasks, matches, addresses):
+    def __init__(self, tasks, transport, matches, addresses):
         self.start, self.matches, self.addresses = tasks.create_task, matches, addresses
-        self.tally, self.send_move = Tally(), Player.move
-        self.transport = "grpc"
+        self.tally, self.send_move, self.transport = Tally(), Player.move, transport
+        self.places = lambda: (addresses[0], addresses[-1])  # of a match's two players
         self.turns = collections.deque()  # those that wait for a pace
 
     async def unary(self):
@@ -44,14 +48,6 @@ class Load:
         for pair in [await self._pair() for _ in range(self.matches)]:
             self.start(self._rematch(*pair))
 
-    async def websocket(self):
-        self.transport = "connect"
-        await self.stream()
-
-    async def websocket_json(self):
-        self.transport = "connect-json"
-        await self.stream()
-
     async def multiplexed(self):
         pair = await self._pair()
         for _ in range(self.matches):
@@ -62,6 +58,11 @@ class Load:
         for _ in range(self.matches):
             self.start(self._rematch(*await self._pair(pace=self._hold)))
         self.start(self._release(rate))
+
+    async def spread(self):
+        """As `paced`, with each player on a server that is drawn at random."""
+        self.places = partial(random.Random(1).choices, self.addresses, k=2)
+        await self.paced()
 
     async def bystander(self):
         await self.paced(BYSTANDER_RATE)
@@ -92,7 +93,7 @@ class Load:
         self.tally.told = lambda *_: None
 
         async def watch(spectator, ready):
-            async for response in spectator.stub.WatchMatch(pb.WatchMatchRequest(match_id=match_id)):
+            async for response in spectator.watch(match_id):
                 ready.set()
                 for turn in filter(None, (each.event.move_played.turn for each in response.updates)):
                     seen[turn] += 1
@@ -101,14 +102,14 @@ class Load:
                         self.tally.latencies.append(time.perf_counter() - self.tally.sent[match_id, turn][0])
 
         for _ in range(SPECTATORS):
-            self.start(watch(Player(self.addresses[0], self.tally), ready := asyncio.Event()))
+            self.start(
+                watch(Player(self.addresses[0], self.tally, None, self.transport), ready := asyncio.Event())
+            )
             await ready.wait()
         self.start(self._release(WATCHED_RATE))
 
     async def _pair(self, stream=True, pace=None):
-        """With two addresses, the players of a match are on different replicas."""
-        places = self.addresses[0], self.addresses[-1]
-        pair = [await Player(address, self.tally, pace, self.transport).register() for address in places]
+        pair = [await Player(each, self.tally, pace, self.transport).register() for each in self.places()]
         for player in pair if stream else ():
             self.start(player.play_by_stream())
         return pair
@@ -134,18 +135,17 @@ class Load:
             self.send_move(player, match_id, view)
 
 
-async def main(mode, matches, *addresses):
+async def main(mode, transport, matches, *addresses):
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     async with asyncio.TaskGroup() as tasks:
-        load = Load(tasks, int(matches), addresses)
+        load = Load(tasks, transport, int(matches), addresses)
         await getattr(load, mode)()
         gc.disable()  # a pause here would be charged to the server
-        while await asyncio.to_thread(sys.stdin.readline):
-            tally = load.tally
-            latencies, tally.latencies = tally.latencies, []
-            print(
-                json.dumps({"moves": tally.moves, "matches": tally.matches, "latencies": latencies}),
-                flush=True,
-            )
+        while line := await asyncio.to_thread(sys.stdin.readline):
+            while load.tally.moves < int(line):
+                await asyncio.sleep(0.01)
+            print(json.dumps(load.tally.report()), flush=True)
         os._exit(0)
 
 

@@ -4,7 +4,9 @@ import asyncio
 import random
 import time
 import uuid
+from typing import NamedTuple
 
+import aiohttp
 import grpc
 
 from scopa.v1 import game_service_pb2 as pb
@@ -18,18 +20,48 @@ class Tally:
     def __init__(self):
         self.moves = self.matches = 0
         self.sent = {}  # (match id, turn): (when, by whom), for the moves that are timed
-        self.latencies = []
+        self.latencies, self.latencies_between_replicas = [], []
         self._told_once = set()
 
     def told(self, player, match_id, turn):
         key = match_id, turn
         if key in self.sent and self.sent[key][1] is not player:
-            self.latencies.append(time.perf_counter() - self.sent.pop(key)[0])
+            due, mover = self.sent.pop(key)
+            latencies = self.latencies if mover.address == player.address else self.latencies_between_replicas
+            latencies.append(time.perf_counter() - due)
         if key in self._told_once:
             self._told_once.remove(key)
             self.moves += 1
         else:
             self._told_once.add(key)
+
+    def report(self):
+        """The counts so far, and the latencies since the last report."""
+        names = "moves", "matches", "latencies", "latencies_between_replicas"
+        report = {name: getattr(self, name) for name in names}
+        self.latencies, self.latencies_between_replicas = [], []
+        return report
+
+
+class _WebSocket(NamedTuple):
+    """A call on a binary WebSocket. It skips HttpChannel's time limits, which cost more than the message."""
+
+    socket: aiohttp.ClientWebSocketResponse
+    response: type
+
+    @classmethod
+    async def open(cls, channel, method, response, headers=()):
+        url = f"{channel.url}/scopa.v1.GameService/{method}"
+        return cls(
+            await channel.session.ws_connect(url, protocols=["scopa.v1.proto"], headers=headers), response
+        )
+
+    def write(self, request):
+        return self.socket.send_bytes(request.SerializeToString())
+
+    async def __aiter__(self):
+        async for message in self.socket:
+            yield self.response.FromString(message.data)
 
 
 class Player:
@@ -39,8 +71,11 @@ class Player:
         if transport == "grpc":
             self.channel = grpc.aio.insecure_channel(address, [("grpc.use_local_subchannel_pool", 1)])
         else:
-            self.channel = HttpChannel(address, transport)
+            self.channel = HttpChannel(
+                address, "connect-json" if transport == "websocket_json" else "connect"
+            )
         self.stub, self.tally, self.pace = GameServiceStub(self.channel), tally, pace
+        self.address, self.transport = address, transport
         self._endings = {}
         self._outgoing, self._wake = pb.PlayRequest(), asyncio.Event()
 
@@ -68,7 +103,10 @@ class Player:
 
     async def play_by_stream(self):
         """Every match, on one Play stream, until cancelled."""
-        call = self.stub.Play(metadata=self.auth)
+        if self.transport == "websocket":
+            call = await _WebSocket.open(self.channel, "Play", pb.PlayResponse, self.auth)
+        else:
+            call = self.stub.Play(metadata=self.auth)
         self._wake.set()
         writer = asyncio.create_task(self._write(call))
         try:
@@ -79,6 +117,17 @@ class Player:
                     self._on_update(update)
         finally:
             writer.cancel()
+
+    async def watch(self, match_id):
+        """The responses that a spectator gets."""
+        request = pb.WatchMatchRequest(match_id=match_id)
+        if self.transport == "websocket":
+            call = await _WebSocket.open(self.channel, "WatchMatch", pb.WatchMatchResponse)
+            await call.write(request)
+        else:
+            call = self.stub.WatchMatch(request)
+        async for response in call:
+            yield response
 
     def ending(self, match_id):
         """A future for the end of a match on the Play stream."""

@@ -18,25 +18,30 @@ def _until_matches(load, count):
         time.sleep(0.5)
 
 
-def connected(database=None, postmaster=None):
+def connected(database=None, postmaster=None, transport="grpc"):
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    with rig.scopa_server("--max-registrations-per-minute", 100_000, database=database) as server:
+    flags = "--max-registrations-per-minute", 100_000
+    with rig.scopa_server(*flags, database=database, http=transport != "grpc") as server:
         empty = rig.resident_mib(server)
-        with rig.scopa_load("parked", 5000, server) as load:
+        with rig.scopa_load("parked", 5000, server, transport=transport) as load:
             _until_matches(load, 5000)
-            idle, metrics = rig.measure(load, [server.process.pid], 5, 20), server.metrics()
+            time.sleep(5)  # until the work of the last moves is done
+            idle, metrics = rig.cores_used([server.process.pid], 20), server.metrics()
             figures = {
                 "players": round(metrics['scopa_open_streams{method="Play"}']),
                 "matches": round(metrics["scopa_live_matches"]),
                 "mib": round(rig.resident_mib(server)),
                 "mib_when_empty": round(empty),
-                "cores_when_idle": round(idle.cpu_seconds / idle.seconds, 2),
+                "cores_when_idle": round(idle, 2),
             }
             if postmaster:
-                theirs = rig.measure(load, [postmaster], 0, 20)
-                figures["database_cores_when_idle"] = round(theirs.cpu_seconds / theirs.seconds, 2)
+                figures["database_cores_when_idle"] = round(rig.cores_used([postmaster], 20), 2)
     return {"connected": figures}
+
+
+def connected_by_websocket():
+    return {"connected_by_websocket": connected(transport="websocket")["connected"]}
 
 
 def connected_on_postgres():
@@ -49,7 +54,7 @@ def growth():
         figures = {}
         for count in (5000, 50_000):
             _until_matches(load, count)
-            figures[f"mib_at_{count}"] = round(rig.resident_mib(server), 1)
+            figures[f"mib_at_{count}"] = round(rig.anonymous_mib(server), 1)
         stored_bytes = sum(each.stat().st_size for each in server.log_path.parent.glob("*.db*"))
     figures["percent"] = round(100 * (figures["mib_at_50000"] / figures["mib_at_5000"] - 1), 1)
     return {"growth": figures | {"stored_bytes_per_match": stored_bytes // 50_000}}

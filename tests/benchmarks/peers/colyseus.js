@@ -29,7 +29,7 @@ if (role === "serve") {
   server.define("cards", Cards);
   server.listen(+port, "127.0.0.1").then(() => console.log("listening"));
 } else {
-  const { Client } = require("colyseus.js");
+  const { Client } = require("@colyseus/sdk");
   const client = new Client(`ws://127.0.0.1:${port}`);
   require("./load")(async (onView) => {
     const sit = (room, seat) =>

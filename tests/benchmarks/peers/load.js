@@ -1,4 +1,4 @@
-// Keeps 200 matches going on a peer, and prints the count of moves as JSON for each line of input.
+// Keeps 200 matches going on a peer. Each line of input is a count of moves: once it is reached, the count is printed as JSON.
 // `playMatch(onView)` connects two players, and gives each view with a function that plays a card.
 const readline = require("node:readline");
 
@@ -20,5 +20,6 @@ module.exports = (playMatch) => {
     });
   };
   for (let i = 0; i < 200; i++) next();
-  readline.createInterface({ input: process.stdin }).on("line", () => console.log(JSON.stringify({ moves }))).on("close", process.exit);
+  const report = (wanted) => (moves < wanted ? setTimeout(report, 10, wanted) : console.log(JSON.stringify({ moves })));
+  readline.createInterface({ input: process.stdin }).on("line", (line) => report(+line)).on("close", process.exit);
 };
