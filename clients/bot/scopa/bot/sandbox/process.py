@@ -10,12 +10,14 @@ import select
 import shutil
 import signal
 import subprocess
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
 from scopa.bot.sandbox.cgroups import Cgroups
 from scopa.bot.sandbox.limits import Limits
+from scopa.bot.sandbox.pidfd import pidfd_open, pidfd_send_signal
 from scopa.bot.sandbox.seccomp import system_call_filter
 from scopa.bot.sandbox.usage import measure
 from scopa.bot.sandbox.watcher import Watcher
@@ -109,9 +111,9 @@ class SandboxedProcess:
     def _start(self, command: str, mounts: Sequence[str], environment: Mapping[str, str], core: int) -> None:
         with contextlib.ExitStack() as files:
             (info, info_writer), (hold_reader, hold) = _pipe(files), _pipe(files)
-            seccomp = _memory_file(files, system_call_filter("memory" in self._cgroups.folders))
+            seccomp = _unnamed_file(files, system_call_filter("memory" in self._cgroups.folders))
             # In a file, so that the bot cannot read the names of hidden files on bubblewrap's command line.
-            arguments = _memory_file(files, b"".join(os.fsencode(each) + b"\0" for each in mounts))
+            arguments = _unnamed_file(files, b"".join(os.fsencode(each) + b"\0" for each in mounts))
             passed = {
                 "--info-fd": info_writer,
                 "--block-fd": hold_reader,
@@ -135,7 +137,7 @@ class SandboxedProcess:
             info_writer.close()
             with contextlib.suppress(json.JSONDecodeError, ProcessLookupError):  # bubblewrap has failed
                 self.session: int = json.load(info)["child-pid"]  # the sandbox's first process leads it
-                self._pidfd = os.pidfd_open(self.session)
+                self._pidfd = pidfd_open(self.session)
                 self._cleanup.callback(self._kill_and_wait)
                 self._confine(core)
             hold.close()
@@ -164,13 +166,13 @@ class SandboxedProcess:
 
     def _signal_all(self, number: int) -> None:
         with contextlib.suppress(ProcessLookupError):
-            signal.pidfd_send_signal(self._pidfd, 0)  # once the sandbox has ended, its id may be another's
+            pidfd_send_signal(self._pidfd, 0)  # once the sandbox has ended, its id may be another's
             os.killpg(self.session, number)
 
     def _kill(self) -> None:
         """The kernel ends all processes of a sandbox with the first."""
         with contextlib.suppress(ProcessLookupError):
-            signal.pidfd_send_signal(self._pidfd, signal.SIGKILL)
+            pidfd_send_signal(self._pidfd, signal.SIGKILL)
 
     def _kill_and_wait(self) -> None:
         self._kill()
@@ -185,8 +187,9 @@ def _pipe(files: contextlib.ExitStack) -> tuple[IO[bytes], IO[bytes]]:
     return files.enter_context(os.fdopen(reader, "rb")), files.enter_context(os.fdopen(writer, "wb"))
 
 
-def _memory_file(files: contextlib.ExitStack, content: bytes) -> IO[bytes]:
-    file = files.enter_context(os.fdopen(os.memfd_create("scopa"), "w+b"))
+def _unnamed_file(files: contextlib.ExitStack, content: bytes) -> IO[bytes]:
+    """Not `os.memfd_create`, which some builds of Python lack."""
+    file = files.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
     file.write(content)
     file.seek(0)
     return file
