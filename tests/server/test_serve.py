@@ -46,6 +46,11 @@ def test_a_bad_setting_names_its_cause(tmp_path, flags, saying):
     assert saying in message and "secret" not in message
 
 
+def test_the_server_starts_without_the_slow_imports_of_screens(tmp_path):
+    imports = failure(tmp_path, "--bots", "clever", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "structlog.dev" in imports and "rich.style" not in imports and "pygments" not in imports
+
+
 def test_every_option_is_an_environment_variable(tmp_path):
     from typer.main import get_command
 

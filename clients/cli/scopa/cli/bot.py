@@ -1,6 +1,7 @@
 """The work of `scopa bot`: loads a strategy, connects, and plays."""
 
 import asyncio
+import atexit
 import contextlib
 import gc
 import signal
@@ -35,6 +36,7 @@ class BotOptions(NamedTuple):
 
 
 def serve_bot(remote: Remote, options: BotOptions) -> None:
+    atexit.unregister(gc.freeze)  # a strategy may count on the last collection to close its files
     with contextlib.ExitStack() as stack:
         try:
             rules = [Rules.of(preset) for preset in options.queues]

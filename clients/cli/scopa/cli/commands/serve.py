@@ -1,6 +1,8 @@
 """`scopa serve`. Its flags and their variables are generated from the fields of `Settings`."""
 
 import functools
+import importlib
+import sys
 from dataclasses import Field, fields
 from inspect import Parameter
 from typing import Annotated, Any
@@ -59,12 +61,24 @@ def _parse(setting: Text, text: object) -> object:
         raise typer.BadParameter(str(error)) from None
 
 
+def _import_structlog_without_rich() -> None:
+    """structlog imports Rich and Pygments if it can, which is slow. The server's logs use neither."""
+    modules: dict[str, Any] = sys.modules
+    if "rich" not in modules:
+        modules["rich"] = None  # makes its import fail
+        try:
+            importlib.import_module("structlog")
+        finally:
+            del modules["rich"]
+
+
 def serve(settings: Annotated[Settings, _flag_group(Settings)]) -> None:
     """Run the game service.
 
     It prints `listening on HOST:PORT` when it is ready, and with --http-listen the web client's address.
     Times are seconds, or written 90s, 10m, 12h, 30d.
     """
+    _import_structlog_without_rich()
     from scopa.cli.service import run_service
 
     run_service(settings)
