@@ -2,13 +2,14 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PIP ?= $(BIN)/pip
 PROTOS := $(wildcard proto/scopa/v1/*.proto)
 PROTO_OUT ?= proto
 PROTOC := PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto
 PEERS := tests/benchmarks/peers
 WEB := clients/web
 
-.PHONY: play serve install dev test test-upgrade test-slow lint lint-web proto web baseline examples faults bench bench-all
+.PHONY: play serve install dev test test-upgrade test-slow lint lint-python lint-web proto web baseline examples faults bench bench-all
 
 play: install
 	@$(BIN)/scopa play $(ARGS)
@@ -33,7 +34,9 @@ test-slow: dev tests/browser/node_modules $(WEB)/node_modules
 	cd $(WEB) && npm run --silent generate
 	$(BIN)/pytest -n 2 --dist loadgroup -m slow $(ARGS)
 
-lint: dev lint-web
+lint: lint-python lint-web
+
+lint-python: dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -83,10 +86,10 @@ $(PEERS)/node_modules: $(PEERS)/package.json
 	cd $* && npm ci --no-audit --no-fund && touch node_modules
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Scopa needs Python 3.11 or later: try make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Scopa needs Python 3.11 or later: try make PYTHON=python3.14")'
 	@$(PYTHON) -m venv $(VENV) >&2
 
 $(VENV)/.with-%: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Scopa into $(VENV). This takes a minute, once." >&2
-	@$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$*]' </dev/null >&2
+	@VIRTUAL_ENV="$(abspath $(VENV))" $(PIP) install --quiet --disable-pip-version-check -c constraints.txt -e '.[$*]' </dev/null >&2
 	@touch $@

@@ -1,5 +1,5 @@
 # From the top of the checkout: docker build -f deploy/Dockerfile -t scopa .
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 # "postgres,expert" adds the expert house bot, and numba, which it needs. "postgres,otel" adds tracing.
 ARG EXTRAS=postgres
 WORKDIR /src
@@ -8,7 +8,7 @@ RUN python -m venv --without-pip /opt/scopa
 RUN python -m pip --python /opt/scopa/bin/python install --no-cache-dir --constraint constraints.txt ".[$EXTRAS]"
 RUN cp deploy/healthcheck.py /opt/scopa/
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 RUN useradd --uid 10001 --user-group --no-create-home scopa && install -d -o scopa -g scopa /data
 COPY --from=build /opt/scopa /opt/scopa
 ENV PATH=/opt/scopa/bin:$PATH

@@ -33,6 +33,7 @@ def copy_context(target):
 def test_the_image_installs_serves_and_passes_its_health_check(tmp_path, postgres):
     dockerfile = (DEPLOY / "Dockerfile").read_text().replace("/opt/scopa", str(tmp_path / "opt"))
     _, build, final = dockerfile.split("\nFROM ")
+    assert build.split()[0] == final.split()[0]  # the environment links to the Python that made it
     assert re.fullmatch(r"[1-9]\d*:[1-9]\d*", *instructions(final, "USER"))
 
     copy_context(tmp_path / "src")

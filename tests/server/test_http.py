@@ -72,7 +72,9 @@ BAD_BODIES = {
     "half a character": (b'{"\\ud800": "\\ud800"}', JSON, 400, ""),
     "repeated": (b'{"name": "a", "name": "b"}', JSON, 400, '"name" is given twice'),
     "deep": (b'{"name":' + b"[" * 30 + b"]" * 30 + b"}", JSON, 400, "nested"),
-    "deeper": (b"[" * 30_000, JSON, 400, "nested"),
+    "deeper": (b'{"name":' + b"[" * 30_000 + b"]" * 30_000 + b"}", JSON, 400, "nested"),
+    # Python 3.11 gives up at a depth of 1,000, and 3.14 reads on to the end.
+    "deep and unclosed": (b"[" * 30_000, JSON, 400, "JSON"),
     "many values": (b"[" + b"0," * 40_000 + b"0]", JSON, 400, "32768 commas"),
     "wide": (b'{"name": {"a": [' + b"0," * 600 + b"0]}}", JSON, 400, "500 values"),
     "a form": (b"{}", {"content-type": "application/x-www-form-urlencoded"}, 415, "application/json"),
