@@ -61,9 +61,9 @@ async def test_work_that_takes_far_longer_than_its_estimate_still_lets_others_ru
 
 async def test_work_that_is_cancelled_while_it_waits_holds_up_nothing():
     pacer = Pacer()
-    cancelled, kept = (asyncio.get_running_loop().create_future() for _ in range(2))
-    pacer.enqueue("flood", 3600, cancelled)
-    pacer.enqueue("flood", PIECE, kept)
+    pacer.enqueue("flood", PIECE, lambda: True)  # so that the next two have to wait
+    cancelled, kept = (asyncio.create_task(pacer.wait("flood", cost)) for cost in (3600, PIECE))
+    await asyncio.sleep(0)
     cancelled.cancel()
     assert await asyncio.wait_for(kept, 30) is None
 

@@ -11,11 +11,13 @@ the transport or on a database thread.
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Hashable, Sequence
+from collections.abc import AsyncIterator, Callable, Hashable, Sequence
+from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 _T = TypeVar("_T")
+_Start = Callable[[], bool]  # starts a piece of work, or returns False if it is no longer wanted
 
 _PIECE = 0.0005  # seconds
 _TIMER_STEP = 0.001  # seconds; the event loop cannot sleep for less
@@ -31,6 +33,7 @@ class Cost:
 
     CALL = 400e-6  # accepting and answering a call
     MESSAGE = 120e-6  # reading or writing one message of a stream
+    IMMEDIATE_WRITE = 25e-6  # writing one to a channel that has `write_now`
     REQUEST_BYTE = 0.05e-6  # receiving and decoding, when the request is one long list of small items
     FILE_BYTE = 0.001e-6  # sending one of the web client's files
     COMMAND = 15e-6  # taking in a Play command; the committer accounts for the rest of its cost
@@ -49,7 +52,7 @@ class Pacer:
     def __init__(self) -> None:
         self._paid_at: dict[Hashable, float] = {}  # when each caller's own share covers their work so far
         self._prune_at_size = 1024
-        self._waiting: dict[Hashable, deque[tuple[float, asyncio.Future[None]]]] = {}  # next caller first
+        self._waiting: dict[Hashable, deque[tuple[float, _Start]]] = {}  # next caller first
         self._background_paid_at = self._background_ran_at = 0.0
         self._since_yield = 0.0
         self._semaphores: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
@@ -66,7 +69,7 @@ class Pacer:
                 await asyncio.sleep(0)
         else:
             future: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-            self.enqueue(caller, cost, future)
+            self.enqueue(caller, cost, partial(_wake, future))
             await future
 
     async def each(self, caller: Hashable, cost: float, items: Sequence[_T]) -> AsyncIterator[_T]:
@@ -92,12 +95,14 @@ class Pacer:
             self._prune_at_size = 2 * len(self._paid_at) + 1024
         return True
 
-    def enqueue(self, caller: Hashable, cost: float, future: asyncio.Future[None]) -> None:
-        """Complete `future` when this piece of background work may start."""
+    def enqueue(self, caller: Hashable, cost: float, start: _Start) -> None:
+        """Call `start` when it is the turn of this piece of background work."""
         if not self._waiting:
             self._background_paid_at = max(self._background_paid_at, time.monotonic() - _TIMER_STEP)
-            future.get_loop().call_soon(self._release)
-        self._waiting.setdefault(caller, deque()).append((cost, future))
+            asyncio.get_running_loop().call_soon(self._release)
+        if caller not in self._waiting:
+            self._waiting[caller] = deque()
+        self._waiting[caller].append((cost, start))
 
     def postpone_background(self) -> None:
         """Leave the next moment free for accepting calls. Background work still runs now and then."""
@@ -125,13 +130,19 @@ class Pacer:
         paid_at = max(self._background_paid_at, now - _LONGEST_CATCH_UP)
         while waiting and paid_at <= now:
             queue = waiting.pop(caller := next(iter(waiting)))
-            cost, future = queue.popleft()
+            cost, start = queue.popleft()
             if queue:
                 waiting[caller] = queue
-            if not future.done():
-                future.set_result(None)
+            if start():
                 paid_at += cost / _BACKGROUND_SHARE
                 self._background_ran_at = now
         self._background_paid_at = paid_at
         if waiting:
             asyncio.get_running_loop().call_later(max(paid_at - now, _TIMER_STEP), self._release)
+
+
+def _wake(future: asyncio.Future[None]) -> bool:
+    if future.done():
+        return False
+    future.set_result(None)
+    return True

@@ -1,8 +1,12 @@
 """What a transport provides to a streaming handler."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from google.protobuf.message import Message
+
+# Deals with a request without waiting, or returns False to leave it to the task that reads.
+Shortcut = Callable[[bytes], bool]
 
 
 class ClientGone(Exception):
@@ -10,10 +14,20 @@ class ClientGone(Exception):
 
 
 class Channel(Protocol):
-    """Carries serialized protobuf messages. Both methods can raise ClientGone."""
+    """Carries serialized protobuf messages. `read` and `write` can raise ClientGone.
 
-    async def read(self) -> bytes | None:
-        """The next request, or None once the client has sent its last."""
+    Waking a task costs a good part of a move, so a channel may offer a way to read and to write without one.
+    """
+
+    @property
+    def write_now(self) -> Callable[[bytes], bool] | None:
+        """Sends a response without waiting, or returns False and sends nothing. None if it never can."""
+
+    async def read(self, shortcut: Shortcut | None = None) -> bytes | None:
+        """The next request, or None once the client has sent its last.
+
+        While it waits, it may pass requests to `shortcut`. It then returns the first that is declined.
+        """
 
     async def write(self, response: bytes) -> None:
         """Send a response. It waits while the client is not reading. Only one write may run at a time."""
@@ -38,7 +52,11 @@ class EncodedChannel(NamedTuple):
     response: type[Message]
     caller: str
 
-    async def read(self) -> bytes | None:
+    @property
+    def write_now(self) -> None:
+        return None
+
+    async def read(self, shortcut: Shortcut | None = None) -> bytes | None:
         data = await self.channel.read()
         return None if data is None else await self.encoding.decode(self.request, data, self.caller)
 

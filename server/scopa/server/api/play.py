@@ -7,11 +7,13 @@ from functools import partial
 from itertools import groupby
 from operator import methodcaller
 
+from scopa.server import tracing
 from scopa.server.api import requests
 from scopa.server.api.call import Call, uninterrupted
-from scopa.server.api.channel import Channel, ClientGone
+from scopa.server.api.channel import Channel, ClientGone, Shortcut
 from scopa.server.api.moves import observe_move
 from scopa.server.api.streams import Stream
+from scopa.server.api.usage import SMALL_REQUEST
 from scopa.server.errors import Refusal
 from scopa.server.matches.feed import Feed
 from scopa.server.matches.frames import reply_frame
@@ -45,9 +47,9 @@ async def watch_my_matches(call: Call, request: pb.WatchMyMatchesRequest, channe
 class _OneRequest:
     def __init__(self, request: bytes, channel: Channel) -> None:
         self._request: bytes | None = request
-        self._channel = channel
+        self._channel, self.write_now = channel, channel.write_now
 
-    async def read(self) -> bytes | None:
+    async def read(self, shortcut: Shortcut | None = None) -> bytes | None:
         request, self._request = self._request, None
         return request
 
@@ -92,10 +94,31 @@ class _Session:
     async def _next_request(self) -> tuple[bytes | None, float]:
         """The next request, and when it arrived."""
         reading, self._reading_ahead = self._reading_ahead, None
-        return await (reading or self._receive())
+        # A trace is a context variable of this task, which the shortcut would not see.
+        return await (reading or self._receive(None if tracing.tracer else self._take_at_once))
 
-    async def _receive(self) -> tuple[bytes | None, float]:
-        return await self._channel.read(), time.monotonic()
+    async def _receive(self, shortcut: Shortcut | None = None) -> tuple[bytes | None, float]:
+        return await self._channel.read(shortcut), time.monotonic()
+
+    def _take_at_once(self, data: bytes) -> bool:
+        """The shortcut for ordinary play. It declines any request for which `_take_request` might wait."""
+        received, player = time.monotonic(), self._player
+        if len(data) > SMALL_REQUEST or self._stream.closed or self._usage.too_many_unanswered:
+            return False
+        if not self._core.pacer.admit(player, Cost.MESSAGE + Cost.REQUEST_BYTE * len(data)):
+            return False
+        try:
+            request = requests.decode(pb.PlayRequest, data)
+            commands = request.commands[:]
+            kinds = [*map(_kind_of, commands)]
+            if len(commands) > _PIECE or "join_match" in kinds or request.resume:
+                return False
+            limited = self._rate.refusal(player)
+            for command, kind in zip(commands, kinds, strict=True):
+                self._propose(command, kind, received, limited)
+        except Exception as error:
+            self._stream.close(error)
+        return True
 
     def _read_ahead(self) -> None:
         """Call it before waiting for the database, so that the next move is not charged for that wait."""

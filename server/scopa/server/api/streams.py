@@ -28,8 +28,9 @@ class Stream:
     """
 
     __slots__ = (
-        *("_backlog", "_drained", "_error", "_frames", "_heartbeat", "_max_backlog", "_pacer", "_quiet"),
-        *("_timer", "_usage", "_writer_waits", "caller", "closed", "on_close", "spectator"),
+        *("_backlog", "_drained", "_error", "_frames", "_heartbeat", "_idle", "_loop", "_max_backlog"),
+        *("_pacer", "_quiet", "_timer", "_usage", "_write_now", "_writer_waits"),
+        *("caller", "closed", "on_close", "spectator"),
     )
 
     def __init__(self, caller: Caller, usage: Usage, pacer: Pacer, max_backlog: int) -> None:
@@ -39,7 +40,7 @@ class Stream:
         self.on_close: Callable[[], object] | None = None
         self._frames: list[bytes] = []
         self._backlog = 0  # bytes in `_frames`, and in the message that is being written
-        self._writer_waits: asyncio.Future[None] | None = None
+        self._idle = False  # the writer waits for frames, and no write has been scheduled
         self._drained: asyncio.Event | None = None
         self._error: Exception | None = None
 
@@ -53,8 +54,8 @@ class Stream:
             self._backlog > _SMALL_BACKLOG and self._usage.backlog > _BACKLOGS_PER_CALLER * self._max_backlog
         ):
             self._end_slow_reader()
-        elif self._writer_waits:
-            self._wake_writer()
+        elif self._idle:
+            self._schedule_write()
 
     def refuse(self, command_id: int | None, match_id: str, refusal: Refusal) -> None:
         """On Play: answer a command or, with None, a cursor."""
@@ -71,7 +72,8 @@ class Stream:
         """End the stream, after what is waiting, with `error` or OK."""
         if not self.closed:
             self.closed, self._error = True, error
-            self._wake_writer()
+            if self._idle:
+                self._schedule_write()
             self._release(0)
             if self.on_close:
                 self.on_close()
@@ -84,7 +86,7 @@ class Stream:
 
     async def write_to(self, channel: Channel, heartbeat: float) -> None:
         """Until the stream is closed or the client goes."""
-        loop = asyncio.get_running_loop()
+        self._loop, self._write_now = asyncio.get_running_loop(), channel.write_now
         self._heartbeat, self._quiet = heartbeat_frame(heartbeat), True
         self._check_quiet(heartbeat / 2)
         try:
@@ -95,23 +97,40 @@ class Stream:
                     self._release(len(message))
                     del message
                 else:
-                    self._writer_waits = loop.create_future()
+                    self._writer_waits: asyncio.Future[None] = self._loop.create_future()
+                    self._idle = True
                     await self._writer_waits
         finally:
+            self._idle, self._write_now = False, None
             self._timer.cancel()
         if self._error:
             raise self._error
 
-    def _wake_writer(self) -> None:
-        future, self._writer_waits = self._writer_waits, None
-        if future is None or future.done():
-            return
+    def _schedule_write(self) -> None:
+        """The write comes later, so that it also takes the frames that are about to follow."""
+        self._idle = False
+        cost = Cost.IMMEDIATE_WRITE if self._write_now else Cost.MESSAGE
         if self.spectator:
-            self._pacer.enqueue((self.caller.key, "spectator"), Cost.MESSAGE, future)
-        elif self._pacer.admit(self.caller.key, Cost.MESSAGE):
-            future.set_result(None)
+            self._pacer.enqueue((self.caller.key, "spectator"), cost, self._write)
+        elif not self._pacer.admit(self.caller.key, cost):
+            self._pacer.enqueue(self.caller.key, cost, self._write)
+        elif self._write_now:
+            self._loop.call_soon(self._write)
         else:
-            self._pacer.enqueue(self.caller.key, Cost.MESSAGE, future)
+            self._write()
+
+    def _write(self) -> bool:
+        """Write the frames now if the channel can, or else wake the writer. False if the call is over."""
+        if self._writer_waits.done():
+            return False
+        write_now, size = self._write_now, self._backlog
+        if write_now and size <= _MAX_WRITE and not self.closed and write_now(b"".join(self._frames)):
+            self._frames.clear()
+            self._release(size)
+            self._quiet, self._idle = False, True
+        else:
+            self._writer_waits.set_result(None)
+        return True
 
     def _take(self, limit: int) -> bytes:
         """Remove the first frames, at least one and up to `limit` bytes, and return them joined."""
@@ -143,8 +162,7 @@ class Stream:
         if self._quiet:
             self.send(self._heartbeat)
         self._quiet = True
-        loop = asyncio.get_running_loop()
-        self._timer: asyncio.TimerHandle = loop.call_later(period, self._check_quiet, period)
+        self._timer: asyncio.TimerHandle = self._loop.call_later(period, self._check_quiet, period)
 
 
 class Streams:

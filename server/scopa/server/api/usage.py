@@ -50,9 +50,12 @@ class Usage:
         finally:
             self._request_bytes -= size
 
+    @property
+    def too_many_unanswered(self) -> bool:
+        return self._unanswered >= _MAX_UNANSWERED
+
     async def wait_for_answers(self) -> None:
-        """Wait while too many of the caller's commands are unanswered."""
-        while self._unanswered >= _MAX_UNANSWERED:
+        while self.too_many_unanswered:
             self._caught_up = self._caught_up or asyncio.Event()
             await self._caught_up.wait()
 

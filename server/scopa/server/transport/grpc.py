@@ -12,7 +12,7 @@ from google.rpc import error_details_pb2, status_pb2
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from scopa.server.api.authentication import Origin
-from scopa.server.api.channel import ClientGone
+from scopa.server.api.channel import ClientGone, Shortcut
 from scopa.server.api.dispatch import CallFailed, Dispatcher
 from scopa.server.api.rpcs import RPCS, Rpc, TwoWayStream, Unary
 from scopa.server.settings import Settings
@@ -118,16 +118,20 @@ def _options(settings: Settings) -> list[tuple[str, int]]:
 
 class _Channel:
     __slots__ = ("_context",)
+    write_now = None
 
     def __init__(self, context: _Context) -> None:
         self._context = context
 
-    async def read(self) -> bytes | None:
+    async def read(self, shortcut: Shortcut | None = None) -> bytes | None:
         try:
-            request = await self._context.read()
+            while isinstance(request := await self._context.read(), bytes):
+                if not (shortcut and shortcut(request)):
+                    return request
+                del request  # so that an idle stream does not keep it in memory
         except grpc.aio.BaseError:
             raise ClientGone from None
-        return None if request is grpc.aio.EOF else request
+        return None
 
     async def write(self, response: bytes) -> None:
         try:

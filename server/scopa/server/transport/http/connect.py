@@ -137,10 +137,12 @@ class ConnectCalls(ConnectASGIApplication[None]):
 class _Responses:
     """The channel of a server stream. The handler pushes responses, and the library pulls them."""
 
+    write_now = None
+
     def __init__(self) -> None:
         self.queue: asyncio.Queue[bytes | None] = asyncio.Queue()
 
-    async def read(self) -> None:
+    async def read(self, shortcut: object = None) -> None:
         return None
 
     async def write(self, response: bytes) -> None:

@@ -1,31 +1,31 @@
-"""Two-way streams over a WebSocket. The websockets library does the handshake and the frames, and no I/O."""
+"""Streams over a WebSocket. The websockets library does the handshake, and no I/O."""
 
 import asyncio
 import contextvars
-from collections import deque
 from http import HTTPStatus
 
 from websockets.datastructures import Headers
 from websockets.exceptions import InvalidHeader, NegotiationError
-from websockets.frames import CloseCode, Frame, Opcode
+from websockets.frames import CloseCode, Opcode
 from websockets.http11 import Request, Response
-from websockets.protocol import Protocol, Side, State
+from websockets.protocol import State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
 from scopa.server.api.authentication import Origin
-from scopa.server.api.channel import ClientGone
+from scopa.server.api.channel import ClientGone, Shortcut
 from scopa.server.api.dispatch import CallFailed
-from scopa.server.api.rpcs import RPCS, Rpc, TwoWayStream
+from scopa.server.api.rpcs import RPCS, Rpc, TwoWayStream, Unary
 from scopa.server.errors import Reason
 from scopa.server.transport.http.connection import Connection
 from scopa.server.transport.http.site import OTHER_ORIGIN, headers_of
+from scopa.server.transport.http.websocket_frames import FrameParser, frame_header
 
 _BINARY, _JSON, _BEARER = "scopa.v1.proto", "scopa.v1.json", "bearer."
 _STATUS_BASE = 4000  # a failed call closes with this plus its status code
 _MAX_REASON = 123  # bytes; all that fits in a close frame
 _CLOSE_TIMEOUT = 5  # seconds that the client has to answer a close frame
-_RPCS: dict[str, Rpc] = {f"/{rpc.service}/{rpc.name}": rpc for rpc in RPCS if isinstance(rpc, TwoWayStream)}
+_RPCS: dict[str, Rpc] = {f"/{rpc.service}/{rpc.name}": rpc for rpc in RPCS if not isinstance(rpc, Unary)}
 
 
 def accept(connection: Connection, url: str, raw_headers: list[tuple[bytes, bytes]], rest: bytes) -> None:
@@ -67,7 +67,7 @@ def _handshake(connection: Connection, url: str, headers: dict[str, str], chosen
         message = f"the URL takes no query: send the token as a second subprotocol, {_BEARER}TOKEN\n"
         return server.reject(HTTPStatus.BAD_REQUEST, message)
     if url not in _RPCS:
-        return server.reject(HTTPStatus.NOT_FOUND, f"the WebSocket is at {', '.join(_RPCS)}\n")
+        return server.reject(HTTPStatus.NOT_FOUND, f"a WebSocket is for one of {', '.join(_RPCS)}\n")
     needed = ("connection", "upgrade", "sec-websocket-key", "sec-websocket-version")
     try:
         return server.accept(
@@ -84,11 +84,11 @@ class _WebSocket:
 
     def __init__(self, connection: Connection, rpc: Rpc, origin: Origin) -> None:
         self._connection, self._transport = connection, connection.transport
-        self._frames = Protocol(Side.SERVER, max_size=connection.site.settings.limits.max_request_bytes)
+        self._frames = FrameParser(connection.site.settings.limits.max_request_bytes)
         self._opcode = Opcode.TEXT if origin.encoding else Opcode.BINARY
         self._loop = asyncio.get_running_loop()
-        self._fragments = bytearray()
-        self._requests: deque[bytes] = deque()
+        self._requests: list[bytes] = []  # no more than one piece holds, since reading then pauses
+        self._shortcut: Shortcut | None = None
         self._readable: asyncio.Future[None] | None = None  # set while `read` waits
         self._writable: asyncio.Event | None = None  # set while the client is behind
         self._close_timer: asyncio.TimerHandle | None = None
@@ -96,28 +96,37 @@ class _WebSocket:
         self._check_alive(pinged=False)
         self._call = self._loop.create_task(self._run(rpc, origin), context=contextvars.Context())
 
-    async def read(self) -> bytes:
+    async def read(self, shortcut: Shortcut | None = None) -> bytes:
         while not self._requests:
+            self._readable, self._shortcut = self._loop.create_future(), shortcut
+            try:
+                await self._readable
+            finally:
+                self._shortcut = None
+        if len(self._requests) == 1:
             self._connection.resume_reading()
-            self._readable = self._loop.create_future()
-            await self._readable
-        return self._requests.popleft()
+        return self._requests.pop(0)
+
+    def write_now(self, response: bytes) -> bool:
+        if self._writable or self._transport.is_closing() or self._close_timer:
+            return False
+        self._transport.write(frame_header(self._opcode, len(response)) + response)
+        return True
 
     async def write(self, response: bytes) -> None:
         if self._transport.is_closing():
             raise ClientGone
-        self._transport.write(Frame(self._opcode, response).serialize(mask=False))
+        self._transport.write(frame_header(self._opcode, len(response)) + response)
         if self._writable:
             await self._writable.wait()
 
     def data_received(self, data: bytes) -> None:
         frames, self._heard_at = self._frames, self._loop.time()
-        frames.receive_data(data)
-        for frame in frames.events_received():
-            assert isinstance(frame, Frame)
-            if frame.opcode <= Opcode.BINARY and not self._close_timer:
-                self._take(frame)
-            frame.data = b""  # the parser keeps its last frame for as long as the socket is idle
+        if (message := frames.only_message(data)) is not None:
+            self._take(message)
+            return
+        for message in frames.messages(data):
+            self._take(message)
         replies = frames.data_to_send()  # pongs, and the close that answers a close or a broken frame
         if replies and frames.eof_sent:
             self._transport.writelines(replies)
@@ -149,16 +158,11 @@ class _WebSocket:
     def shutdown(self) -> None:
         """Draining ends the call, and that closes the socket."""
 
-    def _take(self, frame: Frame) -> None:
-        if not frame.fin:
-            self._fragments += frame.data
+    def _take(self, message: bytes) -> None:
+        if self._close_timer or (self._shortcut and self._shortcut(message)):
             return
-        if self._fragments:
-            self._requests.append(bytes(self._fragments + frame.data))
-            self._fragments = bytearray()
-        else:
-            self._requests.append(bytes(frame.data))
-        waiting, self._readable = self._readable, None
+        self._requests.append(message)
+        waiting, self._readable, self._shortcut = self._readable, None, None
         if waiting and not waiting.done():
             waiting.set_result(None)
         else:
@@ -175,7 +179,7 @@ class _WebSocket:
             message = f"you did not answer a ping within {period:g} s: reconnect and resume"
             self._close(*_status(CallFailed(Reason.SLOW_READER.code, message, Reason.SLOW_READER)))
         elif self._frames.state is State.OPEN and not self._transport.is_closing():
-            self._transport.write(Frame(Opcode.PING, b"").serialize(mask=False))
+            self._transport.write(frame_header(Opcode.PING, 0))
             self._alive_timer = self._loop.call_later(period, self._check_pong, self._heard_at)
 
     def _check_pong(self, heard_before: float) -> None:
@@ -183,7 +187,8 @@ class _WebSocket:
 
     async def _run(self, rpc: Rpc, origin: Origin) -> None:
         try:
-            await self._connection.site.dispatch(rpc, origin, b"", self)
+            request = b"" if isinstance(rpc, TwoWayStream) else None  # None has the first message read
+            await self._connection.site.dispatch(rpc, origin, request, self)
         except ClientGone:
             pass
         except CallFailed as failure:
