@@ -6,7 +6,7 @@ import pytest
 
 from scopa.engine import PRESETS, MovePlayed, Rules, TurnStarted, events_between
 from scopa.engine.shuffle import new_seed
-from scopa.server.matches.frames import EventEncoder, reply_frame, turn_frame
+from scopa.server.matches.frames import EventEncoder, reply_frame
 from scopa.server.matches.state import State
 from scopa.server.store.entries import Joined, Played
 from scopa.server.store.specs import Spec, TimeControl
@@ -34,12 +34,11 @@ def test_events_equal_the_librarys_encoding(rules):
     state, events = State.initial(spec).apply(Joined(0, 0, "all"))
     told = [None] * rules.seats + events_between(None, state.match)  # after the joins, the engine's own
     while not state.outcome:
-        common, turn = (encoder if rng.random() < 0.9 else EventEncoder(spec.id)).encode(state, events)
-        for seat in (None, *range(rules.seats)):
-            sent = [
-                update.event
-                for update in PlayResponse.FromString(common + turn_frame(turn, state, seat)).updates
-            ]
+        for_spectators, by_seat = (encoder if rng.random() < 0.9 else EventEncoder(spec.id)).encode(
+            state, events
+        )
+        for seat, frames in [(None, for_spectators), *enumerate(by_seat)]:
+            sent = [update.event for update in PlayResponse.FromString(frames).updates]
             for sequence, event, message in zip(
                 range(state.sequence - len(events) + 1, state.sequence + 1), told, sent, strict=True
             ):

@@ -38,6 +38,8 @@ class Card(int):
     __slots__ = ()
 
     def __new__(cls, name: str | SupportsIndex) -> Card:
+        if type(name) is Card:
+            return name
         if isinstance(name, str):
             if len(cards := parse_cards(name)) == 1:
                 return cards[0]
@@ -59,7 +61,7 @@ class Card(int):
         return _SUITS[(self - 1) % 4]
 
     def __str__(self) -> str:
-        return self.rank + self.suit
+        return _NAMES[self]
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
@@ -69,6 +71,7 @@ class Card(int):
 
 
 DECK: tuple[Card, ...] = tuple(int.__new__(Card, number) for number in range(1, 41))
+_NAMES = {card: card.rank + card.suit for card in DECK}
 WILD_CARD = DECK[25]  # 7H, which can take another value under the rule `wild_card`
 
 

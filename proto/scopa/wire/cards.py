@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from scopa.engine import DECK, Card, Move, NotationError
-from scopa.engine.moves import shared
+from scopa.engine.cards import mask_of
+from scopa.engine.moves import move_of
 from scopa.v1 import cards_pb2
 
 _CARDS = {int(card): card for card in DECK}
@@ -39,4 +40,5 @@ def decode_move(message: cards_pb2.Move) -> Move:
 @lru_cache(maxsize=1 << 12)
 def _move(*numbers: int) -> Move:
     card, *captures = decode_cards(numbers)
-    return shared(Move(card, captures))
+    mask = mask_of(captures)
+    return move_of(card, mask) if mask.bit_count() == len(captures) else Move(card, captures)  # which raises

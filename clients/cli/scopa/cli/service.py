@@ -52,7 +52,7 @@ async def _serve(settings: Settings) -> None:
         # Every match waits during a garbage collection, so collect young objects in small batches, and old
         # ones seldom. The batch is larger than what one round allocates, or every round would cause one.
         gc.freeze()
-        gc.set_threshold(3000, 0, 100)
+        gc.set_threshold(10_000, 0, 30)
         # A move passes between the event loop and several threads. While one of them computes, each of those
         # hand-overs waits for this long, which by default is 5 ms.
         sys.setswitchinterval(0.0002)

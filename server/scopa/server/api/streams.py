@@ -18,7 +18,9 @@ from scopa.v1.errors_pb2 import Error
 
 _MAX_WRITE = 1 << 18  # bytes; well under the 4 MiB that clients accept by default
 _BACKLOGS_PER_CALLER = 8  # a caller's streams together may hold this many times --max-stream-backlog-bytes
-_SMALL_BACKLOG = 1 << 14  # bytes; a stream with less is never ended because of the caller's total backlog
+_SMALL_BACKLOG = (
+    1 << 14
+)  # bytes; a stream with less does not count towards that total, and is not ended for it
 
 
 class Stream:
@@ -28,8 +30,8 @@ class Stream:
     """
 
     __slots__ = (
-        *("_backlog", "_drained", "_error", "_frames", "_heartbeat", "_idle", "_loop", "_max_backlog"),
-        *("_pacer", "_quiet", "_timer", "_usage", "_write_now", "_writer_waits"),
+        *("_backlog", "_check_above", "_counted", "_drained", "_error", "_frames", "_heartbeat", "_idle"),
+        *("_loop", "_max_backlog", "_pacer", "_quiet", "_timer", "_usage", "_write_now", "_writer_waits"),
         *("caller", "closed", "on_close", "spectator"),
     )
 
@@ -40,6 +42,8 @@ class Stream:
         self.on_close: Callable[[], object] | None = None
         self._frames: list[bytes] = []
         self._backlog = 0  # bytes in `_frames`, and in the message that is being written
+        self._counted = 0  # how much of that is included in the caller's total
+        self._check_above = min(_SMALL_BACKLOG, max_backlog)
         self._idle = False  # the writer waits for frames, and no write has been scheduled
         self._drained: asyncio.Event | None = None
         self._error: Exception | None = None
@@ -49,12 +53,9 @@ class Stream:
             return
         self._frames.append(frame)
         self._backlog += len(frame)
-        self._usage.backlog += len(frame)
-        if self._backlog > self._max_backlog or (
-            self._backlog > _SMALL_BACKLOG and self._usage.backlog > _BACKLOGS_PER_CALLER * self._max_backlog
-        ):
-            self._end_slow_reader()
-        elif self._idle:
+        if self._backlog > self._check_above:
+            self._check_backlog()
+        if self._idle:
             self._schedule_write()
 
     def refuse(self, command_id: int | None, match_id: str, refusal: Refusal) -> None:
@@ -145,10 +146,24 @@ class Stream:
 
     def _release(self, size: int) -> None:
         self._backlog -= size
-        self._usage.backlog -= size
+        if self._counted:
+            self._count_backlog()
         if self._drained:
             self._drained.set()
             self._drained = None
+
+    def _count_backlog(self) -> None:
+        counted = self._backlog if self._backlog > _SMALL_BACKLOG else 0
+        self._usage.backlog += counted - self._counted
+        self._counted = counted
+
+    def _check_backlog(self) -> None:
+        self._count_backlog()
+        if (
+            self._backlog > self._max_backlog
+            or self._usage.backlog > _BACKLOGS_PER_CALLER * self._max_backlog
+        ):
+            self._end_slow_reader()
 
     def _end_slow_reader(self) -> None:
         kept = self._take(_SMALL_BACKLOG)  # so that every attempt to resume gets a little further

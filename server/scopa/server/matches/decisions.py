@@ -57,7 +57,8 @@ def move(player: str, turn: int, move: Move, state: State, now: Moment) -> Entry
             raise Forfeit(Reason.TURN_ALREADY_PLAYED, _too_late(turn, late.move), late)
         raise Forfeit(Reason.MATCH_OVER, f"the match is over: {late.detail}", late)
     if move in match.deal.legal_moves:
-        return Played(now.at, seat, move, now.at - (state.since or 0) - now.turn_ms)
+        at, turn_ms = now[:]  # these two lines are the fastest ways to unpack and to build a named tuple
+        return tuple.__new__(Played, (at, seat, move, at - (state.since or 0) - turn_ms, False))
     refusal = _illegal(match, move)
     if not state.spec.illegal_move_forfeits:
         raise refusal

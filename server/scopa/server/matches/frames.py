@@ -10,26 +10,22 @@ include every card and seat, are their own varint, so the templates below write 
 """
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from types import MappingProxyType
 
 from google.protobuf.message import Message
 
-from scopa.engine import Move, MovePlayed
+from scopa.engine import Deal, Match, Move, MovePlayed
+from scopa.engine.cards import cards_of
 from scopa.server.matches.messages import encode_other_event
-from scopa.server.matches.state import Events, NextTurn, State
+from scopa.server.matches.state import NEXT_TURN, Events, NextTurn, State
 from scopa.v1 import cards_pb2, events_pb2
 from scopa.v1.errors_pb2 import Error
 from scopa.v1.events_pb2 import Event, Heartbeat, Presence, Snapshot, Update
 from scopa.v1.game_service_pb2 import PlayResponse, Reply
 from scopa.v1.match_pb2 import View
-from scopa.wire.cards import encode_move
 from scopa.wire.view import encode_announcements
 
 _MAX_CACHED = 1 << 14
-
-# What all viewers share of a TurnStarted: the event's match id and sequence, and the public part of the view.
-SharedTurn = tuple[bytes, bytes]
 
 
 class _Varints(dict[int, bytes]):
@@ -59,8 +55,9 @@ _SMALL, _NUMBER, _SHORT = b"%c", b"%b", b"%c%b"  # a number below 128; a varint;
 _EVENT_PATH = _tag(PlayResponse, "updates"), _tag(Update, "event")
 _VIEW_PATH = _tag(Event, "turn_started"), _tag(events_pb2.TurnStarted, "view")
 _EVENT_START = _template(Event, match_id=_SHORT, sequence=b"")
-_MOVE_PLAYED_TAG = _tag(Event, "move_played")
-_MOVE_PLAYED = _template(events_pb2.MovePlayed, turn=_NUMBER, seat=_SMALL, sweep=_SMALL) + b"%b"
+_MOVE = _template(cards_pb2.Move, card=_SMALL, captures=_SHORT)
+_PLAY_TAG, _LEGAL_MOVE_TAG = _tag(View, "plays"), _tag(View, "legal_moves")
+_MOVE_PLAYED = _template(events_pb2.MovePlayed, turn=_NUMBER, seat=_SMALL, sweep=_SMALL, move=b"%b")
 _DEAL_START = _template(View, deal_number=_NUMBER, dealer=_SMALL, totals=_SHORT)
 _SWEEPS = _template(View, sweeps=_SHORT)
 _PILE = _template(View, piles=_SMALL) + _template(cards_pb2.Cards, cards=_SHORT)
@@ -74,22 +71,36 @@ _REPLY = _template(Reply, command_id=_NUMBER, match_id=_SHORT, sequence=_NUMBER)
 _REPLIES = _template(PlayResponse, replies=_SHORT)
 
 
-class _MoveFields(dict[str, bytes]):
-    """A cache of moves, by their notation, each encoded as one particular field."""
+class _Prefixes(dict[int, bytes]):
+    """A cache of the starts of events' frames, by `body size << 8 | header size`.
 
-    def __init__(self, tag: bytes) -> None:
-        self._tag = tag
+    The body follows, nested in the fields `tags`, and then the header.
+    """
 
-    def __missing__(self, notation: str) -> bytes:
+    def __init__(self, *tags: bytes) -> None:
+        self._tags = tags
+
+    def __missing__(self, sizes: int) -> bytes:
         if len(self) >= _MAX_CACHED:
             self.clear()
-        body = encode_move(Move.parse(notation)).SerializeToString()
-        field = self[notation] = _prefix(len(body), self._tag) + body
-        return field
+        body_size, header_size = divmod(sizes, 1 << 8)
+        inner = _prefix(body_size, *self._tags)
+        prefix = self[sizes] = _prefix(len(inner) + body_size + header_size, *_EVENT_PATH) + inner
+        return prefix
 
 
-_PLAYED_MOVE = _MoveFields(_tag(events_pb2.MovePlayed, "move"))
-_PLAYS, _LEGAL_MOVES = _MoveFields(_tag(View, "plays")), _MoveFields(_tag(View, "legal_moves"))
+_MOVE_PREFIXES, _TURN_PREFIXES = _Prefixes(_tag(Event, "move_played")), _Prefixes(*_VIEW_PATH)
+_OTHER_PREFIXES = _Prefixes()
+_MOVES: dict[str, bytes] = {}  # a cache of `_encode_move`, by notation
+
+
+def _encode_move(move: Move) -> bytes:
+    """A field that holds a move, without its tag."""
+    if len(_MOVES) >= _MAX_CACHED:
+        _MOVES.clear()
+    body = _MOVE % (move.card, len(move.captures), bytes(move.captures))
+    field = _MOVES[move.notation] = b"%c%b" % (len(body), body)
+    return field
 
 
 class EventEncoder:
@@ -104,10 +115,10 @@ class EventEncoder:
         self._piles: object = None
         self._encoded_piles = b""
 
-    def encode(self, state: State, events: Events, after: int = 0) -> tuple[bytes, SharedTurn | None]:
+    def encode(self, state: State, events: Events, after: int = 0) -> tuple[bytes, list[bytes]]:
         """Encode the events that led to `state`, leaving out those up to the sequence `after`.
 
-        Returns the frames that are the same for every viewer and, if a turn starts, what `turn_frame` needs.
+        Returns the frames for a spectator, and those for each seat. They differ only in a TurnStarted.
         """
         frames, sequence = b"", state.sequence - len(events)
         for event in events:
@@ -115,56 +126,62 @@ class EventEncoder:
             if sequence <= after:
                 continue
             header = self._event_start + _VARINT[sequence]
-            if isinstance(event, NextTurn):  # always the last event
-                return frames, (header, self._public_view(state))
+            if event is NEXT_TURN:  # always the last event
+                return self._with_turn(frames, header, state)
             if type(event) is MovePlayed:
-                turn, seat, move, sweep = event
-                body = _MOVE_PLAYED % (_VARINT[turn], seat, sweep, _PLAYED_MOVE[move.notation])
-                frames += _event_prefix(len(body), len(header), _MOVE_PLAYED_TAG) + body + header
+                turn, seat, move, sweep = event[:]  # the slice is a plain tuple, which unpacks faster
+                field = _MOVES.get(move.notation) or _encode_move(move)
+                body, prefixes = _MOVE_PLAYED % (_VARINT[turn], seat, sweep, field), _MOVE_PREFIXES
             else:
+                assert not isinstance(event, NextTurn)
                 body = encode_other_event(state, event, self._display_names).SerializeToString()
-                frames += _event_prefix(len(body), len(header)) + body + header
-        return frames, None
+                prefixes = _OTHER_PREFIXES
+            frames += prefixes[len(body) << 8 | len(header)] + body + header
+        return frames, [frames] * len(state.players)
 
-    def _public_view(self, state: State) -> bytes:
-        match = state.match
-        assert match
-        deal, turn = match.deal, state.turn
-        plays, piles = deal.plays, deal.piles
+    def _with_turn(self, frames: bytes, header: bytes, state: State) -> tuple[bytes, list[bytes]]:
+        assert state.match
+        deal = state.match.deal
+        public = self._public_view(state, state.match, deal)
+        sizes, by_seat = len(public) << 8 | len(header), []
+        for seat, hand in enumerate(deal.hands):
+            private = _HAND % (seat, len(hand), bytes(hand))
+            if seat == state.to_move:
+                for move in deal.legal_moves:
+                    private += _LEGAL_MOVE_TAG + (_MOVES.get(move.notation) or _encode_move(move))
+            by_seat.append(
+                b"".join((frames, _TURN_PREFIXES[sizes + (len(private) << 8)], public, private, header))
+            )
+        return b"".join((frames, _TURN_PREFIXES[sizes], public, header)), by_seat
+
+    def _public_view(self, state: State, match: Match, deal: Deal) -> bytes:
+        turn, plays, piles = state.turn, deal.plays, deal.piles
         if plays and turn == self._turn + 1:
-            self._encoded_plays += _PLAYS[plays[-1].notation]
+            new_plays = plays[-1:]
         else:
-            start = _DEAL_START % (_VARINT[match.deal_number], deal.dealer, *_packed(match.totals))
-            self._encoded_plays = start + b"".join([_PLAYS[each.notation] for each in plays])
+            new_plays = plays
+            self._encoded_plays = _DEAL_START % (
+                _VARINT[match.deal_number],
+                deal.dealer,
+                *_packed(match.totals),
+            )
+        for move in new_plays:
+            self._encoded_plays += _PLAY_TAG + (_MOVES.get(move.notation) or _encode_move(move))
         if piles is not self._piles:  # the sweeps change only when a pile does
             encoded = _SWEEPS % (len(piles), bytes(deal.sweeps))
             for pile in piles:
                 encoded += _PILE % (len(pile) + _PILE_OVERHEAD, len(pile), bytes(pile))
-            self._encoded_piles = encoded
-        self._turn, self._piles = turn, piles
-        sizes, table = bytes(map(len, deal.hands)), bytes(deal.table)
+            self._piles, self._encoded_piles = piles, encoded
+        self._turn = turn
+        sizes, table = bytes(map(len, deal.hands)), bytes(cards_of(deal.table_mask))
+        stock_size = deal.rules.turns - len(plays) - sum(sizes)
         view = _POSITION % (
-            self._encoded_plays, self._encoded_piles, _VARINT[turn], state.to_move, deal.stock_size,
+            self._encoded_plays, self._encoded_piles, _VARINT[turn], state.to_move, stock_size,
             len(sizes), sizes, len(table), table,
         )  # fmt: skip
         if deal.opening or deal.declarations:
             view += encode_announcements(deal).SerializeToString()
         return view + _CLOCKS % _packed(state.clocks) if state.clocks else view
-
-
-def turn_frame(turn: SharedTurn, state: State, seat: int | None) -> bytes:
-    """The TurnStarted for one seat or, with None, for a spectator."""
-    header, public = turn
-    private = b""
-    if seat is not None and state.match:
-        deal = state.match.deal
-        hand = deal.hands[seat]
-        private = _HAND % (seat, len(hand), bytes(hand))
-        if seat == state.to_move:
-            for move in deal.legal_moves:
-                private += _LEGAL_MOVES[move.notation]
-    prefix = _event_prefix(len(public) + len(private), len(header), *_VIEW_PATH)
-    return b"".join((prefix, public, private, header))
 
 
 def reply_frame(command_id: int, match_id: str, sequence: int) -> bytes:
@@ -190,13 +207,6 @@ def presence_frame(match_id: str, away_seats: Iterable[int]) -> bytes:
 
 def heartbeat_frame(interval_seconds: float) -> bytes:
     return PlayResponse(heartbeat=Heartbeat(interval_ms=round(interval_seconds * 1000))).SerializeToString()
-
-
-@lru_cache(maxsize=4096)
-def _event_prefix(body_size: int, header_size: int, *tags: bytes) -> bytes:
-    """The start of an event's frame. The body follows, nested in the fields `tags`, and then the header."""
-    inner = _prefix(body_size, *tags)
-    return _prefix(len(inner) + body_size + header_size, *_EVENT_PATH) + inner
 
 
 def _prefix(size: int, *tags: bytes) -> bytes:

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches.decisions import Moment
-from scopa.server.matches.frames import EventEncoder, presence_frame, snapshot_frame, turn_frame
+from scopa.server.matches.frames import EventEncoder, presence_frame, snapshot_frame
 from scopa.server.matches.messages import encode_snapshot
 from scopa.server.matches.state import Events, PlayerInvited, State
 from scopa.server.pacing import Cost, Pacer
@@ -111,12 +111,12 @@ class LoadedMatch:
 
     def advance(self, entry: Entry, state: State, events: Events) -> None:
         """Add a committed entry, and send its events to the followers."""
-        before = self.state
-        if not len(self.log) % _CHECKPOINT_EVERY:
-            self._checkpoint = len(self.log), before
+        before, log = self.state, self.log
+        if not len(log) % _CHECKPOINT_EVERY:
+            self._checkpoint = len(log), before
         if state.turn != before.turn or state.since != before.since:
             self.shown_at = time.monotonic()
-        self.log.append(entry)
+        log.append(entry)
         self.state = state
         if self.followers:
             _send(self._encoder, self.followers, state, events)
@@ -126,7 +126,7 @@ class LoadedMatch:
                     self._send_invitation(follower)
         if state.outcome:
             self.ended_ms = time.time_ns() // 1_000_000
-        if state.outcome or isinstance(entry, Left):
+        if state.outcome or type(entry) is Left:
             self._tell_followers()
 
     def lose(self, cause: Refusal) -> None:
@@ -177,10 +177,11 @@ class LoadedMatch:
 def _send(
     encoder: EventEncoder, followers: Iterable[Follower], state: State, events: Events, after: int = 0
 ) -> None:
-    common, turn = encoder.encode(state, events, after)
-    frames: dict[str | None, bytes] = {}  # by player, with None for all spectators
+    for_spectators, by_seat = encoder.encode(state, events, after)
+    players, to_move = state.players, state.to_move
     for follower in followers:
-        player = follower.player if follower.player in state.players else None
-        if player not in frames:
-            frames[player] = common + turn_frame(turn, state, state.seat_of(player)) if turn else common
-        follower.send(frames[player])
+        player = follower.player
+        if player not in players:
+            follower.send(for_spectators)
+        else:  # this chooses the seat as State.seat_of does, without the cost of a call
+            follower.send(by_seat[to_move if players[to_move] == player else players.index(player)])

@@ -6,7 +6,7 @@ import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import NamedTuple, TypeVar, assert_never
+from typing import NamedTuple, TypeVar, assert_never, cast
 
 from scopa.engine import Event, Match, MatchEnded, MovePlayed, Outcome, View
 from scopa.engine.events import AutomaticMovePlayed, shared_events
@@ -40,7 +40,7 @@ class NextTurn:
     """Takes the place of a TurnStarted. That event differs by viewer, so it is built later from the state."""
 
 
-_NEXT_TURN = NextTurn()
+NEXT_TURN = NextTurn()
 SeatEvent = PlayerJoined | PlayerInvited | PlayerLeft
 Events = Sequence[Event | SeatEvent | NextTurn]
 
@@ -169,17 +169,24 @@ class State:
     def _play(self, entry: Played) -> tuple[State, Events]:
         spec, before, clocks, times = self.spec, self.match, self.clocks, self.move_times
         assert before and self.since is not None
-        match = before.play(entry.move)
-        deal, seat, took = match.deal, self.to_move, entry.at - self.since - entry.waived_ms
-        events = _events(before, match)
-        played, automatic_turns, missed = events[0], self.automatic_turns, self.missed
-        assert isinstance(played, MovePlayed)
-        if entry.automatic:
+        at, _, move, waived_ms, automatic = entry[:]  # the slice is a plain tuple, which unpacks faster
+        seat, match = self.to_move, before.play(move)
+        was, deal, took = before.deal, match.deal, at - self.since - waived_ms
+        events: Events
+        if deal.plays and deal.legal_moves and deal.declarations is was.declarations:
+            # The move is all that happened. This is what `_events` gives then, several times faster.
+            played = _new(MovePlayed, (self.turn, seat, move, deal.sweeps != was.sweeps))
+            events = played, NEXT_TURN
+        else:
+            events = _events(before, match)
+            played = cast(MovePlayed, events[0])
+        automatic_turns, missed = self.automatic_turns, self.missed
+        if automatic:
             played = AutomaticMovePlayed(*played)
             events, automatic_turns = (played, *events[1:]), (*automatic_turns, self.turn)
             missed = missed or (0,) * spec.rules.seats
         if missed:
-            missed = _with(missed, seat, missed[seat] + 1 if entry.automatic else 0)
+            missed = _with(missed, seat, missed[seat] + 1 if automatic else 0)
         if clocks and spec.time_control:
             left = clocks[seat] - took + spec.time_control.increment_ms
             clocks = _with(clocks, seat, min(left, _MAX_CLOCK_MS))
@@ -189,7 +196,7 @@ class State:
             times = _with(times, side, _new(MoveTimes, (moves + 1, total + took, max(longest, took))))
         move_sequences = self.move_sequences + _SEQUENCE.pack(self.sequence + 1)  # MovePlayed comes first
         return State(
-            spec, self.players, self.joined, match, match.outcome, clocks, entry.at,
+            spec, self.players, self.joined, match, match.outcome, clocks, at,
             self.sequence + len(events), move_sequences, times, self.turn + 1, deal.to_move,
             automatic_turns, missed, played, _NOBODY,
         ), events  # fmt: skip
@@ -241,7 +248,7 @@ class State:
 
 def _events(before: Match | None, after: Match) -> Events:
     events = shared_events(before, after)
-    return events if after.outcome else (*events, _NEXT_TURN)
+    return events if after.outcome else (*events, NEXT_TURN)
 
 
 def _with(values: tuple[_T, ...], index: int, value: _T) -> tuple[_T, ...]:
