@@ -24,7 +24,7 @@ from scopa.engine import (
 )
 from scopa.engine.events import AutomaticMovePlayed
 from scopa.engine.scoring import categories_of, primiera_value
-from scopa.v1 import cards_pb2, events_pb2, match_pb2, score_pb2
+from scopa.v1 import events_pb2, match_pb2, score_pb2
 from scopa.wire.cards import decode_cards, decode_move, encode_cards, encode_move
 from scopa.wire.enums import CATEGORY, TERMINATION
 from scopa.wire.view import decode_declaration, decode_opening, decode_view, encode_view
@@ -112,17 +112,14 @@ def encode_categories(rules: Rules) -> tuple[score_pb2.Category.ValueType, ...]:
 
 
 def encode_score(score: DealScore) -> score_pb2.DealScore:
-    message = score_pb2.DealScore(
-        categories=[
-            score_pb2.CategoryScore(category=CATEGORY.encode(category), counts=counts, points=points)
-            for category, counts, points in score.categories
-        ],
-        primiera_cards=[cards_pb2.Cards(cards=encode_cards(best)) for best in score.primiera_cards],
-        points=score.points,
-    )
-    if any(line.category is Category.PRIMIERA for line in score.categories):
-        for best in score.primiera_cards:
-            message.primiera_values.add(values=map(primiera_value, best))
+    message = score_pb2.DealScore(points=score.points)
+    for best in score.primiera_cards:
+        message.primiera_cards.add(cards=encode_cards(best))
+    for category, counts, points in score.categories:
+        message.categories.add(category=CATEGORY.encode(category), counts=counts, points=points)
+        if category is Category.PRIMIERA:
+            for best in score.primiera_cards:
+                message.primiera_values.add(values=map(primiera_value, best))
     return message
 
 

@@ -1,8 +1,9 @@
 """A match's state and events as messages, for one viewer."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
-from scopa.engine import DealEnded, Event, MatchEnded
+from scopa.engine import DealEnded, Event, MatchEnded, Rules
 from scopa.engine.shuffle import hash_seed
 from scopa.server.matches.state import PlayerInvited, PlayerJoined, PlayerLeft, SeatEvent, State
 from scopa.server.pacing import Cost
@@ -25,7 +26,6 @@ def encode_match(spec: Spec, summary: Summary, ended_ms: int | None = None) -> m
     message = match_pb2.Match(
         id=spec.id,
         status=match_pb2.MatchStatus.ValueType(summary.status),
-        rules=encode_rules(spec.rules),
         time_control=spec.time_control and rules_pb2.TimeControl(**spec.time_control._asdict()),
         seats=[
             match_pb2.Seat(player=player, side=spec.rules.side_of(seat), joined=summary.joined[seat])
@@ -42,12 +42,17 @@ def encode_match(spec: Spec, summary: Summary, ended_ms: int | None = None) -> m
         unlisted=spec.unlisted,
         rematch_of=spec.rematch_of,
         from_queue=bool(spec.queue),
-        categories=encode_categories(spec.rules),
     )
+    message.MergeFrom(_rules_of_match(spec.rules))
     message.create_time.FromMilliseconds(spec.created_ms)
     if ended_ms is not None:
         message.end_time.FromMilliseconds(ended_ms)
     return message
+
+
+@lru_cache(maxsize=256)
+def _rules_of_match(rules: Rules) -> match_pb2.Match:
+    return match_pb2.Match(rules=encode_rules(rules), categories=encode_categories(rules))
 
 
 def cost_of_each(matches: Iterable[ListedMatch]) -> float:
