@@ -10,6 +10,7 @@ import ssl
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 import pytest
 from google.protobuf import json_format
@@ -24,7 +25,7 @@ from scopa.v1 import game_service_pb2 as pb
 from tests.deploy.programs import output_of
 from tests.faults.relay import Relay
 from tests.harness import scopa, wait_until
-from tests.server.calls import METHODS, Table, register
+from tests.server.calls import METHODS, Caller, Table, register
 from tests.server.http_calls import GAME, JSON, open_socket, request
 from tests.server.test_bad_requests import fill
 
@@ -195,12 +196,43 @@ def test_a_websocket_takes_fragments_and_closes_with_the_reason(server, table, a
     ]
 
 
+def test_a_spectator_watches_on_a_websocket_until_the_match_ends(server, table):
+    with open_socket(server, "", "proto", f"{GAME}WatchMatch") as websocket:
+        websocket.send(pb.WatchMatchRequest(match_id=table.id, after_sequence=0).SerializeToString())
+        assert websocket.ping().wait(30)  # the socket is still read after the call's one request
+        table.play(3)
+        table.mover.Resign(match_id=table.id)
+        responses = map(pb.WatchMatchResponse.FromString, websocket)
+        events = [update.event for response in responses for update in response.updates]
+        assert events == Caller(server).events(table.id) and websocket.close_code == 1000
+    with open_socket(server, "", path=f"{GAME}WatchMatch") as websocket:
+        websocket.send('{"matchId": "nothing"}')
+        assert closing_of(websocket) == (4005, "MATCH_NOT_FOUND: there is no match 'nothing'")
+
+
+def test_commands_on_a_websocket_keep_their_order_behind_a_join(server, anna, bruno):
+    match_id = anna.CreateMatch(invitees=[bruno.name]).snapshot.match.id
+    commands = [{}, {"join_match": {"match_id": match_id}}, {"resign": {"match_id": match_id}}]
+    with open_socket(server, bruno.token, "proto") as websocket:
+        websocket.send(b"")
+        websocket.recv(30)
+        for number, command in enumerate(commands):
+            websocket.send(pb.PlayRequest(commands=[{"id": number, **command}]).SerializeToString())
+        responses = map(pb.PlayResponse.FromString, websocket)
+        replies = islice((reply for response in responses for reply in response.replies), 3)
+        assert [(each.command_id, each.error.reason) for each in replies] == [
+            (0, "INVALID_REQUEST"),
+            (1, ""),
+            (2, ""),
+        ]
+
+
 @pytest.mark.parametrize(
     ("options", "status", "cause"),
     [
         ({"format": "xml"}, 400, "scopa.v1.json"),
         ({"path": f"{GAME}Play?token=secret"}, 400, "bearer.TOKEN"),
-        ({"path": f"{GAME}WatchMatch"}, 404, "Play"),
+        ({"path": f"{GAME}GetMatch"}, 404, "Play"),
         ({"origin": "https://elsewhere.example"}, 403, "--http-origin"),
         ({"origin": "null"}, 403, "--http-origin"),
     ],

@@ -7,6 +7,7 @@ that is running, so no caller may make a group much larger.
 import asyncio
 import math
 from collections import deque
+from itertools import chain
 from operator import attrgetter
 
 from scopa.server.matches.proposals import Proposal
@@ -14,7 +15,7 @@ from scopa.server.matches.proposals import Proposal
 SHARED_WEIGHT = 192  # the total weight that a round takes beyond one proposal from each caller
 _BUSY, _AMPLE = 16, 96  # group sizes: from which the inbox waits for more, and the most that it waits for
 _LINGER = 0.004  # seconds
-_by_arrival = attrgetter("received")
+_by_arrival, _weight = attrgetter("received"), attrgetter("weight")
 
 
 class Inbox:
@@ -59,6 +60,18 @@ class Inbox:
         await self._ready.wait()
         if self._usual >= _BUSY and self._count < int(self._usual):
             await self._linger()
+        group = [*chain.from_iterable(self._queues.values())] if self._count <= SHARED_WEIGHT else []
+        if group and sum(map(_weight, group)) <= SHARED_WEIGHT:
+            self._queues = {}
+        else:
+            group = self._take_fair_shares()
+        self._count -= len(group)
+        if not self._count:
+            self._ready.clear()
+        self._usual = min(0.9 * max(len(group), self._usual), _AMPLE)
+        return sorted(group, key=_by_arrival)
+
+    def _take_fair_shares(self) -> list[Proposal]:
         group = [queue.popleft() for queue in self._queues.values()]
         longer = [queue for queue in self._queues.values() if queue]
         left = SHARED_WEIGHT
@@ -68,11 +81,7 @@ class Inbox:
                 left -= queue[0].weight
                 group.append(queue.popleft())
         self._queues = {queue[0].caller: queue for queue in longer if queue}
-        self._count -= len(group)
-        if not self._count:
-            self._ready.clear()
-        self._usual = min(0.9 * max(len(group), self._usual), _AMPLE)
-        return sorted(group, key=_by_arrival)
+        return group
 
     async def _linger(self) -> None:
         self._ready.clear()

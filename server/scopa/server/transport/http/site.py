@@ -9,7 +9,7 @@ from scopa.server.api.rpcs import Rpc
 from scopa.server.pacing import Pacer
 from scopa.server.settings import Settings
 
-Dispatch = Callable[[Rpc, Origin, bytes, Channel], Awaitable[bytes | None]]
+Dispatch = Callable[[Rpc, Origin, bytes | None, Channel], Awaitable[bytes | None]]
 
 OTHER_ORIGIN = "pages of this origin may not call this server: its operator can list it with --http-origin"
 
