@@ -17,6 +17,7 @@ from scopa.server.matches.decisions import Decision, Moment
 from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.ids import is_id, new_id
 from scopa.server.matches.loaded import LoadedMatch
+from scopa.server.matches.match_counts import MatchCounts
 from scopa.server.matches.presence import Presence
 from scopa.server.matches.proposals import SERVER, Done
 from scopa.server.matches.state import State
@@ -57,6 +58,7 @@ class Lobby:
         self._database, self._committer, self._feeds = database, committer, feeds
         self._clock, self._limits, self._house_bots = clock, settings.limits, settings.house_bots
         self._pacer, self._presence, self._allowed = pacer, presence, settings.allowed
+        self._counts = MatchCounts(settings.limits.max_matches_per_player)
 
     def new_spec(
         self,
@@ -121,8 +123,8 @@ class Lobby:
             if not requests.remember(tx, request, spec.id):
                 return requests.recall(tx, request) or spec.id, []
             limited = [player for player in players if player not in self._house_bots]
-            for player, joined in stored.count_joined(tx, limited).items():
-                self._require_below_limit(joined, f"{player} is")
+            for player in limited:
+                self._require_below_limit(self._counts.count(tx, player), f"{player} is")
             matches = self.insert(tx, [spec], players)
             self._presence.expect(tx, limited)
             return spec.id, matches
@@ -165,7 +167,7 @@ class Lobby:
         """
         await self._remove_gone(player, [each.match_id for each in seats], may_wait)
         async with self._lock(player):
-            decide = await self._limited_join(player)
+            decide = await self._limited_join(player, len(seats))
             joins = (
                 self._committer.submit(player, match_id, partial(decide, wanted_seat=seat))
                 for match_id, seat in seats
@@ -222,13 +224,19 @@ class Lobby:
 
     async def _remove_gone(self, newcomer: str, match_ids: Sequence[str], may_wait: bool) -> None:
         """A player who went away keeps their seat only until somebody else comes."""
-        gone = await self._presence.gone_from(list(filter(is_id, match_ids)), newcomer, may_wait)
+        uncertain = [each for each in match_ids if is_id(each) and not self._all_connected(each)]
+        gone = await self._presence.gone_from(uncertain, newcomer, may_wait) if uncertain else []
         await asyncio.gather(
             *(
                 self._remove(newcomer, each.match_id, partial(decisions.remove_gone, each.player, newcomer))
                 for each in gone
             )
         )
+
+    def _all_connected(self, match_id: str) -> bool:
+        """Whether every seat belongs to a player who has a Play stream on this replica."""
+        loaded = self._committer.cache.get(match_id)
+        return loaded is not None and all(each in self._feeds.connected for each in loaded.state.players)
 
     async def _remove(self, caller: str, match_id: str, decide: Decision) -> None:
         try:
@@ -242,7 +250,7 @@ class Lobby:
         def add(tx: Transaction) -> tuple[str, list[LoadedMatch]]:
             if not requests.remember(tx, request, spec.id):
                 return requests.recall(tx, request) or spec.id, []
-            self._require_below_limit(stored.count_joined(tx, [player])[player])
+            self._require_below_limit(self._counts.count(tx, player))
             invitees = {*spec.reserved} - {"", player}
             invitations.require_room(tx, player, spec.id, invitees, self._allowed, self._house_bots)
             if matches := self.insert(tx, [spec], [player]):
@@ -269,13 +277,15 @@ class Lobby:
             await self._database.write(remember)
         return done.loaded
 
-    async def _limited_join(self, player: str) -> Callable[..., Entry | int]:
+    async def _limited_join(self, player: str, matches: int = 1) -> Callable[..., Entry | int]:
         """A decision that also takes the `wanted_seat` of `decisions.join`."""
         # A house bot has no limit on its matches, or one player's challenges could use it all up.
         if player in self._house_bots:
             return partial(decisions.join, player)
-        joined = await self._database.read(stored.count_joined, [player])
-        return partial(self._join, player, joined[player], set())
+        joined = self._counts.estimate(player, matches)
+        if joined is None:
+            joined = await self._database.read(self._counts.count, player, matches)
+        return partial(self._join, player, joined, set())
 
     def _join(
         self,
