@@ -5,7 +5,7 @@ import random
 import pytest
 from websockets.frames import Frame, Opcode
 
-from scopa.server.transport.http.websocket_frames import FrameParser, frame_header
+from scopa.server.transport.http.websocket_frames import FrameParser, frame
 
 
 def sent(payload, opcode=Opcode.BINARY, fin=True):
@@ -21,9 +21,9 @@ def messages_in(pieces, max_size=1 << 20):
 
 
 @pytest.mark.parametrize("size", [0, 1, 125, 126, 65535, 65536])
-def test_a_header_is_the_librarys(size):
+def test_a_frame_is_the_librarys(size):
     payload = bytes(size)
-    assert frame_header(Opcode.TEXT, size) + payload == Frame(Opcode.TEXT, payload).serialize(mask=False)
+    assert frame(Opcode.TEXT, payload) == Frame(Opcode.TEXT, payload).serialize(mask=False)
 
 
 def test_the_messages_are_those_that_were_sent_however_the_bytes_arrive():
@@ -37,9 +37,9 @@ def test_the_messages_are_those_that_were_sent_however_the_bytes_arrive():
                 sent(b"ping", Opcode.PING),
                 sent(payload[3:], Opcode.CONT),
             ]
-        for frame in frames:
-            cut = rng.choice([0, 0, rng.randrange(len(frame))])
-            pieces += filter(None, [frame[:cut], frame[cut:]])
+        for data in frames:
+            cut = rng.choice([0, 0, rng.randrange(len(data))])
+            pieces += filter(None, [data[:cut], data[cut:]])
     assert messages_in(pieces) == expected
 
 

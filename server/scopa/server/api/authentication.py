@@ -91,8 +91,8 @@ class Authenticator:
             identity = None
             if self._provider and "." in token:  # the service's own tokens have no dot
                 # Any number may run at once, because a check can wait a long time for the provider's keys.
-                async with self._queue.turn(address_key, "JWT", None, Cost.CALL):
-                    identity = await self._provider.check(token)
+                await self._queue.wait(address_key, Cost.CALL)
+                identity = await self._provider.check(token)
             async with self._queue.turn(address_key, "token", 16, Cost.CALL):
                 grant = await (
                     self._players.sign_in(identity) if identity else self._players.check_token(token_hash)

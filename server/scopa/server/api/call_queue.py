@@ -34,14 +34,18 @@ class CallQueue:
         return request
 
     @contextlib.asynccontextmanager
-    async def turn(self, caller: str, kind: str, at_once: int | None, cost: float) -> AsyncIterator[None]:
+    async def turn(self, caller: str, kind: str, at_once: int, cost: float) -> AsyncIterator[None]:
         """Run the block when the pacer allows it, and fewer than `at_once` of this kind are running."""
         async with contextlib.AsyncExitStack() as running:
             with self._counted(caller):
-                if at_once:
-                    await running.enter_async_context(self._pacer.at_most(at_once, (caller, kind)))
+                await running.enter_async_context(self._pacer.at_most(at_once, (caller, kind)))
                 await self._pacer.wait(caller, cost)
             yield
+
+    async def wait(self, caller: str, cost: float) -> None:
+        """Return when the pacer allows a call to start."""
+        with self._counted(caller):
+            await self._pacer.wait(caller, cost)
 
     @contextlib.contextmanager
     def _counted(self, caller: str) -> Iterator[None]:

@@ -76,7 +76,13 @@ class Dispatcher:
             if player := caller.player:
                 self._core.presence.called(player)
             with call.usage.holding(request):
-                response = await self._run(rpc, call, origin, request, channel)
+                cost = Cost.CALL + Cost.REQUEST_BYTE * len(request)
+                if isinstance(rpc, Unary) and rpc.at_once:
+                    async with self._queue.turn(caller.key, rpc.name, rpc.at_once, cost):
+                        response = await _run(rpc, call, origin, request, channel)
+                else:
+                    await self._queue.wait(caller.key, cost)
+                    response = await _run(rpc, call, origin, request, channel)
             code = Code.OK
             return response
         except ClientGone:
@@ -124,25 +130,22 @@ class Dispatcher:
             caller.require_admin()
         return caller
 
-    async def _run(
-        self, rpc: Rpc, call: Call, origin: Origin, request: bytes, channel: Channel
-    ) -> bytes | None:
-        key, encoding = call.caller.key, origin.encoding
-        at_once = rpc.at_once if isinstance(rpc, Unary) else None
-        async with self._queue.turn(key, rpc.name, at_once, Cost.CALL + Cost.REQUEST_BYTE * len(request)):
-            if encoding:
-                request = await encoding.decode(rpc.request, request, key)
-                channel = EncodedChannel(channel, encoding, rpc.request, rpc.response, key)
-            if isinstance(rpc, Unary):
-                response: Message = await rpc.handler(call, decode(rpc.request, request))
-                data = response.SerializeToString()
-                return await encoding.encode(rpc.response, data, key) if encoding else data
-            with metrics.TRANSPORT_STREAMS.labels(origin.transport, rpc.name).track_inprogress():
-                if isinstance(rpc, ServerStream):
-                    await rpc.handler(call, decode(rpc.request, request), channel)
-                else:
-                    await rpc.handler(call, channel)
-            return None
+
+async def _run(rpc: Rpc, call: Call, origin: Origin, request: bytes, channel: Channel) -> bytes | None:
+    key, encoding = call.caller.key, origin.encoding
+    if encoding:
+        request = await encoding.decode(rpc.request, request, key)
+        channel = EncodedChannel(channel, encoding, rpc.request, rpc.response, key)
+    if isinstance(rpc, Unary):
+        response: Message = await rpc.handler(call, decode(rpc.request, request))
+        data = response.SerializeToString()
+        return await encoding.encode(rpc.response, data, key) if encoding else data
+    with metrics.TRANSPORT_STREAMS.labels(origin.transport, rpc.name).track_inprogress():
+        if isinstance(rpc, ServerStream):
+            await rpc.handler(call, decode(rpc.request, request), channel)
+        else:
+            await rpc.handler(call, channel)
+    return None
 
 
 @cache

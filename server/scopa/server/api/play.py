@@ -63,18 +63,20 @@ class _Session:
         self._player, self._stream, self._channel = player, stream, channel
         self._reading_ahead: asyncio.Task[tuple[bytes | None, float]] | None = None
         self._feed: Feed | None = None  # opened by the first request
-        self._started = asyncio.Event()  # nothing is sent before a valid first request, not even a heartbeat
-        stream.on_close = self._started.set  # but the reason for closing is
+        # Nothing is sent before a valid first request, not even a heartbeat. Only the reason for closing is.
+        self._started: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        stream.on_close = self._start
 
     async def run(self) -> None:
         reader = asyncio.create_task(self._read())
         try:
-            await self._started.wait()
+            await self._started
             await self._stream.write_to(self._channel, self._core.settings.heartbeat)
         finally:
             reader.cancel()
             if self._reading_ahead:
                 self._reading_ahead.cancel()
+            self._stream.on_close = None  # it would make a reference cycle
             if self._feed is not None:
                 self._core.feeds.close(self._feed)
 
@@ -89,7 +91,11 @@ class _Session:
         except Exception as error:
             self._stream.close(error)
         finally:
-            self._started.set()
+            self._start()
+
+    def _start(self) -> None:
+        if not self._started.done():
+            self._started.set_result(None)
 
     async def _next_request(self) -> tuple[bytes | None, float]:
         """The next request, and when it arrived."""
@@ -160,7 +166,7 @@ class _Session:
         paced = self._core.pacer.each(self._player, Cost.COMMAND, request.resume)
         cursors: dict[str, int | None] = {each.match_id: each.after_sequence async for each in paced}
         self._feed = self._core.feeds.open(self._player, self._stream, request.all_rules)
-        self._started.set()
+        self._start()
         self._read_ahead()
         await self._core.feeds.catch_up(self._feed, cursors)
 

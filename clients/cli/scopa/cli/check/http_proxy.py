@@ -44,7 +44,9 @@ class HttpProxy:
     async def stop(self) -> None:
         await self._open.aclose()
 
-    async def _dispatch(self, rpc: Rpc, origin: Origin, request: bytes, channel: Channel) -> bytes | None:
+    async def _dispatch(
+        self, rpc: Rpc, origin: Origin, request: bytes | None, channel: Channel
+    ) -> bytes | None:
         self._proxy.called.set()
         try:
             return await self._relay(rpc, origin, request, channel)
@@ -57,9 +59,11 @@ class HttpProxy:
             known = Code.__members__.get(error.code.name, Code.UNAVAILABLE)
             raise CallFailed(known, error.message, Reason.__members__.get(error.reason)) from None
 
-    async def _relay(self, rpc: Rpc, origin: Origin, request: bytes, channel: Channel) -> bytes | None:
+    async def _relay(self, rpc: Rpc, origin: Origin, request: bytes | None, channel: Channel) -> bytes | None:
         path, encoding = f"/{rpc.service}/{rpc.name}", origin.encoding
         metadata = [header for header in origin.headers.items() if header[0] == "authorization"]
+        if request is None:  # on a WebSocket it is the first message
+            request = await channel.read() or b""
         if encoding:
             request = await encoding.decode(rpc.request, request, _BOT)
             channel = EncodedChannel(channel, encoding, rpc.request, rpc.response, _BOT)

@@ -19,7 +19,7 @@ from scopa.server.api.rpcs import RPCS, Rpc, TwoWayStream, Unary
 from scopa.server.errors import Reason
 from scopa.server.transport.http.connection import Connection
 from scopa.server.transport.http.site import OTHER_ORIGIN, headers_of
-from scopa.server.transport.http.websocket_frames import FrameParser, frame_header
+from scopa.server.transport.http.websocket_frames import FrameParser, frame
 
 _BINARY, _JSON, _BEARER = "scopa.v1.proto", "scopa.v1.json", "bearer."
 _STATUS_BASE = 4000  # a failed call closes with this plus its status code
@@ -51,7 +51,7 @@ def accept(connection: Connection, url: str, raw_headers: list[tuple[bytes, byte
         headers["authorization"] = f"Bearer {token}"
     peer, encoding = connection.peer, connection.site.json if chosen == _JSON else None
     origin = Origin(headers, lambda: peer, "websocket", encoding)
-    connection.hand_over(_WebSocket(connection, _RPCS[url], origin), rest)
+    connection.hand_over(_WebSocket(connection, _RPCS[url], origin, headers), rest)
 
 
 def _handshake(connection: Connection, url: str, headers: dict[str, str], chosen: str | None) -> Response:
@@ -82,8 +82,8 @@ class _WebSocket:
 
     piece_size = 256
 
-    def __init__(self, connection: Connection, rpc: Rpc, origin: Origin) -> None:
-        self._connection, self._transport = connection, connection.transport
+    def __init__(self, connection: Connection, rpc: Rpc, origin: Origin, headers: dict[str, str]) -> None:
+        self._connection, self._transport, self._headers = connection, connection.transport, headers
         self._frames = FrameParser(connection.site.settings.limits.max_request_bytes)
         self._opcode = Opcode.TEXT if origin.encoding else Opcode.BINARY
         self._loop = asyncio.get_running_loop()
@@ -97,6 +97,7 @@ class _WebSocket:
         self._call = self._loop.create_task(self._run(rpc, origin), context=contextvars.Context())
 
     async def read(self, shortcut: Shortcut | None = None) -> bytes:
+        self._headers.clear()  # the caller is known by now, and they would take memory for the whole call
         while not self._requests:
             self._readable, self._shortcut = self._loop.create_future(), shortcut
             try:
@@ -110,13 +111,13 @@ class _WebSocket:
     def write_now(self, response: bytes) -> bool:
         if self._writable or self._transport.is_closing() or self._close_timer:
             return False
-        self._transport.write(frame_header(self._opcode, len(response)) + response)
+        self._transport.write(frame(self._opcode, response))
         return True
 
     async def write(self, response: bytes) -> None:
         if self._transport.is_closing():
             raise ClientGone
-        self._transport.write(frame_header(self._opcode, len(response)) + response)
+        self._transport.write(frame(self._opcode, response))
         if self._writable:
             await self._writable.wait()
 
@@ -179,7 +180,7 @@ class _WebSocket:
             message = f"you did not answer a ping within {period:g} s: reconnect and resume"
             self._close(*_status(CallFailed(Reason.SLOW_READER.code, message, Reason.SLOW_READER)))
         elif self._frames.state is State.OPEN and not self._transport.is_closing():
-            self._transport.write(frame_header(Opcode.PING, 0))
+            self._transport.write(frame(Opcode.PING, b""))
             self._alive_timer = self._loop.call_later(period, self._check_pong, self._heard_at)
 
     def _check_pong(self, heard_before: float) -> None:

@@ -4,6 +4,8 @@ RFC 6455, section 5.2, has the format: a byte with the FIN bit and the opcode, a
 length, two or eight more bytes for a longer length, a client's mask of four bytes, and the payload.
 """
 
+from functools import lru_cache
+
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
@@ -13,8 +15,13 @@ _SHORT, _MEDIUM = 125, 0xFFFF  # the longest payloads whose length takes no more
 _MASK_SIZE = 4
 
 
-def frame_header(opcode: int, size: int) -> bytes:
-    """What comes before a whole message of this size from the server."""
+def frame(opcode: int, message: bytes) -> bytes:
+    """A whole message from the server."""
+    return _header(opcode, len(message)) + message
+
+
+@lru_cache(maxsize=1024)
+def _header(opcode: int, size: int) -> bytes:
     if size <= _SHORT:
         return b"%c%c" % (_FIN | opcode, size)
     if size <= _MEDIUM:
@@ -48,14 +55,14 @@ class FrameParser(Protocol):
         self._unparsed += len(data)
         self.receive_data(data)
         messages = []
-        for frame in self.events_received():
-            assert isinstance(frame, Frame)
-            self._unparsed -= len(frame_header(frame.opcode, len(frame.data))) + _MASK_SIZE + len(frame.data)
-            if frame.opcode <= Opcode.BINARY:
+        for each in self.events_received():
+            assert isinstance(each, Frame)
+            self._unparsed -= len(_header(each.opcode, len(each.data))) + _MASK_SIZE + len(each.data)
+            if each.opcode <= Opcode.BINARY:
                 self._fragments = self._fragments or bytearray()
-                self._fragments += frame.data
-                if frame.fin:
+                self._fragments += each.data
+                if each.fin:
                     messages.append(bytes(self._fragments))
                     self._fragments = None
-            frame.data = b""  # the library keeps its last frame for as long as the socket is idle
+            each.data = b""  # the library keeps its last frame for as long as the socket is idle
         return messages
