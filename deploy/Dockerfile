@@ -1,7 +1,7 @@
 # From the top of the checkout: docker build -f deploy/Dockerfile -t scopa .
 FROM python:3.14-slim AS build
 # "postgres,expert" adds the expert house bot, and numba, which it needs. "postgres,otel" adds tracing.
-ARG EXTRAS=postgres
+ARG EXTRAS=postgres,nats
 WORKDIR /src
 COPY . .
 RUN python -m venv --without-pip /opt/scopa

@@ -37,6 +37,14 @@ groups:
         annotations:
           summary: "Transactions keep failing on {{ $labels.instance }}, and each failure stops the clocks."
 
+      # An average, so that a connection which keeps failing counts too.
+      - alert: ScopaBrokerUnavailable
+        expr: avg_over_time(scopa_broker_down{job="scopa"}[5m]) > 0.5
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach the broker, so replicas poll and moves are slower. Its log has the cause."
+
       - alert: ScopaInternalErrors
         expr: sum by (method) (increase(scopa_rpcs_total{job="scopa", code="INTERNAL"}[10m])) > 0
         labels: {severity: warning}

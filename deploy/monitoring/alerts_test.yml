@@ -57,6 +57,19 @@ tests:
             exp_annotations:
               summary: a cannot write. Its log line "database unavailable" has the cause.
 
+  - name: a restart of the broker does not fire, a long absence does
+    interval: 1m
+    input_series:
+      - {series: 'scopa_broker_down{job="scopa", instance="a"}', values: 0 0 0 1 0 0 0 1x8}
+    alert_rule_test:
+      - {alertname: ScopaBrokerUnavailable, eval_time: 5m}
+      - alertname: ScopaBrokerUnavailable
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: scopa, instance: a}
+            exp_annotations:
+              summary: a cannot reach the broker, so replicas poll and moves are slower. Its log has the cause.
+
   - name: one burst of failures does not fire, continuing failures do
     interval: 1m
     input_series:

@@ -12,7 +12,7 @@ import sys
 from rich.console import Console
 from rich.table import Table
 
-from tests.benchmarks import bystander, engine, ladder_leaderboard, ladder_speed, scale, speed
+from tests.benchmarks import bystander, engine, ladder_leaderboard, ladder_speed, replicas, scale, speed
 from tests.benchmarks.rig import BUILD
 
 QUICK = {
@@ -24,6 +24,7 @@ QUICK = {
 SLOW = {
     "websocket": speed.websocket,
     "postgres": speed.postgres,
+    "replicas": replicas.measure,
     "spectators": speed.spectators,
     "ladder": lambda: {"ladder": ladder_speed.measure()},
     "connected": scale.connected,

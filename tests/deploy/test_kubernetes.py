@@ -56,6 +56,14 @@ def test_the_manifests_give_two_pods_that_the_service_and_the_budget_select(clus
     assert [ports[port["targetPort"]] for port in service["ports"]] == [50051, 8080]
 
 
+def test_the_broker_is_a_third_pod_that_only_its_own_service_selects(cluster, namespace):
+    apply(cluster, namespace, DEPLOY / "kubernetes/nats")
+    wait_for_pods(cluster, namespace, 3)
+    for name, count in ("scopa", 2), ("scopa-nats", 1):
+        [(label, value)] = cluster.get(namespace, "service", name)["spec"]["selector"].items()
+        assert len(cluster.get(namespace, "pods", "--selector", f"{label}={value}")["items"]) == count
+
+
 def test_the_manifests_apply_over_those_of_the_release(cluster, namespace, tmp_path):
     """The API server refuses a change to some fields, such as a Deployment's selector."""
     apply(cluster, namespace, Release(tmp_path).tree / "deploy/kubernetes/base")

@@ -22,19 +22,18 @@ SECRETS = {
 IMAGE = dict(re.findall(r"^ENV (SCOPA_\w+)=(.*)", (DEPLOY / "Dockerfile").read_text(), re.MULTILINE))
 
 
-def compose_config(variables):
+def compose_config(variables, *more_files):
     command = ["docker-compose"] if shutil.which("docker-compose") else [program("docker"), "compose"]
     if subprocess.run([*command, "version"], capture_output=True).returncode:
         program("docker-compose")
-    command += ["--env-file", os.devnull, "-f", DEPLOY / "compose/compose.yaml", "config", "--format=json"]
+    files = [f"--file={DEPLOY / 'compose' / name}" for name in ("compose.yaml", *more_files)]
+    command += ["--env-file", os.devnull, *files, "config", "--format=json"]
     return subprocess.run(command, capture_output=True, text=True, env={**os.environ, **variables})
 
 
-def kustomized(name):
+def manifests(name):
     command = ["kubectl", "kustomize"] if not shutil.which("kustomize") else ["kustomize", "build"]
-    return {
-        each["kind"]: each for each in yaml.safe_load_all(output_of(*command, DEPLOY / "kubernetes" / name))
-    }
+    return list(yaml.safe_load_all(output_of(*command, DEPLOY / "kubernetes" / name)))
 
 
 def test_compose_publishes_no_replica_and_nothing_beyond_loopback():
@@ -50,6 +49,29 @@ def test_compose_publishes_no_replica_and_nothing_beyond_loopback():
     assert all((ROOT / mount["source"]).is_file() for mount in mounts if mount["type"] == "bind")
 
 
+def test_compose_switches_the_broker_on_with_a_second_file():
+    without, services = (
+        json.loads(compose_config(SECRETS, *more).stdout)["services"] for more in ((), ["nats.yaml"])
+    )
+    assert services.keys() - without.keys() == {"nats"} and "ports" not in services["nats"]
+    for name in ("scopa-1", "scopa-2"):
+        assert services[name]["environment"] == without[name]["environment"] | {
+            "SCOPA_BROKER": "nats://nats:4222"
+        }
+
+
+def test_kubernetes_switches_the_broker_on_with_an_overlay():
+    built = manifests("nats")
+    for manifest in built:
+        kubernetes_validate.validate(manifest, kubernetes_validate.latest_version(), strict=True)
+    [settings] = [each["data"] for each in built if each["kind"] == "ConfigMap"]
+    nats = {each["kind"]: each["spec"] for each in built if each["metadata"]["name"] == "scopa-nats"}
+    assert settings["SCOPA_BROKER"] == f"nats://scopa-nats:{nats['Service']['ports'][0]['port']}"
+    assert nats["Service"]["selector"] == nats["Deployment"]["template"]["metadata"]["labels"]
+    [container] = nats["Deployment"]["template"]["spec"]["containers"]
+    output_of("nats-server", "-t", "-c", os.devnull, *container["args"])  # checks them, and does not start
+
+
 @pytest.mark.parametrize("secret", SECRETS)
 def test_compose_has_no_default_secret(secret):
     done = compose_config(SECRETS | {secret: ""})
@@ -58,7 +80,7 @@ def test_compose_has_no_default_secret(secret):
 
 @pytest.mark.parametrize("variant", ["base", "tls"])
 def test_kubernetes_manifests_are_valid_and_agree_with_the_server(variant):
-    built = kustomized(variant)
+    built = {each["kind"]: each for each in manifests(variant)}
     assert built.keys() == {
         "ConfigMap",
         "Deployment",

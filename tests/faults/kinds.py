@@ -10,7 +10,7 @@ import sys
 
 from tests.benchmarks.loads import HOUSE_BOTS, LOADS
 from tests.benchmarks.long_matches import play_finished
-from tests.harness import ROOT
+from tests.harness import ROOT, eventually
 
 _LONGEST_HOLD = 10  # seconds after which a bad link is restored in any case
 _LOAD_SCALE = 0.25
@@ -68,6 +68,24 @@ class PostgresSignal(Fault):
     async def mend(self, players):
         await asyncio.to_thread(self._primary().wait_until_stopped)
         await asyncio.to_thread(self._primary().start)
+
+
+class BrokerSignal(Fault):
+    """The broker stays dead or frozen until play has gone on without it."""
+
+    def __init__(self, name, how, broker, servers):
+        super().__init__(name)
+        self._how, self._broker, self._servers = how, broker, servers
+
+    def strike(self):
+        self._broker.process.send_signal(self._how)
+
+    async def mend(self, players):
+        await eventually(lambda: all(each.metrics()["scopa_broker_down"] for each in self._servers))
+        if players:
+            await asyncio.wait_for(players.each_has_moved(2), 6 * _LONGEST_HOLD)
+        self._broker.kill()
+        await asyncio.to_thread(self._broker.start)
 
 
 class Failover(Fault):

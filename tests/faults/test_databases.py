@@ -2,14 +2,19 @@
 
 import asyncio
 import contextlib
+import itertools
 import json
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import psycopg
 import pytest
 
 from scopa.client import connect
 from scopa.server.errors import StartupError
-from scopa.server.store import QueryError, StoreError, open_database, schema
+from scopa.server.matches.steps import write_moves
+from scopa.server.store import QueryError, StoreError, clock, open_database, schema
+from scopa.server.store.notifications import Changed, Moved
 from scopa.server.store.postgres.connection import Connection, Link
 from tests.faults import outages
 from tests.faults.checker import sql
@@ -27,7 +32,7 @@ async def listening(location):
     with contextlib.closing(open_database(location)) as store:
         create = "CREATE TABLE IF NOT EXISTS things (name TEXT PRIMARY KEY, number INTEGER NOT NULL)"
         await store.write(run, create)
-        task = asyncio.create_task(store.listen((received := []).extend))
+        task = asyncio.create_task(store.listen((received := []).append))
         try:
             yield store, received
         finally:
@@ -47,8 +52,8 @@ async def until_received(sender, received, line):
     """Notifications are lost until the receiver listens, so this repeats one."""
 
     async def arrived():
-        await sender.write(lambda tx: tx.notify([line]))
-        return line in received
+        await sender.write(lambda tx: tx.notify([Changed(line)]))
+        return Changed(line) in received
 
     await eventually(arrived)
 
@@ -130,7 +135,7 @@ async def test_a_database_in_use_holds_any_text(encoding, postgres):
             assert await store.write(run, "DELETE FROM things WHERE name = ? RETURNING 1", text) == [(1,)]
         await store.write(insert, ("Niccolò", 0))
         await until_received(store, received, "Győző")
-        await store.write(lambda tx: tx.notify([f"{n} {'ő' * 30}" for n in range(300)]))
+        await store.write(lambda tx: tx.notify(Changed(str(n), ("ő" * 30,)) for n in range(300)))
         await eventually(lambda: len(set(received)) == 301)
     as_utf8 = f"{database}?client_encoding=UTF8"
     assert sql(as_utf8, "SELECT name FROM things") == [("Niccolò",)]  # as version 1.0 stores it
@@ -148,22 +153,50 @@ async def test_a_name_that_latin1_lacks_plays_and_survives_a_restart(postgres, s
     assert ([seat.player for seat in match.seats], match.outcome.detail) == (["Győző"] * 2, "elég ő")
 
 
-async def test_a_move_takes_three_round_trips_and_a_query_one(postgres):
-    def move(tx):
-        tx.execute("SELECT 1 FROM things WHERE name = ?", "previous")
-        insert(tx, ("next", 1))
-        tx.notify(["next"])
+@pytest.mark.parametrize("pooled", [False, True])
+def test_a_move_a_tick_and_a_query_take_one_round_trip_each_and_notify_one_more(postgres, pooled):
+    def trips(work, write=True):
+        for _ in range(2):  # the first connects and prepares
+            before = relay.round_trips()
+            tx.transact(work, write)
+        return relay.round_trips() - before
 
-    with (
-        Relay(postgres.port) as relay,
-        contextlib.closing(Connection(Link(relay.url(postgres.new_database())))) as tx,
-    ):
-        tx.transact(lambda tx: tx.execute("CREATE TABLE things (name TEXT, number INTEGER)"), write=True)
-        before = relay.round_trips()
-        tx.transact(move, write=True)
-        assert relay.round_trips() - before == 3
-        assert tx.transact(lambda tx: tx.execute("SELECT * FROM things"), write=False) == [("next", 1)]
-        assert relay.round_trips() - before == 4
+    def move(tx):
+        position = next(positions)
+        assert write_moves(tx, [Moved("m", position, entry, entry)]) == {"m"}
+
+    database, entry, positions = postgres.new_database(), (0, "move", 0, "7D", 0), itertools.count(1)
+    open_database(database).close()
+    sql(database, "INSERT INTO commands VALUES ('m', 0, 0, 'open', NULL, '')")
+    with contextlib.ExitStack() as stack:
+        port = stack.enter_context(PgBouncer(postgres, "transaction")).port if pooled else postgres.port
+        relay = stack.enter_context(Relay(port))
+        tx = stack.enter_context(contextlib.closing(Connection(Link(relay.url(database)))))
+        assert trips(lambda tx: clock.tick(tx, "replica", clock.Replica(), 60_000, False)) == 1
+        assert trips(lambda tx: tx.execute("SELECT * FROM commands"), write=False) == 1
+        assert trips(move) == 2
+        tx.unsent = ()  # as with a broker
+        assert trips(move) == 1
+        assert tx.unsent == [Moved("m", 4, entry, entry)]
+        kept = tx.transact(lambda tx: tx.execute("SELECT name FROM pg_prepared_statements"), write=False)
+        assert bool(kept) != pooled
+
+
+def test_ticks_of_many_replicas_at_once_count_time_once(postgres):
+    def ticks(name):
+        with contextlib.closing(Connection(Link(database))) as tx:
+            tick = partial(
+                clock.tick, replica_id=name, replica=clock.Replica(), next_within_ms=60_000, pause=False
+            )
+            return [tx.transact(tick, write=True).service_ms for _ in range(30)]
+
+    database, offset = postgres.new_database(), "SELECT wall_ms - service_at FROM clock"
+    open_database(database).close()
+    ticks("first")
+    before = sql(database, offset)
+    with ThreadPoolExecutor(6) as pool:
+        assert all(each == sorted(each) for each in pool.map(ticks, "abcdef"))
+    assert sql(database, offset) == before
 
 
 async def test_what_is_written_stays_out_of_the_postgresql_log(postgres):
@@ -191,7 +224,7 @@ async def test_notifications_pass_through_a_session_pooler(postgres):
     with PgBouncer(postgres, "session") as pooler:
         database = pooler.url(postgres.new_database())
         async with listening(database) as (store, _), listening(database) as (_, received):
-            await until_received(store, received, "a match")
+            await until_received(store, received, "match")
 
 
 async def test_no_notification_reaches_other_clients_of_a_transaction_pooler(postgres, capsys):
@@ -204,7 +237,10 @@ async def test_no_notification_reaches_other_clients_of_a_transaction_pooler(pos
                 other.add_notify_handler(strays.append)
                 assert other.execute("SELECT pg_listening_channels()").fetchall() == []
                 assert other.execute("SHOW enable_seqscan").fetchall() == [("on",)]
-            assert await store.write(lambda tx: (insert(tx, ("a", 1)), tx.notify(["a"]))) == ({"a"}, None)
+            assert await store.write(lambda tx: (insert(tx, ("a", 1)), tx.notify([Changed("a")]))) == (
+                {"a"},
+                None,
+            )
             for other in others:
                 other.commit()
     assert strays == []

@@ -1,6 +1,6 @@
-"""Matches behind nginx, while servers, links and PostgreSQL fail and one caller sends heavy loads.
+"""Matches behind nginx, while servers, links, PostgreSQL and NATS fail and one caller sends heavy loads.
 
-FAULTS sets the number of faults in the two slow tests. FAULT_SEED chooses the cards, the moves, the faults
+FAULTS sets the number of faults in the slow tests. FAULT_SEED chooses the cards, the moves, the faults
 and when they strike.
 """
 
@@ -13,7 +13,9 @@ from functools import partial
 
 import pytest
 
-from tests.faults.kinds import BadLink, Failover, Load, PostgresSignal, ServerSignal
+from tests.faults.kinds import BadLink, BrokerSignal, Failover, Load, PostgresSignal, ServerSignal
+from tests.faults.nats import Nats
+from tests.faults.pooler import PgBouncer
 from tests.faults.relay import Relay
 from tests.faults.standby import PrimaryAndStandby
 from tests.faults.storm import ClockedStorm, Storm
@@ -56,6 +58,19 @@ async def test_two_replicas_on_postgresql_lose_nothing(start_server, postgres, c
     await Storm(servers, database, kinds, 3, chance).run(tmp_path)
 
 
+async def test_two_replicas_on_nats_behind_a_pooler_lose_nothing(start_server, postgres, chance, tmp_path):
+    database = postgres.new_database()
+    with Nats(tmp_path) as broker, PgBouncer(postgres, "transaction") as pooler:
+        servers = [
+            start_server(*FLAGS, "--broker", broker.url, database=pooler.url(database)) for _ in range(2)
+        ]
+        kinds = [
+            ServerSignal("kill -9 of a replica", signal.SIGKILL, lambda: [chance.choice(servers)]),
+            *[BrokerSignal("kill -9 of NATS", signal.SIGKILL, broker, servers)] * 2,
+        ]
+        await Storm(servers, database, kinds, 3, chance).run(tmp_path)
+
+
 async def test_one_server_on_sqlite_loses_nothing(start_server, chance, tmp_path):
     server = start_server(*FLAGS)
     await Storm([server], server.database, lone_server_faults(server), 3, chance).run(tmp_path)
@@ -63,7 +78,8 @@ async def test_one_server_on_sqlite_loses_nothing(start_server, chance, tmp_path
 
 @pytest.mark.slow
 @TIME_LIMIT
-async def test_every_kind_of_fault_on_postgresql(start_server, chance, tmp_path):
+@pytest.mark.parametrize("carrier", ["notify", "nats"])
+async def test_every_kind_of_fault_on_postgresql(carrier, start_server, chance, tmp_path):
     if not Postgres.programs():
         missing("PostgreSQL")
     # As in deploy/. Version 1.0, which SERVER_PROGRAM may name, does not have the flag.
@@ -75,7 +91,9 @@ async def test_every_kind_of_fault_on_postgresql(start_server, chance, tmp_path)
         urls = [
             f"{pair.url([relay.port for relay in link])}?target_session_attrs=read-write" for link in links
         ]
-        servers = [start_server(*flags, database=url) for url in urls]
+        broker = stack.enter_context(Nats(tmp_path)) if carrier == "nats" else None
+        env = {"SCOPA_BROKER": broker.url} if broker else {}
+        servers = [start_server(*flags, database=url, env=env) for url in urls]
         load = Load("load", servers[0], chance)
         kinds = [
             *replica_faults(servers, lambda: pair.primary, chance),
@@ -89,6 +107,9 @@ async def test_every_kind_of_fault_on_postgresql(start_server, chance, tmp_path)
             Failover("failover", pair),
             *(load, load),
         ]
+        if broker:
+            kinds.append(BrokerSignal("kill -9 of NATS", signal.SIGKILL, broker, servers))
+            kinds.append(BrokerSignal("frozen NATS", signal.SIGSTOP, broker, servers))
         database = f"{pair.url()}?target_session_attrs=read-write"
         await ClockedStorm(servers, database, kinds, FAULTS or len(kinds), chance).run(tmp_path)
 

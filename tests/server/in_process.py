@@ -15,6 +15,7 @@ async def running_core(database):
     running = asyncio.create_task(core.committer.run())
     yield core
     running.cancel()
+    await asyncio.gather(running, return_exceptions=True)
     core.database.close()
 
 

@@ -167,7 +167,7 @@ async def test_a_move_that_arrived_in_time_beats_a_time_out_however_long_it_wait
         asyncio.ensure_future(core.committer.submit("a", loaded.id, received=received))  # noqa: RUF006
     move = asyncio.ensure_future(core.committer.submit("a", loaded.id, next_move(loaded), received=received))
     await asyncio.sleep(0)
-    await PeriodicTasks(core.database, core.committer, core.feeds, core.clock).expire()
+    await PeriodicTasks(core.database, core.committer, core.clock).expire()
     await move
     assert loaded.log[1].at - loaded.log[0].at - loaded.log[1].waived_ms in (9, 10)
 
@@ -214,7 +214,7 @@ async def test_another_players_backlog_does_not_put_off_a_time_out(core):
     await eventually(lambda: core.clock.now() > loaded.state.since + 100)
     backlog = asyncio.gather(*(core.committer.submit("b", other.id, received=1) for _ in range(2000)))
     await asyncio.sleep(0)
-    await PeriodicTasks(core.database, core.committer, core.feeds, core.clock).expire()
+    await PeriodicTasks(core.database, core.committer, core.clock).expire()
     assert loaded.state.outcome.termination == "time"
     await backlog
 

@@ -1,5 +1,6 @@
 """Two servers on one PostgreSQL database."""
 
+import contextlib
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
@@ -8,17 +9,26 @@ import pytest
 
 from scopa.engine import Rules
 from scopa.v1 import match_pb2
+from tests.faults.nats import Nats
+from tests.faults.pooler import PgBouncer
 from tests.harness import ADMIN_TOKEN, Server
 from tests.server.calls import Caller, PlayStream, Table, refused, register
 
 
-@pytest.fixture(scope="module")
-def replicas(postgres, tmp_path_factory):
-    url, directory = postgres.new_database(), tmp_path_factory.mktemp("replicas")
-    with ThreadPoolExecutor() as pool:  # together, so that they race to create the schema
-        servers = list(pool.map(Server.start, [Server(directory, database=url) for _ in range(2)]))
-    yield servers
-    assert [server.stop() for server in servers] == [0, 0]
+@pytest.fixture(scope="module", params=["NOTIFY", "NATS behind a transaction pooler"])
+def replicas(request, postgres, tmp_path_factory):
+    url, directory, flags = postgres.new_database(), tmp_path_factory.mktemp("replicas"), ()
+    with contextlib.ExitStack() as stack:
+        if request.param != "NOTIFY":
+            flags = "--broker", stack.enter_context(Nats(directory)).url
+            url = stack.enter_context(PgBouncer(postgres, "transaction")).url(url)
+        with ThreadPoolExecutor() as pool:  # together, so that they race to create the schema
+            servers = list(
+                pool.map(Server.start, [Server(directory, *flags, database=url) for _ in range(2)])
+            )
+        yield servers
+        assert [server.stop() for server in servers] == [0, 0]
+    assert [line for server in servers for line in server.log() if line["level"] != "info"] == []
 
 
 @pytest.fixture

@@ -187,7 +187,7 @@ async def test_service_time_leaves_out_an_outage_and_a_clock_set_back(store, gap
     await store.write(
         lambda tx: tx.execute(f"UPDATE clock SET service_at = 7, wall_ms = {tx.now_ms} - ?", gap)
     )
-    assert (await store.write(clock.tick, "replica", 750, [], False))[:2] == (7, False)
+    assert (await store.write(clock.tick, "replica", clock.Replica(), 750, False))[:2] == (7, False)
 
 
 async def test_migrations_run_once_and_keep_what_is_there(store, database, monkeypatch):

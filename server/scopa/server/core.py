@@ -16,7 +16,8 @@ from scopa.server.matches.clock import TICK, ServiceClock
 from scopa.server.matches.committer import Committer
 from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.lobby import Lobby
-from scopa.server.matches.periodic import PeriodicTasks
+from scopa.server.matches.periodic import PeriodicTask, PeriodicTasks, Schedule
+from scopa.server.matches.replicas import Replicas
 from scopa.server.matches.results import Results
 from scopa.server.matches.state import State
 from scopa.server.moderation.deletion import Deletions
@@ -24,11 +25,10 @@ from scopa.server.pacing import Pacer
 from scopa.server.players.registry import Players
 from scopa.server.settings import Settings
 from scopa.server.store import Database, QueryError, StoreError, totals
+from scopa.server.store.agenda import Agenda
 from scopa.server.store.entries import Entry, Invited, Joined
 
 VERSION = version("scopa")
-
-PeriodicTask = Callable[[], Awaitable[object]]
 
 
 class Core:
@@ -52,23 +52,25 @@ class Core:
         self.results.on_added.append(totals.add)
         self.deletions = Deletions(database, self.committer, self.results, self.clock, self.pacer)
         self.committer.on_committed.extend([self._on_committed, monitoring.count_ending])
-        periodic = PeriodicTasks(database, self.committer, self.feeds, self.clock)
+        periodic = PeriodicTasks(database, self.committer, self.clock)
+        self.replicas = Replicas(database, self.committer, self.feeds, self.presence, self.clock)
         ladders = self._scheduler = scheduler.LadderScheduler(
             database, self.committer, self.feeds, self.lobby, self.clock, self.pacer, settings
         )
         self.ladders = LadderRequests(database, ladders, self.clock, self.pacer, self.house_bots)
-        # (seconds between runs, task)
+        # (seconds between runs, task). They start just after a tick, whose agenda tells some to do nothing.
         self.periodic_tasks: list[tuple[float, PeriodicTask]] = [
-            (TICK, periodic.expire),
-            (TICK, lambda: self.feeds.share_house_bots(self.clock.house_bots_by_replica)),
-            (TICK, self.results.update),
+            (TICK, self._only_if(lambda agenda: agenda.time_outs_due, periodic.expire)),
+            (TICK, self.feeds.share_house_bots),
+            (TICK, lambda: self.results.follow(self.clock.agenda)),
+            (TICK, self.replicas.poll),
             (presence.PERIOD, self.presence.update),
-            (2, periodic.poll),
+            (2, periodic.evict),
             (60, self.players.prune),
-            (2, self.deletions.resume),
+            (2, self._only_if(lambda agenda: agenda.deletions_pending, self.deletions.resume)),
             (1, self._follow_deletions),
             (min(settings.retention or 10, 10), partial(periodic.prune, settings.retention)),
-            (scheduler.TICK, ladders.tick),
+            (scheduler.TICK, self._only_if(lambda agenda: agenda.ladders_active, ladders.tick)),
             (monitoring.PERIOD, partial(monitoring.update_gauges, database, self.ladders, self.clock)),
             (min(settings.retention or 60, 60), partial(ladders.prune, settings.retention)),
         ]
@@ -83,12 +85,10 @@ class Core:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.committer.run())
             tasks.create_task(self._scheduler.run())
-            tasks.create_task(self.database.listen(self.feeds.take_notifications))
-            tasks.create_task(self._tick(on_readiness))
-            for seconds, task in self.periodic_tasks:
-                tasks.create_task(_repeat(seconds, task))
+            tasks.create_task(self.replicas.run())
+            tasks.create_task(self._tick(on_readiness, Schedule(self.periodic_tasks, tasks)))
 
-    async def _tick(self, on_readiness: Callable[[bool], Awaitable[None]]) -> None:
+    async def _tick(self, on_readiness: Callable[[bool], Awaitable[None]], schedule: Schedule) -> None:
         """Advance service time. Each tick also shows whether the database takes writes."""
         was_ready = True
         metrics.STORE_UP.set(1)
@@ -96,14 +96,15 @@ class Core:
             await asyncio.sleep(TICK)
             self.committer.extend_pause_for_loads()
             try:
-                await self.clock.tick(
-                    [bot for bot in self.settings.house_bots if bot in self.feeds.connected]
-                )
+                bots = [bot for bot in self.settings.house_bots if bot in self.feeds.connected]
+                await self.clock.tick(bots, self.replicas.broker_key)
                 cause = "its disk is full" if self.database.full else None
             except StoreError as error:
                 cause = error.cause
             except QueryError as error:  # without ticks no clock runs, so this replica cannot serve
                 cause = str(error)
+            self.replicas.on_tick()
+            schedule.start_due()
             if (ready := cause is None) != was_ready:
                 was_ready = ready
                 metrics.STORE_UP.set(ready)
@@ -112,6 +113,13 @@ class Core:
                     log.info("database available again")
                 else:
                     log.error("database unavailable", cause=cause)
+
+    def _only_if(self, is_needed: Callable[[Agenda], bool], task: PeriodicTask) -> PeriodicTask:
+        async def run() -> None:
+            if not self.clock.agenda or is_needed(self.clock.agenda):
+                await task()
+
+        return run
 
     async def _follow_deletions(self) -> None:
         if self.players.deleted_lately:
@@ -136,14 +144,3 @@ class Core:
             self.feeds.announce(match_id, [entry.player])
         elif isinstance(entry, Invited):
             self.feeds.announce(match_id, [entry.player], joined=False)
-
-
-async def _repeat(seconds: float, task: PeriodicTask) -> None:
-    while True:
-        await asyncio.sleep(seconds)
-        try:
-            await task()
-        except StoreError:
-            pass  # the tick reports an outage, once
-        except Exception:
-            log.exception("a periodic task failed")

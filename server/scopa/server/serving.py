@@ -49,7 +49,10 @@ async def serve(
         core = Core(settings, database, bot_objection)
         try:
             await core.players.index_names()
-            await core.clock.tick()
+            if settings.broker:
+                await core.replicas.use_broker(settings.broker)
+            await core.clock.tick(broker_key=core.replicas.broker_key)
+            core.replicas.on_tick()
             bots = [await core.players.house_bot(name) for name in settings.house_bots]
         except (Refusal, QueryError) as error:
             cause = error.cause if isinstance(error, StoreError) else error

@@ -9,6 +9,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
+from scopa.server.broker.addresses import BrokerUrls
 from scopa.server.policy import POLICIES, Allowed, Policy
 from scopa.server.setting_types import (
     DAY,
@@ -85,6 +86,9 @@ class Settings:
     database: Annotated[str, Text("A SQLite file, or a postgresql:// URL.", metavar="PATH-or-URL")] = (
         "scopa.db"
     )
+    broker: Annotated[
+        str | None, BrokerUrls("NATS servers through which replicas notify each other.", metavar="URL")
+    ] = None
     house_bots: Annotated[
         tuple[str, ...], Words("House bots to run, such as greedy,expert.", metavar="NAMES", name="bots")
     ] = ()
@@ -141,6 +145,8 @@ class Settings:
             raise SettingsError("the results token must differ from the admin token")
         if any(jwt := (self.jwt_keys, self.jwt_issuer, self.jwt_audience)) and not all(jwt):
             raise SettingsError("--jwt-keys, --jwt-issuer and --jwt-audience go together: give all three")
+        if self.broker and "://" not in self.database:
+            raise SettingsError("--broker is for replicas, so it needs a postgresql:// URL as --database")
         unset = {
             name: value
             for name, value in self.allowed.limits.items()

@@ -111,4 +111,4 @@ async def _abort_all(call: Call, match_ids: list[str], detail: str) -> None:
 
 async def enforce_revocations(core: Core, streams: Streams) -> None:
     """End this server's streams whose tokens have been revoked, on any replica."""
-    streams.end_revoked(await core.players.forget_revoked(core.clock.now()))
+    streams.end_revoked(await core.players.forget_revoked(core.clock.now(), core.clock.agenda))

@@ -31,10 +31,13 @@ def count_ending(entry: Entry, state: State) -> None:
 
 
 async def update_gauges(database: Database, ladders: LadderRequests, clock: ServiceClock) -> None:
-    active = [_kind(each) for each in await database.read(stored.active, clock.now())]
+    active = []
+    if not clock.agenda or clock.agenda.ladders_active:
+        active = [_kind(each) for each in await database.read(stored.active, clock.now())]
     for kind in _KINDS:
         metrics.ACTIVE_LADDERS.labels(kind).set(active.count(kind))
-    for ladder_id, standings in (await ladders.unrated("(metrics)", permanent.all_ids())).items():
+    in_use = await database.read(stored.existing, permanent.all_ids())
+    for ladder_id, standings in (await ladders.unrated("(metrics)", in_use)).items():
         if standings:
             states = [
                 "withdrawn"

@@ -1,6 +1,7 @@
 """The unfinished matches in memory. Any of them can be loaded again from its log."""
 
 import time
+from collections.abc import Callable
 from weakref import WeakValueDictionary
 
 from scopa.server.matches.loaded import LoadedMatch
@@ -16,6 +17,7 @@ class MatchCache:
         self._recent: dict[str, LoadedMatch] = {}
         self._all: WeakValueDictionary[str, LoadedMatch] = WeakValueDictionary()
         self.away_players: set[str] = set()  # `Presence` keeps it up to date, and every match here shares it
+        self.on_added: Callable[[str], None] | None = None  # takes the match's id
 
     def __len__(self) -> int:
         return len(self._all)
@@ -30,6 +32,8 @@ class MatchCache:
         """Returns the copy to use, which is another one if the cache has the match already."""
         kept = self._recent[loaded.id] = self._all.setdefault(loaded.id, loaded)
         kept.away_players = self.away_players
+        if self.on_added:
+            self.on_added(kept.id)
         return kept
 
     def remove(self, match_id: str) -> None:

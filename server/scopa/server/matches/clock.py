@@ -6,6 +6,8 @@ from collections.abc import Collection, Mapping
 
 from scopa.server.store import Database
 from scopa.server.store import clock as stored
+from scopa.server.store.agenda import Agenda
+from scopa.server.store.clock import Replica
 
 TICK = 0.25  # seconds
 
@@ -14,7 +16,10 @@ class ServiceClock:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.replica = secrets.token_hex(6)
-        self.house_bots_by_replica: Mapping[str, Collection[str]] = {}  # as of the last tick
+        # These three are as of the last tick.
+        self.replicas: Mapping[str, Replica] = {}
+        self.broker_keys: Mapping[str, str] = {}  # of the replicas that are not overdue
+        self.agenda: Agenda | None = None  # None if it failed
         self.registrations = 0  # how often a tick has added this replica to the table `replicas`
         self._service_ms, self._read_at = 0, time.monotonic()  # the last tick's result, and when it came
         self._paused_since: float | None = self._read_at
@@ -38,15 +43,25 @@ class ServiceClock:
             match_age = time.time() - created_ms / 1000
             self._recovering |= time.monotonic() - self._paused_since < min(match_age, limit)
 
-    async def tick(self, house_bots: Collection[str] = ()) -> None:
-        """Advance service time, and tell the other replicas that this one is up and has these bots."""
+    async def tick(self, house_bots: Collection[str] = (), broker_key: str | None = None) -> None:
+        """Advance service time, and tell the other replicas that this one is up, with these bots."""
         # A failed transaction reveals an outage that ticks would miss: a short one, or a nearly full disk.
         failures, started = self._database.failures, time.monotonic()
         pause, self._recovering = self._recovering or failures != self._failures, False
         next_within_ms = round((self._period + 2 * TICK) * 1000 + 2000 * (self._period - TICK))
-        tick = await self._database.write(stored.tick, self.replica, next_within_ms, house_bots, pause)
-        self._service_ms, self.house_bots_by_replica = tick.service_ms, tick.house_bots_by_replica
-        self.registrations += self.replica not in tick.house_bots_by_replica
+        own = Replica(house_bots, broker_key)
+        try:
+            tick = await self._database.write(stored.tick, self.replica, own, next_within_ms, pause)
+        except Exception:
+            self.agenda = None
+            raise
+        self._service_ms, self.replicas, self.agenda = tick.service_ms, tick.replicas, tick.agenda
+        self.broker_keys = {
+            key: each.broker_key
+            for key, each in tick.replicas.items()
+            if each.broker_key and key not in tick.overdue
+        }
+        self.registrations += self.replica not in tick.replicas
         self._read_at, self._failures = time.monotonic(), failures
         self._period = TICK + min(self._read_at - started, 2)
         self._paused_since = None if tick.running else self._paused_since or self._read_at

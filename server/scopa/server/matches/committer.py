@@ -1,14 +1,13 @@
 """The one task that changes matches: decide, append, commit, and only then answer and publish.
 
-It works in rounds. Each round commits a group of proposals in one transaction. Nothing else changes a
-match's state, so there are no locks, and a caller who is cancelled cannot leave a change half done.
+It works in rounds. Each round commits a group of proposals in one transaction. Nothing else appends to a
+match, so there are no locks, and a caller who is cancelled cannot leave a change half done.
 """
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from contextvars import copy_context
-from dataclasses import dataclass
 from functools import partial
 
 from scopa.server import metrics, tracing
@@ -23,15 +22,22 @@ from scopa.server.matches.inbox import Inbox
 from scopa.server.matches.loaded import LoadedMatch
 from scopa.server.matches.loader import Load, Loader
 from scopa.server.matches.proposals import OTHER_WEIGHT, Done, Proposal
-from scopa.server.matches.state import Events, State
+from scopa.server.matches.state import State
+from scopa.server.matches.steps import (
+    Step,
+    last_entry,
+    moved,
+    notification,
+    read_new_entries,
+    write,
+    write_moves,
+)
 from scopa.server.matches.unreadable import UnreadableMatches
 from scopa.server.pacing import Pacer
-from scopa.server.players import lookup
 from scopa.server.store import Database, StoreError, Transaction, codec
-from scopa.server.store import matches as stored
 from scopa.server.store.database import CommitsLost
-from scopa.server.store.entries import Entry, Invited, Joined, Played
-from scopa.server.store.matches import LastEntry
+from scopa.server.store.entries import Entry, Played
+from scopa.server.store.notifications import EntryColumns, Moved
 
 _FOLLOWERS_PER_WEIGHT = 16  # sending a move to this many streams costs as much as committing it
 # The longest pause of the clocks, in seconds: while any match waits to be loaded, and while players are
@@ -39,18 +45,6 @@ _FOLLOWERS_PER_WEIGHT = 16  # sending a move to this many streams costs as much 
 _PAUSE_FOR_LOADS, _PAUSE_FOR_PLAYERS = 30, 300
 _LONGEST_TIME_OUT_DELAY = 5  # seconds, or a player could put off their own time-out with a backlog
 _LADDERS_PER_ROUND = 2  # a match's ending rewrites its whole ladder, which takes milliseconds
-
-
-@dataclass(slots=True)
-class _Step:
-    """A proposal that has been decided, and needs its entry committed."""
-
-    proposal: Proposal
-    loaded: LoadedMatch
-    entry: Entry
-    state: State
-    events: Events
-    refusal: Refusal | None  # the answer, if the entry is a forfeit
 
 
 class Committer:
@@ -64,6 +58,7 @@ class Committer:
         self._inbox = Inbox()
         self._loader = Loader(database, pacer, self.unreadable, self._inbox.wake)
         self._stale: set[str] = set()  # matches whose log may be longer in the database
+        self._in_transaction: Collection[str] = ()  # matches that must not change until it has ended
         self._commit_seconds = 0.0  # a moving average
 
     @property
@@ -121,6 +116,20 @@ class Committer:
             elif load := self._loader.loads.get(match_id):
                 load.changed = True
 
+    def take_move(self, move: Moved) -> None:
+        """Apply another replica's move without reading it, if it follows the last entry known here."""
+        loaded = self.cache.get(move.match_id)
+        if loaded and move.position < len(loaded.log):
+            return
+        if (
+            loaded
+            and (move.position, move.previous) == (len(loaded.log), codec.encode_entry(loaded.log[-1]))
+            and loaded.id not in self._in_transaction
+        ):
+            self._extend(loaded, [move.entry])
+        else:
+            self.refresh([move.match_id])
+
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._loader.run())
@@ -136,7 +145,9 @@ class Committer:
             return
         steps, later = self._decide(proposals)
         if steps:
+            self._in_transaction = {step.loaded.id for step in steps} if self._database.shared else ()
             later = await self._commit(steps) + later
+            self._in_transaction = ()
         self._inbox.put_back(later)
 
     def _on_loaded(self, load: Load, loaded: LoadedMatch) -> None:
@@ -161,25 +172,23 @@ class Committer:
         self._stale.clear()
         if not stale:
             return
-        started, known = time.monotonic(), {each.id: len(each.log) for each in stale}
+        started = time.monotonic()
+        self._in_transaction = {each.id for each in stale}
         try:
-            logs, shown = await self._database.read(_read_new_entries, known, self._last_entries(stale))
+            logs, shown = await self._database.read(read_new_entries, [last_entry(each) for each in stale])
         except StoreError:
-            self._stale.update(known)
+            self._stale.update(self._in_transaction)
             raise
+        finally:
+            self._in_transaction = ()
         for loaded in stale:
             loaded.display_names.update(shown.get(loaded.id, ()))
-            try:
-                loaded.extend(codec.decode_entry(*columns) for columns in logs.get(loaded.id, ()))
-            except Exception as error:  # whatever is wrong with this match must not stop the others
-                self.cache.remove(loaded.id)
-                loaded.lose(self.unreadable.add(loaded.id, error))
+            self._extend(loaded, logs[loaded.id])
             loaded.up_to_date_at = started
-            self._drop_if_over(loaded)
 
-    def _decide(self, proposals: list[Proposal]) -> tuple[list[_Step], list[Proposal]]:
+    def _decide(self, proposals: list[Proposal]) -> tuple[list[Step], list[Proposal]]:
         """Answer the proposals that need no entry. Returns one step per match at most, and those deferred."""
-        steps: list[_Step] = []
+        steps: list[Step] = []
         later: list[Proposal] = []
         busy: set[str] = set()  # matches whose further proposals must wait for the next round
         ladders: set[str] = set()  # those with a match that ends in this round
@@ -199,7 +208,7 @@ class Committer:
                 oldest = self._inbox.oldest(loaded.state.players[loaded.state.to_move])
                 proposal.received = max(min(proposal.received, oldest), used - _LONGEST_TIME_OUT_DELAY)
             result = _try(proposal, loaded, now)
-            if isinstance(result, _Step):
+            if isinstance(result, Step):
                 busy.add(match_id)
                 if result.state.outcome and (ladder_id := result.state.spec.ladder_id):
                     if len(ladders) >= _LADDERS_PER_ROUND and ladder_id not in ladders:
@@ -227,14 +236,12 @@ class Committer:
         else:
             proposal.answer(decisions.not_found(proposal.match_id))
 
-    async def _commit(self, steps: list[_Step]) -> list[Proposal]:
+    async def _commit(self, steps: list[Step]) -> list[Proposal]:
         """Returns the proposals that must be decided again, because another replica appended first."""
         started = time.monotonic()
-        entries = [(step.loaded.id, len(step.loaded.log), step.entry) for step in steps]
         row_changes = [step for step in steps if not isinstance(step.entry, Played) or step.state.outcome]
-        last_entries = self._last_entries(step.loaded for step in steps)
         try:
-            appended = await self._database.write(self._write, entries, row_changes, last_entries)
+            appended = await self._write(steps, row_changes)
         except Exception as error:
             _trace_commit(steps, started, failed=True)
             if len(steps) > 1 and not isinstance(error, StoreError):  # bisect to find the failing step
@@ -269,40 +276,29 @@ class Committer:
                         listener(step.entry, step.state)
         return again
 
-    def _write(
-        self,
-        tx: Transaction,
-        entries: Sequence[tuple[str, int, Entry]],
-        row_changes: list[_Step],
-        last_entries: list[LastEntry],
-    ) -> set[str]:
-        """Runs on a database thread. Returns the ids of the matches whose entry was appended."""
-        stored.require_stored(tx, last_entries)
-        appended = stored.append(tx, entries)
-        changes = [step for step in row_changes if step.loaded.id in appended]
-        if changes:
-            stored.update(tx, [step.state.row for step in changes])
-        joiners = [
-            (step.loaded, step.entry.player) for step in changes if isinstance(step.entry, Joined | Invited)
-        ]
-        shown = lookup.require_may_play(tx, (player for _, player in joiners))
-        for loaded, player in joiners:
-            if player in shown:
-                loaded.display_names[player] = shown[player]
-        for step in changes:
-            if step.proposal.in_same_transaction:
-                step.proposal.in_same_transaction(tx)
-        if endings := [step.state for step in changes if step.state.outcome]:
-            for hook in self.on_ending:
-                hook(tx, endings, self._clock.now())
-        tx.notify([*appended, *(f"{loaded.id} {player}" for loaded, player in joiners)])
-        return appended
+    async def _write(self, steps: list[Step], row_changes: list[Step]) -> set[str]:
+        database = self._database
+        if database.shared and not row_changes:
+            return await database.write(write_moves, [moved(step) for step in steps])
+        entries = [(step.loaded.id, len(step.loaded.log), step.entry) for step in steps]
+        shared = steps if database.shared else ()  # only then can there be other replicas, or a failover
+        last_entries = [last_entry(step.loaded) for step in shared]
+        notifications = [notification(step) for step in shared]
+        return await database.write(
+            write, entries, row_changes, last_entries, notifications, self._on_endings
+        )
 
-    def _last_entries(self, matches: Iterable[LoadedMatch]) -> list[LastEntry]:
-        """What to check for lost commits. Only a shared database can fail over under a running server."""
-        if not self._database.shared:
-            return []
-        return [LastEntry(each.id, len(each.log) - 1, each.log[-1].at) for each in matches]
+    def _on_endings(self, tx: Transaction, endings: list[State]) -> None:
+        for hook in self.on_ending:
+            hook(tx, endings, self._clock.now())
+
+    def _extend(self, loaded: LoadedMatch, entries: Iterable[EntryColumns]) -> None:
+        try:
+            loaded.extend(codec.decode_entry(*columns) for columns in entries)
+        except Exception as error:  # whatever is wrong with this match must not stop the others
+            self.cache.remove(loaded.id)
+            loaded.lose(self.unreadable.add(loaded.id, error))
+        self._drop_if_over(loaded)
 
     def _drop_if_over(self, loaded: LoadedMatch) -> None:
         if loaded.state.outcome:
@@ -317,7 +313,7 @@ class Committer:
             raise error  # this stops the server, since only a restart is sure to forget what was lost
 
 
-def _trace_commit(steps: list[_Step], started: float, failed: bool) -> None:
+def _trace_commit(steps: list[Step], started: float, failed: bool) -> None:
     """One transaction serves many calls, so each of their traces gets a span of it."""
     if tracing.tracer:
         seconds = time.monotonic() - started
@@ -335,16 +331,6 @@ def _settle(future: asyncio.Future[Done], result: Done | Exception) -> None:
         future.set_result(result)
 
 
-def _read_new_entries(
-    tx: Transaction, known: dict[str, int], last_entries: list[LastEntry]
-) -> tuple[dict[str, list[codec.EntryColumns]], dict[str, dict[str, str]]]:
-    """The entries by match, and the display names in the matches that have a new player."""
-    stored.require_stored(tx, last_entries)
-    logs = stored.read_logs(tx, known)
-    joined = [key for key, log in logs.items() if any(each[1] in codec.KINDS_WITH_PLAYER for each in log)]
-    return logs, lookup.display_names_by_match(tx, joined)
-
-
 def _loaded_for(proposal: Proposal) -> LoadedMatch | None:
     """The finished match that was loaded for a proposal. The cache keeps only unfinished ones."""
     loaded = proposal.loaded
@@ -354,7 +340,7 @@ def _loaded_for(proposal: Proposal) -> LoadedMatch | None:
     return None if may_have_changed else loaded
 
 
-def _try(proposal: Proposal, loaded: LoadedMatch, now: int) -> _Step | Done | Exception:
+def _try(proposal: Proposal, loaded: LoadedMatch, now: int) -> Step | Done | Exception:
     state, refusal = loaded.state, None
     try:
         try:
@@ -364,7 +350,7 @@ def _try(proposal: Proposal, loaded: LoadedMatch, now: int) -> _Step | Done | Ex
         if isinstance(result, int):
             return Done(loaded, result)
         state, events = state.apply(result)
-        return _Step(proposal, loaded, result, state, events, refusal)
+        return Step(proposal, loaded, result, state, events, refusal)
     except Refusal as refused:
         return refused.with_traceback(None)  # a traceback would keep the whole match in memory
     except Exception as error:  # a fault in one match must not stop the others

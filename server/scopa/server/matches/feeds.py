@@ -1,7 +1,7 @@
 """The feeds that are open on this replica, and how they learn of new matches."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from scopa.server.errors import Reason, Refusal
@@ -27,6 +27,7 @@ class Feeds:
         self._max_copies = _COPIES * max(limits.max_matches_per_player, limits.max_streams_per_player)
         self._by_player: dict[str, list[Feed]] = {}  # oldest first
         self._replicas_by_bot: dict[str, list[str]] = {}  # the other replicas that run each house bot
+        self.on_connected: Callable[[str], None] | None = None  # takes the player of each new feed
 
     @property
     def connected(self) -> Mapping[str, object]:
@@ -36,6 +37,8 @@ class Feeds:
     def open(self, player: str, sink: Sink, all_rules: bool) -> Feed:
         feed = Feed(player, sink, all_rules, self._committer, self._clock, self._pacer)
         self._by_player.setdefault(player, []).append(feed)
+        if self.on_connected:
+            self.on_connected(player)
         return feed
 
     def close(self, feed: Feed) -> None:
@@ -71,19 +74,14 @@ class Feeds:
         for player, match_id, joined in await self._database.read(stored.unfinished, list(players)):
             self.announce(match_id, [player], bool(joined))
 
-    def take_notifications(self, lines: list[str]) -> None:
-        """Each line is a match that has changed, followed by any players who are new to it."""
-        notifications = [line.split() for line in lines if line.strip()]
-        self._committer.refresh([match_id for match_id, *_ in notifications])
-        for match_id, *players in notifications:
-            self.announce(match_id, players)
-
-    async def share_house_bots(self, bots_by_replica: Mapping[str, Collection[str]]) -> None:
+    async def share_house_bots(self) -> None:
         """Divide each house bot's matches among the replicas that run it, when those have changed."""
         moved = Refusal(Reason.MATCH_NOT_FOUND, "this house bot plays the match on another replica")
         for bot in self._house_bots:
             others = [
-                each for each, bots in bots_by_replica.items() if bot in bots and each != self._clock.replica
+                key
+                for key, replica in self._clock.replicas.items()
+                if bot in replica.house_bots and key != self._clock.replica
             ]
             if sorted(others) != self._replicas_by_bot.get(bot, []):
                 self._replicas_by_bot[bot] = sorted(others)

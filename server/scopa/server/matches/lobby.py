@@ -28,6 +28,7 @@ from scopa.server.store import Database, StoreError, Transaction, presence, requ
 from scopa.server.store import matches as stored
 from scopa.server.store.codec import queue_name
 from scopa.server.store.entries import Entry, Joined, Opened
+from scopa.server.store.notifications import Changed
 from scopa.server.store.requests import Request
 from scopa.server.store.specs import Spec, TimeControl
 
@@ -101,7 +102,7 @@ class Lobby:
         _check_players(tx, matches)
         added = stored.insert(tx, [(loaded.state.spec, loaded.state.row, loaded.log) for loaded in matches])
         matches = [loaded for loaded in matches if loaded.id in added]
-        tx.notify([" ".join((loaded.id, *loaded.state.players)) for loaded in matches])
+        tx.notify(Changed(loaded.id, tuple({*loaded.state.players} - {""})) for loaded in matches)
         return matches
 
     def announce(self, matches: Sequence[LoadedMatch]) -> None:

@@ -1,26 +1,57 @@
-"""Work that is repeated on a timer: time-outs, polling for missed changes, and pruning."""
+"""Work that is repeated on a timer: time-outs, freeing memory, and pruning."""
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable, Sequence
 
 from scopa.server.logs import log
 from scopa.server.matches import decisions
-from scopa.server.matches.clock import ServiceClock
+from scopa.server.matches.clock import TICK, ServiceClock
 from scopa.server.matches.committer import Committer
-from scopa.server.matches.feeds import Feeds
 from scopa.server.matches.proposals import SERVER, Done
-from scopa.server.store import Database, requests
+from scopa.server.store import Database, StoreError, requests
 from scopa.server.store import matches as stored
 
 _DUE_AT_ONCE = 500
-_POLLED_AT_ONCE, _PRUNED_AT_ONCE = 500, 10  # few enough that moves do not wait long behind them
+_PRUNED_AT_ONCE = 10  # few enough that moves do not wait long behind them
 _KEEP_UNFOLLOWED = 30  # seconds for which a match that nobody follows stays in memory
+
+PeriodicTask = Callable[[], Awaitable[object]]
+
+
+class Schedule:
+    """Starts tasks on a tick, so that an idle server wakes up once for all of them."""
+
+    def __init__(
+        self, periodic_tasks: Sequence[tuple[float, PeriodicTask]], tasks: asyncio.TaskGroup
+    ) -> None:
+        self._periodic_tasks, self._tasks = periodic_tasks, tasks
+        self._created = time.monotonic()
+        self._started: dict[PeriodicTask, float] = {}
+        self._running: set[PeriodicTask] = set()
+
+    def start_due(self) -> None:
+        now = time.monotonic()
+        for seconds, task in self._periodic_tasks:
+            due = self._started.get(task, self._created) + seconds
+            if now >= due - TICK / 2 and task not in self._running:
+                self._started[task] = now
+                self._running.add(task)
+                self._tasks.create_task(self._run(task))
+
+    async def _run(self, task: PeriodicTask) -> None:
+        try:
+            await task()
+        except StoreError:
+            pass  # the tick reports an outage, once
+        except Exception:
+            log.exception("a periodic task failed")
+        self._running.remove(task)
 
 
 class PeriodicTasks:
-    def __init__(self, database: Database, committer: Committer, feeds: Feeds, clock: ServiceClock) -> None:
-        self._database, self._committer, self._feeds, self._clock = database, committer, feeds, clock
-        self._failures_seen = 0
+    def __init__(self, database: Database, committer: Committer, clock: ServiceClock) -> None:
+        self._database, self._committer, self._clock = database, committer, clock
 
     async def expire(self) -> None:
         """Append the time-outs and automatic moves that are due. All replicas try, and one succeeds."""
@@ -41,16 +72,8 @@ class PeriodicTasks:
         ]:
             await self._database.write(stored.postpone, checks)
 
-    async def poll(self) -> None:
-        """Find what another replica has written, or a commit of this one that only seemed to fail."""
+    async def evict(self) -> None:
         self._committer.cache.evict_idle(_KEEP_UNFOLLOWED)
-        failures = self._database.failures
-        if self._database.shared or failures != self._failures_seen:
-            matches, players = self._committer.cache.ids(), list(self._feeds.connected)
-            for start in range(0, max(len(matches), len(players)), _POLLED_AT_ONCE):
-                self._committer.refresh(matches[start : start + _POLLED_AT_ONCE])
-                await self._feeds.discover(players[start : start + _POLLED_AT_ONCE])
-            self._failures_seen = failures
 
     async def prune(self, retention: float | None) -> None:
         now_ms = time.time_ns() // 1_000_000

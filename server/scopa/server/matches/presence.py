@@ -7,6 +7,9 @@ silence do they go away by not calling. A player whom the backend seats is away 
 Streams and calls only change dictionaries here. Twice a second, `update` stores each player's net change and
 reads those of the other replicas. So a player who reconnects in a loop costs one row each time at most, and
 the other players in their matches are not notified.
+
+With a broker, a replica is notified of the changes in its own matches and reads just those. It still reads
+all changes, but less often, in case a notification was lost.
 """
 
 import asyncio
@@ -23,6 +26,7 @@ from scopa.server.store import presence as stored
 from scopa.server.store.presence import BATCH, Mark, Waiter
 
 PERIOD = 0.5  # seconds between updates
+_READ_ALL_EVERY = 4  # updates, while a broker carries notifications
 _GRACE_MS = 2000  # of service time, so an outage makes nobody away
 _GRACE_AFTER_REPLICA_MS = 500  # clocks have paused already for a lost replica's players to reconnect
 _ARRIVAL_MS = 10_000  # for a player who was seated without asking, to open a stream or make a call
@@ -45,6 +49,12 @@ class Presence:
         self._read_at: int | None = None
         self._replicas: Collection[str] = ()  # as of the last search for replicas that are gone
         self._registrations = 0
+        self.is_notified = False  # whether `refresh` is called for the changes that other replicas store
+        self._stale: set[str] = set()  # players who may have gone away or come back
+        self._updates = 0
+
+    def refresh(self, player: str) -> None:
+        self._stale.add(player)
 
     def stream_opened(self, player: str) -> None:
         self._streams[player] += 1
@@ -97,19 +107,30 @@ class Presence:
         return 0 if waiter.mark == Mark.AWAY else waiter.due_at if waiter.mark == Mark.LOST else None
 
     async def update(self) -> None:
+        agenda, now = self._clock.agenda, self._clock.now()  # the agenda is from just before now
+        wrote = bool(self._changed or self._lost or self._called)
         await self._store_own_changes()
-        if (replicas := self._clock.house_bots_by_replica.keys() | {self._clock.replica}) != self._replicas:
-            now = self._clock.now()
+        if (replicas := self._clock.replicas.keys() | {self._clock.replica}) != self._replicas:
             while await self._database.write(stored.disconnect_gone_replicas, now, _GRACE_AFTER_REPLICA_MS):
                 pass
             self._replicas = replicas
-        now = self._clock.now()
-        due, changes = await self._database.read(self._read, now)
-        while due:
-            await self._database.write(stored.settle, now)
-            due, changes = await self._database.read(self._read, now)
-        await self._tell_tables(changes)
-        self._read_at = now
+        if not agenda or agenda.presence_due:
+            while await self._database.read(stored.any_due, now):
+                await self._database.write(stored.settle, now)
+                wrote = True
+        self._updates += 1
+        stale, self._stale = self._stale, set()
+        if self._read_at is None or not self.is_notified or self._updates % _READ_ALL_EVERY == 0:
+            if wrote or stale or not agenda or self._may_have_missed(agenda.presence_changed_at, now):
+                await self._tell_tables(await self._database.read(self._read_changes, now))
+            self._read_at = now
+        elif stale:
+            await self._tell_tables(await self._database.read(stored.away_among, stale))
+
+    def _may_have_missed(self, changed_at: int | None, now: int) -> bool:
+        if self._read_at is None or now - self._read_at >= _RELOAD_AFTER_MS:
+            return True
+        return changed_at is not None and changed_at >= self._read_at - _OVERLAP_MS
 
     async def _store_own_changes(self) -> None:
         if self._registrations != self._clock.registrations:  # the others took this replica to be gone
@@ -140,15 +161,11 @@ class Presence:
         if called:
             stored.mark_called(tx, called, self._silence_ms)
 
-    def _read(self, tx: Transaction, now: int) -> tuple[bool, dict[str, bool]]:
-        """Whether any row is due and, if none is, who is away among the players who may have changed."""
-        if stored.any_due(tx, now):
-            return True, {}
+    def _read_changes(self, tx: Transaction, now: int) -> dict[str, bool]:
+        """Who is away among the players who may have changed."""
         if self._read_at is not None and now - self._read_at < _RELOAD_AFTER_MS:
-            return False, stored.changes(tx, self._read_at - _OVERLAP_MS)
-        return False, dict.fromkeys(self._cache.away_players, False) | dict.fromkeys(
-            stored.all_away(tx), True
-        )
+            return stored.changes(tx, self._read_at - _OVERLAP_MS)
+        return dict.fromkeys(self._cache.away_players, False) | dict.fromkeys(stored.all_away(tx), True)
 
     async def _tell_tables(self, changes: Mapping[str, bool]) -> None:
         away = self._cache.away_players

@@ -10,6 +10,7 @@ from scopa.server.errors import Reason, Refusal
 from scopa.server.pacing import Cost, Pacer
 from scopa.server.store import Database, Transaction
 from scopa.server.store import results as stored
+from scopa.server.store.agenda import Agenda
 from scopa.server.store.matches import ListedMatch
 
 _ADDED_AT_ONCE = 50  # few enough that moves do not wait long behind them
@@ -41,6 +42,13 @@ class Results:
                 count, more = await self._database.write(self._add_pending)
                 self._note_newest((await self._database.read(stored.progress)).newest)
                 await self._pacer.wait("(results)", count * Cost.ROW)
+
+    async def follow(self, agenda: Agenda | None) -> None:
+        """As `update`, but with no query if the last tick found nothing to add."""
+        if not agenda or agenda.results_pending:
+            await self.update()
+        elif agenda.newest_result > self._newest:
+            self._note_newest(agenda.newest_result)
 
     async def catch_up(self) -> None:
         """Call before a read, so that it includes the matches that the caller knows to have ended."""

@@ -16,6 +16,7 @@ from scopa.server.store import Transaction
 from scopa.server.store import matches as stored
 from scopa.server.store.codec import UnknownName
 from scopa.server.store.entries import Ended
+from scopa.server.store.notifications import Changed
 from scopa.server.store.specs import MatchRow
 
 _RETRY_AFTER = 60  # seconds, in case the operator has repaired it
@@ -65,7 +66,7 @@ def abort(tx: Transaction, match_id: str, detail: str, now: int) -> str | None:
         if stored.append(tx, [(match_id, last.position + 1, entry)]):
             aborted = summary._replace(outcome=Outcome(Termination.ABORTED, detail=detail))
             stored.update(tx, [MatchRow(match_id, aborted, None)])
-            tx.notify([match_id])
+            tx.notify([Changed(match_id)])
             return ladder_id
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from scopa.server.errors import Reason, Refusal
 from scopa.server.store import Database
 from scopa.server.store import players as stored
+from scopa.server.store.agenda import Agenda
 
 _CACHED = 100_000  # tokens
 _OVERLAP_MS = 10_000  # longer than a transaction can take, so that no revocation is missed
@@ -72,9 +73,12 @@ class GrantCache:
         self._by_hash.clear()
         self._hashes_by_session.clear()
 
-    async def forget_revoked(self, now: int) -> Revocations:
+    async def forget_revoked(self, now: int, agenda: Agenda | None) -> Revocations:
         """Drop the grants that any replica has revoked lately. Version 1.0 revokes only by token hash."""
         since = (now if self._checked_at is None else self._checked_at) - _OVERLAP_MS
+        if agenda and all(at is None or at < since for at in (agenda.revoked_at, agenda.signed_out_at)):
+            self._checked_at = now
+            return Revocations(set(), {})
         hashes, sessions = await self._database.read(
             lambda tx: (stored.revoked_since(tx, since), stored.signed_out_since(tx, since))
         )

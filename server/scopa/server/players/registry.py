@@ -17,6 +17,7 @@ from scopa.server.players.grants import Grant, GrantCache, Revocations, SignOut,
 from scopa.server.players.made_up_names import made_up_names
 from scopa.server.store import Database, Transaction
 from scopa.server.store import players as stored
+from scopa.server.store.agenda import Agenda
 from scopa.server.store.players import Player
 from scopa.server.text import name_key, valid_display_name, valid_external_id, valid_name
 
@@ -195,9 +196,9 @@ class Players:
             await self._report_rename(player.name)
         return Grant(player.name, player.session, identity.expires)
 
-    async def forget_revoked(self, now: int) -> Revocations:
+    async def forget_revoked(self, now: int, agenda: Agenda | None) -> Revocations:
         """Stop accepting the tokens that any replica has revoked lately, and return which they are."""
-        revocations = await self.grants.forget_revoked(now)
+        revocations = await self.grants.forget_revoked(now, agenda)
         self.deleted_lately = SignOut.DELETED in revocations.sessions.values()
         if self.deleted_lately:
             self._registered.clear()

@@ -8,55 +8,65 @@ have to find another. A pause is stored as a `wall_ms` in the future.
 from collections.abc import Collection
 from typing import NamedTuple
 
+from scopa.server.store import agenda
+from scopa.server.store.agenda import Agenda
 from scopa.server.store.database import Transaction
 
 _OUTAGE_MS = 1500  # a longer gap between two ticks is not counted
 _RECONNECT_MS = 3000  # how long clocks stay paused after a fault, while clients reconnect
 _GIVE_UP_MS = 3000  # a replica that is overdue for this long is taken to be gone
+_ANY_UNFINISHED = "EXISTS (SELECT 1 FROM matches WHERE check_at IS NOT NULL)"
+
+
+class Replica(NamedTuple):
+    house_bots: Collection[str] = ()
+    # What it seals its messages with. None if it has no broker, and "" while it cannot reach its broker.
+    broker_key: str | None = None
 
 
 class Tick(NamedTuple):
     service_ms: int
     running: bool
-    house_bots_by_replica: dict[str, list[str]]
+    replicas: dict[str, Replica]  # by id, as they were before this tick
+    overdue: set[str]  # those of them that have missed a tick
+    agenda: Agenda
 
 
-def tick(
-    tx: Transaction, replica: str, next_within_ms: int, house_bots: Collection[str], pause: bool
-) -> Tick:
-    replicas = tx.execute(f"SELECT id, {tx.now_ms} - due_ms, house_bots FROM replicas")
-    for each, late_ms, _ in replicas:
-        if late_ms > _GIVE_UP_MS:
-            _remove(tx, each)
-    tx.execute(
-        f"""INSERT INTO replicas VALUES (?, {tx.now_ms} + ?, ?)
-        ON CONFLICT (id) DO UPDATE SET due_ms = excluded.due_ms, house_bots = excluded.house_bots""",
-        *(replica, next_within_ms, " ".join(house_bots)),
+def tick(tx: Transaction, replica_id: str, replica: Replica, next_within_ms: int, pause: bool) -> Tick:
+    """Every replica needs the row of `clock`, so it is never kept locked while waiting for the network."""
+    advance = f"""UPDATE clock SET (service_at, wall_ms) = (
+            SELECT service_at + CASE WHEN pause OR now < wall_ms THEN 0 ELSE now - wall_ms END,
+                CASE WHEN pause AND {_ANY_UNFINISHED} THEN now + {_RECONNECT_MS}
+                    WHEN pause OR now > wall_ms THEN now ELSE wall_ms END
+            FROM (
+                SELECT now, ? OR now - wall_ms NOT BETWEEN {-_RECONNECT_MS} AND ?
+                    OR EXISTS (SELECT 1 FROM replicas WHERE due_ms < now) AS pause
+                FROM (SELECT {tx.now_ms} AS now) AS wall
+            ) AS reading
+        ) RETURNING service_at, wall_ms <= {tx.now_ms}"""
+    register = f"""INSERT INTO replicas VALUES (?, {tx.now_ms} + ?, ?, ?) ON CONFLICT (id) DO UPDATE
+        SET due_ms = excluded.due_ms, house_bots = excluded.house_bots, broker_key = excluded.broker_key"""
+    rows, [(service_ms, running)], _, [due] = tx.execute_alone(
+        (f"SELECT id, {tx.now_ms} - due_ms, house_bots, broker_key FROM replicas",),
+        (advance, pause, max(_OUTAGE_MS, next_within_ms)),
+        (register, replica_id, next_within_ms, " ".join(replica.house_bots), replica.broker_key),
+        (agenda.QUERY,),
     )
-    pause = pause or any(late_ms > 0 for _, late_ms, _ in replicas)
-
-    # This locks the row that every replica needs, so it comes last.
-    [(service, last, now)] = tx.execute(
-        f"UPDATE clock SET service_at = service_at RETURNING service_at, wall_ms, {tx.now_ms}"
-    )
-    if pause or not -_RECONNECT_MS <= now - last <= max(_OUTAGE_MS, next_within_ms):
-        last = now + _RECONNECT_MS if _any_unfinished(tx) else now
-    elif now > last:
-        service, last = service + now - last, now
-    tx.execute("UPDATE clock SET service_at = ?, wall_ms = ?", service, last)
-    return Tick(service, last <= now, {each: bots.split() for each, _, bots in replicas})
+    if any(late_ms > _GIVE_UP_MS for _, late_ms, _, _ in rows):
+        tx.execute_alone((f"DELETE FROM replicas WHERE {tx.now_ms} - due_ms > {_GIVE_UP_MS}",))
+    replicas = {each: Replica(bots.split(), key) for each, _, bots, key in rows}
+    overdue = {each for each, late_ms, _, _ in rows if late_ms > 0}
+    return Tick(service_ms, bool(running), replicas, overdue, Agenda(*due))
 
 
-def leave(tx: Transaction, replica: str) -> None:
+def leave(tx: Transaction, replica_id: str) -> None:
     """Remove a replica that is stopping, and pause the clocks while its players reconnect."""
-    _remove(tx, replica)
-    if _any_unfinished(tx):
-        tx.execute(f"UPDATE clock SET wall_ms = {tx.now_ms} + {_RECONNECT_MS}")
+    tx.execute_alone(
+        (f"UPDATE clock SET wall_ms = {tx.now_ms} + {_RECONNECT_MS} WHERE {_ANY_UNFINISHED}",),
+        ("DELETE FROM replicas WHERE id = ?", replica_id),
+    )
 
 
-def _any_unfinished(tx: Transaction) -> bool:
-    return bool(tx.execute("SELECT 1 FROM matches WHERE check_at IS NOT NULL LIMIT 1"))
-
-
-def _remove(tx: Transaction, replica: str) -> None:
-    tx.execute("DELETE FROM replicas WHERE id = ?", replica)
+def deployment(tx: Transaction) -> str:
+    """A random text that tells this database from others, though not from its own copies."""
+    return str(tx.execute("SELECT id FROM deployment")[0][0])

@@ -13,6 +13,7 @@ from typing import Any, assert_never
 
 from scopa.engine import Move, Outcome, Rules, Termination
 from scopa.server.store.entries import Ended, Entry, Invited, Joined, Left, Opened, Played
+from scopa.server.store.notifications import EntryColumns
 from scopa.server.store.specs import Labels, Spec, Summary, TimeControl
 
 to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
@@ -24,8 +25,6 @@ _DEFAULT_RULES: dict[str, Any] = {
 _RULES_ALWAYS_STORED = ("preset", "capture", "leftovers")  # version 1.0 cannot read a spec without these
 _parse_move = lru_cache(maxsize=1 << 12)(Move.parse)
 
-# The columns issued_at, kind, seat, data and waived of the table `commands`.
-EntryColumns = tuple[int, str, int | None, str, int | None]
 KINDS_WITH_PLAYER = ("join", "invite")  # the data of these entries is a name
 
 

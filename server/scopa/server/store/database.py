@@ -6,16 +6,20 @@ import queue
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from scopa.server import metrics, tracing
 from scopa.server.errors import Reason, Refusal
+from scopa.server.store.notifications import Notification
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 Row = tuple[Any, ...]
+Statement = tuple[str, *tuple[object, ...]]  # SQL, and its parameters
 _Work = Callable[["Transaction"], Any]
+_Job = tuple[_Work, asyncio.Future[Any]] | None  # None stops a thread
 
 TIMEOUT = 8  # seconds after which an unfinished transaction counts as failed
 _FULL_FOR = 5  # seconds for which the disk counts as full after a write has failed for lack of space
@@ -48,10 +52,20 @@ class Transaction(ABC):
 
     now_ms: str  # SQL for the database's own wall clock
     for_key_share = ""  # SQL that ends a SELECT, so that its rows cannot be deleted until the commit
+    # Unless it is None, `transact` leaves its notifications here, and does not send them itself.
+    unsent: Sequence[Notification] | None = None
 
     @abstractmethod
     def execute(self, sql: str, *params: object) -> list[Any]:
         """Run one statement with `?` for each parameter, and give its rows."""
+
+    def execute_alone(self, *statements: Statement) -> list[list[Any]]:
+        """Run statements that need no others in their transaction, and give the rows of each.
+
+        PostgreSQL runs and commits them in one round trip, unless a transaction is open, and keeps their
+        plans. So the SQL must be a fixed text, no parameter may be secret, and a second run must do no harm.
+        """
+        return [self.execute(*each) for each in statements]
 
     @abstractmethod
     def rows(self, *columns: str) -> str:
@@ -64,12 +78,11 @@ class Transaction(ABC):
     def insert_new(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> set[Any]:
         """Insert the rows whose primary keys are not taken, and give the first field of each of those.
 
-        `columns` lists all the table's columns, as for `rows`. Every move is stored by this method.
+        `columns` lists all the table's columns, as for `rows`.
         """
 
-    @abstractmethod
-    def notify(self, lines: Sequence[str]) -> None:
-        """On commit, tell the other replicas what to read. Notifications can be lost."""
+    def notify(self, notifications: Iterable[Notification]) -> None:  # noqa: B027
+        """Tell the other replicas, if there can be any, once this transaction has committed."""
 
     @abstractmethod
     def transact(self, work: Callable[["Transaction"], _T], write: bool) -> _T:
@@ -127,9 +140,12 @@ class Database(ABC):
             raise
         return result
 
-    @abstractmethod
-    async def listen(self, on_notifications: Callable[[list[str]], None]) -> None:
-        """Pass on the notifications of other replicas, until cancelled."""
+    async def listen(self, on_notification: Callable[[Notification], None] | None) -> None:  # noqa: B027
+        """Watch the link to a shared database, and pass on other replicas' notifications, until cancelled."""
+
+    def publish_through(self, publish: Callable[[Sequence[Notification]], None]) -> None:
+        """From now on, hand committed notifications to `publish`, on the event loop, and not to NOTIFY."""
+        self._writers.publish_through(publish)
 
     def fail_transactions(self, cause: str) -> None:
         """Raise StoreError in every transaction that is running or waiting to."""
@@ -142,12 +158,19 @@ class Database(ABC):
 
 
 class _Threads:
-    """A thread for each connection. They are daemons, so a frozen database cannot hold up the exit."""
+    """A thread for each connection. They are daemons, so a frozen database cannot hold up the exit.
+
+    A job goes to the thread that was busy last, because its connection's memory is likeliest to be cached.
+    """
 
     def __init__(self, connections: Sequence[Transaction], write: bool) -> None:
-        self._jobs: queue.SimpleQueue[tuple[_Work, asyncio.Future[Any]] | None] = queue.SimpleQueue()
+        self._lock = threading.Lock()  # for these two, of which one is always empty
+        self._waiting: deque[_Job] = deque()
+        self._idle: list[queue.SimpleQueue[_Job]] = []  # where each idle thread waits for its next job
         self._unfinished: set[asyncio.Future[Any]] = set()
         self._running: dict[asyncio.Future[Any], Transaction] = {}
+        self._connections = connections
+        self._publish: Callable[[Sequence[Notification]], None] | None = None
         self._threads = [
             threading.Thread(target=self._serve, args=(connection, write), name="store", daemon=True)
             for connection in connections
@@ -160,12 +183,17 @@ class _Threads:
         future = loop.create_future()
         timer = loop.call_later(TIMEOUT, self._fail, future, f"no answer in {TIMEOUT} seconds")
         self._unfinished.add(future)
-        self._jobs.put((work, future))
+        self._put((work, future))
         try:
             return await future
         finally:
             timer.cancel()
             self._unfinished.discard(future)
+
+    def publish_through(self, publish: Callable[[Sequence[Notification]], None]) -> None:
+        self._publish = publish
+        for connection in self._connections:
+            connection.unsent = ()
 
     def fail_all(self, cause: str) -> None:
         for future in self._unfinished:
@@ -178,8 +206,23 @@ class _Threads:
         if connection := self._running.get(future):
             connection.interrupt()
 
+    def _put(self, job: _Job) -> None:
+        with self._lock:
+            if self._idle:
+                self._idle.pop().put(job)
+            else:
+                self._waiting.append(job)
+
+    def _take(self, own: queue.SimpleQueue[_Job]) -> _Job:
+        with self._lock:
+            if self._waiting:
+                return self._waiting.popleft()
+            self._idle.append(own)
+        return own.get()
+
     def _serve(self, connection: Transaction, write: bool) -> None:
-        while job := self._jobs.get():
+        own: queue.SimpleQueue[_Job] = queue.SimpleQueue()
+        while job := self._take(own):
             work, future = job
             if future.done():
                 continue
@@ -190,12 +233,23 @@ class _Threads:
                 error = raised
             del self._running[future]
             with contextlib.suppress(RuntimeError):  # the loop has closed
-                future.get_loop().call_soon_threadsafe(_settle, future, result, error)
+                future.get_loop().call_soon_threadsafe(self._finish, future, result, error, connection.unsent)
         connection.close()
+
+    def _finish(
+        self,
+        future: asyncio.Future[Any],
+        result: object,
+        error: Exception | None,
+        unsent: Sequence[Notification] | None,
+    ) -> None:
+        if unsent and self._publish and not error:  # even if its caller has stopped waiting
+            self._publish(unsent)
+        _settle(future, result, error)
 
     def stop(self) -> None:
         for _ in self._threads:
-            self._jobs.put(None)
+            self._put(None)
         for thread in self._threads:
             thread.join(0.5 / len(self._threads))
 

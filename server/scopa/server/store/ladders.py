@@ -20,6 +20,11 @@ def read(tx: Transaction, ladder_id: str) -> str | None:
     return next((state for (state,) in tx.execute("SELECT state FROM ladders WHERE id = ?", ladder_id)), None)
 
 
+def existing(tx: Transaction, ladder_ids: Sequence[str]) -> set[str]:
+    sql = f"SELECT id FROM ladders WHERE id IN (SELECT id FROM {tx.rows('id TEXT')})"
+    return {each for (each,) in tx.execute(sql, json.dumps([(each,) for each in ladder_ids]))}
+
+
 def lock(tx: Transaction, ladder_id: str) -> str | None:
     """Read it, and keep other replicas from changing it until the commit."""
     rows = tx.execute("UPDATE ladders SET ended_ms = ended_ms WHERE id = ? RETURNING state", ladder_id)

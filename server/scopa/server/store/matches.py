@@ -9,9 +9,10 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from scopa.server.store import codec
-from scopa.server.store.codec import EntryColumns, to_json
+from scopa.server.store.codec import to_json
 from scopa.server.store.database import CommitsLost, Transaction
 from scopa.server.store.entries import Entry
+from scopa.server.store.notifications import EntryColumns, Moved
 from scopa.server.store.specs import MatchRow, Spec, Status, Summary
 
 _UNFINISHED = f"({Status.WAITING:d}, {Status.PLAYING:d})"
@@ -87,6 +88,33 @@ def append(tx: Transaction, entries: Iterable[tuple[str, int, Entry]]) -> set[st
     return tx.insert_new("commands", _LOG_COLUMNS, rows)
 
 
+def append_moves(tx: Transaction, moves: Sequence[Moved]) -> set[str]:
+    """As `append`, but as a whole transaction, and only after an entry that the database still has."""
+    previous = (
+        "SELECT issued_at FROM commands WHERE match_id = given.match_id AND position = given.position - 1"
+    )
+    sql = f"""INSERT INTO commands SELECT match_id, position, at, kind, seat, data, waived
+        FROM {tx.rows(*_LOG_COLUMNS, "previous_at BIGINT")} WHERE ({previous}) = previous_at
+        ON CONFLICT DO NOTHING RETURNING match_id"""
+    # Sorted, so that every replica takes its locks in the same order, and two groups cannot deadlock.
+    rows = [(move.match_id, move.position, *move.entry, move.previous[0]) for move in sorted(moves)]
+    return {match_id for (match_id,) in tx.execute_alone((sql, to_json(rows)))[0]}
+
+
+def poll(
+    tx: Transaction, entries: Sequence[LastEntry], players: Collection[str]
+) -> tuple[list[str], list[tuple[str, str, int]]]:
+    """The ids of the matches whose logs do not end with these entries, and what `unfinished` gives."""
+    is_last = """SELECT position = given.position AND issued_at = given.at FROM commands
+        WHERE match_id = given.id ORDER BY commands.position DESC LIMIT 1"""
+    given = tx.rows("id TEXT", "position INTEGER", "at BIGINT")
+    changed, seats = tx.execute_alone(
+        (f"SELECT id FROM {given} WHERE ({is_last}) IS NOT TRUE", to_json(entries)),
+        (_unfinished(tx), _column(players)),
+    )
+    return [match_id for (match_id,) in changed], seats
+
+
 def require_stored(tx: Transaction, entries: Sequence[LastEntry]) -> None:
     """Raise CommitsLost if the database has lost one of these: appending after it would leave a gap."""
     given = tx.rows("id TEXT", "position INTEGER", "at BIGINT")
@@ -125,15 +153,21 @@ def _insert_seats(tx: Transaction, matches: Sequence[MatchRow]) -> None:
 def read_logs(tx: Transaction, known: Mapping[str, int]) -> dict[str, list[EntryColumns]]:
     """`known` says how many entries of each match the caller has. Returns the further ones, undecoded."""
     logs: dict[str, list[EntryColumns]] = {}
-    rows = tx.execute(
-        f"""SELECT match_id, position, issued_at, kind, seat, data, waived
+    sql = f"""SELECT match_id, position, issued_at, kind, seat, data, waived
         FROM {tx.rows("id TEXT", "known INTEGER")} CROSS JOIN commands
-        WHERE match_id = given.id AND position >= given.known""",
-        to_json(list(known.items())),
-    )
-    for row in sorted(rows):
+        WHERE match_id = given.id AND position >= given.known"""
+    for row in sorted(tx.execute_alone((sql, to_json(list(known.items()))))[0]):
         log = logs.setdefault(row[0], [])
         log.append(row[2:] if row[1] == known[row[0]] + len(log) else _GAP)
+    return logs
+
+
+def read_logs_after(tx: Transaction, entries: Sequence[LastEntry]) -> dict[str, list[EntryColumns]]:
+    """The entries that follow these, undecoded. Raises CommitsLost as `require_stored` does."""
+    logs = read_logs(tx, {each.match_id: each.position for each in entries})
+    for match_id, _, at in entries:
+        if (log := logs.get(match_id)) is None or log[0] is _GAP or log.pop(0)[0] != at:
+            raise CommitsLost
     return logs
 
 
@@ -226,8 +260,13 @@ def page_in_ladder(
 
 def unfinished(tx: Transaction, players: Collection[str]) -> list[tuple[str, str, int]]:
     """(player, match id, joined) for each unfinished match that one of `players` sits in or is invited to."""
-    sql = f"SELECT player, match_id, joined FROM seats WHERE player IN {_ids(tx)} AND status IN {_UNFINISHED}"
-    return tx.execute(sql, _column(players))
+    return tx.execute(_unfinished(tx), _column(players))
+
+
+def _unfinished(tx: Transaction) -> str:
+    return (
+        f"SELECT player, match_id, joined FROM seats WHERE player IN {_ids(tx)} AND status IN {_UNFINISHED}"
+    )
 
 
 def players_of(tx: Transaction, match_ids: Iterable[str]) -> list[tuple[str, str]]:

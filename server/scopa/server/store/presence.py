@@ -9,8 +9,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from scopa.engine.names import name_key
+from scopa.server.store import matches
 from scopa.server.store.codec import to_json
 from scopa.server.store.database import Transaction
+from scopa.server.store.notifications import PresenceChanged
 from scopa.server.store.specs import Status
 
 BATCH = 500  # players in one transaction
@@ -88,7 +90,8 @@ def mark_called(tx: Transaction, players: Mapping[str, int], silence_ms: int | N
         _mark_present(tx, players, "since_at <= given.at")
         return
     spare_ms = silence_ms // 10  # so that only the first of many calls has to write the row
-    tx.execute(
+    _change(
+        tx,
         f"""INSERT INTO presence SELECT player, {_POLLING}, at, at + {silence_ms + spare_ms:d}, NULL
         FROM {_given(tx)} WHERE {_NOT_DELETED} ON CONFLICT (player) DO UPDATE
         SET mark = {_POLLING}, since_at = excluded.since_at, due_at = excluded.due_at, {_CHANGED_IF_AWAY}
@@ -99,7 +102,8 @@ def mark_called(tx: Transaction, players: Mapping[str, int], silence_ms: int | N
 
 
 def _mark_present(tx: Transaction, players: Mapping[str, int], condition: str) -> None:
-    tx.execute(
+    _change(
+        tx,
         f"""UPDATE presence SET mark = {_PRESENT}, due_at = given.at + {_KEEP_MS}, {_CHANGED_IF_AWAY}
         FROM {_given(tx)} WHERE presence.player = given.player AND mark <> {_PRESENT} AND {condition}""",
         _rows(players),
@@ -133,11 +137,12 @@ def settle(tx: Transaction, now: int) -> None:
         AND EXISTS (SELECT 1 FROM seats
             WHERE player = presence.player AND status IN {_UNFINISHED} AND joined = 1)
         THEN {_AWAY} ELSE {_PRESENT} END"""
-    tx.execute(
+    _change(
+        tx,
         f"""UPDATE presence SET mark = {mark}, due_at = {now + _KEEP_MS:d},
             since_at = CASE WHEN mark = {_POLLING} THEN due_at ELSE since_at END,
             changed_at = CASE WHEN (mark = {_AWAY}) = ({mark} = {_AWAY}) THEN changed_at ELSE {_NOW} END
-        WHERE mark <> {_PRESENT} AND {due}"""
+        WHERE mark <> {_PRESENT} AND {due}""",
     )
 
 
@@ -145,6 +150,15 @@ def changes(tx: Transaction, since_at: int) -> dict[str, bool]:
     """Whether each player who has gone away or come back since then is away now."""
     rows = tx.execute("SELECT player, mark FROM presence WHERE changed_at >= ?", since_at)
     return {player: mark == _AWAY for player, mark in rows}
+
+
+def away_among(tx: Transaction, players: Collection[str]) -> dict[str, bool]:
+    sql = f"SELECT presence.player FROM {tx.rows('player TEXT')} CROSS JOIN presence"
+    rows = tx.execute(
+        f"{sql} WHERE presence.player = given.player AND mark = {_AWAY}",
+        to_json([(each,) for each in players]),
+    )
+    return dict.fromkeys(players, False) | {player: True for (player,) in rows}
 
 
 def all_away(tx: Transaction) -> list[str]:
@@ -170,6 +184,14 @@ def waiting_in(tx: Transaction, player: str) -> list[str]:
     """The matches that a player has joined and that have not started."""
     sql = f"SELECT match_id FROM seats WHERE player = ? AND status = {Status.WAITING:d} AND joined = 1"
     return [match_id for (match_id,) in tx.execute(sql, player)]
+
+
+def _change(tx: Transaction, sql: str, *params: object) -> None:
+    """Run a statement that may set `changed_at`, and notify the matches of the players for whom it did."""
+    rows = tx.execute(f"{sql} RETURNING presence.player, changed_at = {_NOW}", *params)
+    if players := [player for player, changed in rows if changed]:
+        seats = matches.unfinished(tx, players)
+        tx.notify(PresenceChanged(match_id, player) for player, match_id, joined in seats if joined)
 
 
 def _given(tx: Transaction) -> str:

@@ -225,6 +225,12 @@ MIGRATIONS = [
     ALTER TABLE ladders ADD COLUMN listed INTEGER;
     CREATE INDEX ladders_listed ON ladders (id) WHERE listed IS NOT NULL;
     """,
+    # For a broker: see broker/messages.py.
+    """
+    ALTER TABLE replicas ADD COLUMN broker_key TEXT;
+    CREATE TABLE deployment (id TEXT NOT NULL);
+    INSERT INTO deployment VALUES (CAST(random() AS TEXT));
+    """,
 ]
 
 # A server refuses a database whose `version` is above the one that it would write itself. On PostgreSQL that

@@ -60,9 +60,6 @@ class SQLite(Database):
             cause = error.cause if isinstance(error, StoreError) else error
             raise StartupError(f"cannot use the database {path}: {cause}") from None
 
-    async def listen(self, on_notifications: Callable[[list[str]], None]) -> None:
-        """There are no other replicas."""
-
     def close(self) -> None:
         super().close()
         self._lock.close()
@@ -121,9 +118,6 @@ class _Connection(Transaction):
             added.update([row[0] for row in some[:count]])
             start += min(count + 1, len(some))
         return added
-
-    def notify(self, lines: Sequence[str]) -> None:
-        """There are no other replicas."""
 
     def transact(self, work: Callable[[Transaction], _T], write: bool) -> _T:
         try:

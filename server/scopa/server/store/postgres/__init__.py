@@ -11,6 +11,7 @@ from scopa.server.errors import StartupError
 from scopa.server.logs import log
 from scopa.server.store import schema
 from scopa.server.store.database import TIMEOUT, Database, QueryError, StoreError, Transaction
+from scopa.server.store.notifications import Notification
 from scopa.server.store.postgres.connection import Connection, Link
 from scopa.server.store.postgres.listener import Listener
 
@@ -51,8 +52,8 @@ class PostgreSQL(Database):
         connections = [Connection(self._link) for _ in range(_WRITERS + _READERS)]
         super().__init__(connections[:_WRITERS], connections[_WRITERS:])
 
-    async def listen(self, on_notifications: Callable[[list[str]], None]) -> None:
-        await Listener(self, self._link, on_notifications).run()
+    async def listen(self, on_notification: Callable[[Notification], None] | None) -> None:
+        await Listener(self, self._link, on_notification).run()
 
 
 def _migrate(tx: Transaction) -> str:

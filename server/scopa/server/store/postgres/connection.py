@@ -1,4 +1,8 @@
-"""Transactions on one PostgreSQL connection, in as few round trips as is simple."""
+"""Transactions on one PostgreSQL connection, in as few round trips as is simple.
+
+A direct connection keeps its settings and prepared statements in its session. Behind a pooler the next
+transaction may get another session, so there nothing is left in one.
+"""
 
 import contextlib
 import json
@@ -6,20 +10,20 @@ import secrets
 import socket
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 import psycopg
 from psycopg.conninfo import make_conninfo
 
-from scopa.server.store.database import TIMEOUT, QueryError, Row, StoreError, Transaction
-from scopa.server.store.postgres.escapes import escape, unescape
+from scopa.server.store.database import TIMEOUT, QueryError, Row, Statement, StoreError, Transaction
+from scopa.server.store.notifications import Notification
+from scopa.server.store.postgres import payloads
+from scopa.server.store.postgres.session import AS_JSON, Session
 
 _T = TypeVar("_T")
-CHANNEL = "scopa"
-_MAX_PAYLOAD = 7900  # NOTIFY takes fewer than 8,000 bytes
+BACKEND = "SELECT pg_backend_pid()"
 _DEADLOCK_RETRIES = 3
-_AS_JSON = " AS jsonb)"  # follows the placeholder of a JSON parameter
 _SETTINGS = {
     "statement_timeout": TIMEOUT * 1000,
     "idle_in_transaction_session_timeout": 5000,  # frees the locks of a replica that is frozen or cut off
@@ -31,8 +35,10 @@ _SETTINGS = {
     "random_page_cost": 1,
     "jit": "off",
 }
-# The settings are local to the transaction, so that they also hold behind a transaction pooler.
-_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED;" + "".join(
+_SET_UP_SESSION = "SET default_transaction_isolation = 'read committed';" + "".join(
+    f"SET {name} = {value};" for name, value in _SETTINGS.items()
+)
+_BEGIN_POOLED = "BEGIN ISOLATION LEVEL READ COMMITTED;" + "".join(
     f"SET LOCAL {name} = {value};" for name, value in _SETTINGS.items()
 )
 # The SQLSTATE codes and classes that mean an outage. See "PostgreSQL Error Codes" in its manual.
@@ -67,12 +73,12 @@ class Connection(Transaction):
 
     def __init__(self, link: Link) -> None:
         self._link, self._generation = link, link.generation
-        self._postgres: psycopg.Connection[Any] | None = None
+        self._session: Session | None = None
         self._closing = threading.Lock()  # keeps `interrupt` from using a socket that has been closed
         self._interrupted = False
         # Of the current transaction:
         self._write = self._begun = False
-        self._notifications: list[str] = []
+        self._notifications: list[Notification] = []
 
     def execute(self, sql: str, *params: object) -> list[Any]:
         """A query is sent in one message with BEGIN, which needs its parameters written into its text.
@@ -81,18 +87,29 @@ class Connection(Transaction):
         statement in its log and in pg_stat_activity.
         """
         if not self._write:  # under READ COMMITTED, two queries gain nothing from sharing a transaction
-            return self._begin(f"{sql};COMMIT", params)
+            return self._start(lambda session: _send_whole(session, [sql], params))[0]
         if not self._begun:
             self._begun = True
             if sql.startswith("SELECT") or not params:
-                return self._begin(sql, params)
-            self._begin("", ())
-        return self._send(sql, params, psycopg.Cursor)
+                return self._start(lambda session: session.send(_begin(session) + sql, params))[-1]
+            self._start(lambda session: session.send(_begin(session)))
+        assert self._session
+        rows = self._session.send_apart(sql, params)
+        self._link.answered_at = time.monotonic()
+        return rows
+
+    def execute_alone(self, *statements: Statement) -> list[list[Any]]:
+        if self._begun:
+            return super().execute_alone(*statements)
+        params = [param for statement in statements for param in statement[1:]]
+        return self._start(
+            lambda session: _send_whole(session, [session.prepare(each[0]) for each in statements], params)
+        )
 
     def rows(self, *columns: str) -> str:
         typed = (column.split() for column in columns)
         fields = (f"CAST(value ->> {n} AS {kind}) AS {name}" for n, (name, kind) in enumerate(typed))
-        return f"(SELECT {', '.join(fields)} FROM jsonb_array_elements(CAST(?{_AS_JSON})) AS given"
+        return f"(SELECT {', '.join(fields)} FROM jsonb_array_elements(CAST(?{AS_JSON})) AS given"
 
     def insert_new(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> set[Any]:
         given, first = self.rows(*columns), columns[0].split()[0]
@@ -100,8 +117,8 @@ class Connection(Transaction):
         # Sorted, so that every replica takes its locks in the same order, and two groups cannot deadlock.
         return {field for (field,) in self.execute(sql, json.dumps(sorted(rows)))}
 
-    def notify(self, lines: Sequence[str]) -> None:
-        self._notifications += lines
+    def notify(self, notifications: Iterable[Notification]) -> None:
+        self._notifications += notifications
 
     def transact(self, work: Callable[[Transaction], _T], write: bool) -> _T:
         if self._interrupted or self._generation != self._link.generation:
@@ -124,88 +141,82 @@ class Connection(Transaction):
     def interrupt(self) -> None:
         with self._closing:
             self._interrupted = True
-            if self._postgres:
-                shut_down(self._postgres)
+            if self._session:
+                shut_down(self._session.postgres)
 
     def close(self) -> None:
         with self._closing:
-            if self._postgres:
-                self._postgres.close()
-                self._postgres = None
+            if self._session:
+                self._session.postgres.close()
+                self._session = None
 
     def _attempt(self, work: Callable[[Transaction], _T], write: bool) -> _T:
         self._write, self._begun, self._notifications = write, False, []
         try:
             result = work(self)
-            if self._begun or self._notifications:
-                self._commit()
+            self._commit()
         except Exception:
             with contextlib.suppress(psycopg.Error):
-                if self._postgres:
-                    self._postgres.rollback()
+                if self._session:
+                    self._session.postgres.rollback()
             raise
         return result
 
-    def _begin(self, sql: str, params: Sequence[object]) -> list[Any]:
-        """Begin a transaction, and run `sql` in it. Connects if need be."""
-        if self._postgres:
-            try:
-                return self._send(_BEGIN + sql, params, psycopg.ClientCursor)
-            except psycopg.Error:
-                if self._interrupted or not self._postgres.closed:
-                    raise
-                self.close()  # it was lost while idle, as in a restart of the database
-        self._postgres = psycopg.connect(self._link.conninfo, autocommit=True, prepare_threshold=None)
+    def _start(self, send: Callable[[Session], _T]) -> _T:
+        """Send a transaction's first message. Connects if need be."""
+        had_session = self._session is not None
+        try:
+            result = send(self._session or self._connect())
+        except psycopg.Error:
+            if self._interrupted or not had_session or not self._is_lost():
+                raise
+            self.close()  # it was lost while idle, as in a restart of the database
+            result = send(self._connect())
+        self._link.answered_at = time.monotonic()
+        return result
+
+    def _connect(self) -> Session:
+        session = self._session = Session(self._link.conninfo, self._link.escapes)
         if self._interrupted:  # while it was connecting
-            shut_down(self._postgres)
-        # Behind a transaction pooler, stray notifications can arrive here, and psycopg would keep them all.
-        self._postgres.add_notify_handler(lambda _: None)
-        return self._send(_BEGIN + sql, params, psycopg.ClientCursor)
+            shut_down(session.postgres)
+        # A pooler announces a number of its own in place of the server process's.
+        if session.send(BACKEND) == [[(session.postgres.info.backend_pid,)]]:
+            session.send(_SET_UP_SESSION)
+            session.direct = True
+        return session
 
     def _commit(self) -> None:
-        if not self._begun:
-            self._begin("", ())
-        payloads, room = [], 0
-        for line in self._notifications:
-            size = 1 + len(self._stored(line).encode())
-            if size > room:
-                payloads.append(self._link.replica)
-                room = _MAX_PAYLOAD
-            payloads[-1] += f"\n{line}"
-            room -= size
-        notify = f"SELECT pg_notify('{CHANNEL}', ?);" * len(payloads)
-        self._send(f"{notify}COMMIT", payloads, psycopg.ClientCursor)
+        if self.unsent is not None:
+            self.unsent, self._notifications = self._notifications, []
+        if self._begun:
+            assert self._session
+            self._notify_and_commit(self._session)
+            self._link.answered_at = time.monotonic()
+        elif self._notifications:
+            self._start(self._notify_and_commit)
 
-    def _send(self, sql: str, params: Sequence[object], kind: type[psycopg.Cursor[Any]]) -> list[Any]:
-        """One round trip. Gives the rows of the last statement that has any."""
-        assert self._postgres
-        if self._link.escapes:
-            params = [self._stored_param(*each) for each in zip(params, sql.split("?")[1:], strict=False)]
-        cursor, rows = kind(self._postgres), []
-        cursor.execute(sql.replace("%", "%%").replace("?", "%s") if params else sql, params or None)
-        self._link.answered_at = time.monotonic()
-        while True:
-            if cursor.rownumber is not None:
-                rows = cursor.fetchall()
-            if not cursor.nextset():
-                break
-        if self._link.escapes:
-            return [tuple(unescape(each) if isinstance(each, str) else each for each in row) for row in rows]
-        return rows
+    def _notify_and_commit(self, session: Session) -> None:
+        texts = payloads.encode(self._link.replica, self._notifications, session.stored)
+        notify = f"SELECT pg_notify('{payloads.CHANNEL}', ?);" * len(texts)
+        session.send(f"{notify}COMMIT" if self._begun else notify, texts)
 
-    def _stored_param(self, param: object, following_sql: str) -> object:
-        if not isinstance(param, str):
-            return param
-        if following_sql.startswith(_AS_JSON):  # PostgreSQL refuses a \u escape that its encoding lacks
-            param = json.dumps(json.loads(param), ensure_ascii=False)
-        return self._stored(param)
-
-    def _stored(self, text: str) -> str:
-        assert self._postgres
-        return escape(text, self._postgres.info.encoding) if self._link.escapes else text
+    def _is_lost(self) -> bool:
+        return not self._session or self._session.postgres.closed
 
     def _is_outage(self, error: psycopg.Error) -> bool:
-        return not self._postgres or self._postgres.closed or (error.sqlstate or "").startswith(_OUTAGES)
+        return self._is_lost() or (error.sqlstate or "").startswith(_OUTAGES)
+
+
+def _begin(session: Session) -> str:
+    return "BEGIN;" if session.direct else _BEGIN_POOLED
+
+
+def _send_whole(session: Session, statements: Sequence[str], params: Sequence[object]) -> list[list[Any]]:
+    """Run and commit statements in one round trip. Gives the rows of each."""
+    sql = ";".join(statements)
+    if session.direct:  # the statements of one message are one transaction even without BEGIN
+        return session.send(sql, params)
+    return session.send(f"{_BEGIN_POOLED}{sql};COMMIT", params)[-1 - len(statements) : -1]
 
 
 def shut_down(connection: psycopg.BaseConnection[Any]) -> None:

@@ -10,19 +10,25 @@ import psycopg
 
 from scopa.server.logs import log
 from scopa.server.store.database import Database, StoreError, Transaction
-from scopa.server.store.postgres.connection import CHANNEL, Link, shut_down
+from scopa.server.store.notifications import Notification
+from scopa.server.store.postgres import payloads
+from scopa.server.store.postgres.connection import BACKEND, Link, shut_down
 from scopa.server.store.postgres.escapes import unescape
 
 _STEP = 0.25  # seconds
 _PING_AFTER = 0.5  # seconds without an answer on any connection
 _SILENT_STEPS = 8  # counted, not timed, so that a stall of our own event loop is not taken for silence
 _POOLER_PROBES = 5
-_BACKEND = "SELECT pg_backend_pid()"
 
 
 class Listener:
-    def __init__(self, database: Database, link: Link, on_notifications: Callable[[list[str]], None]) -> None:
-        self._database, self._link, self._on_notifications = database, link, on_notifications
+    """Without `on_notification` it does not listen, and only watches for silence."""
+
+    def __init__(
+        self, database: Database, link: Link, on_notification: Callable[[Notification], None] | None
+    ) -> None:
+        self._database, self._link, self._on_notification = database, link, on_notification
+        self._quiet = asyncio.Event()  # set when a ping is due
         self._warned = False
 
     async def run(self) -> None:
@@ -42,6 +48,7 @@ class Listener:
             await self._watch(receiving, generation)
         finally:
             shut_down(connection)
+            self._quiet.set()  # so that `receiving` meets the closed connection
             [error] = await asyncio.gather(receiving, return_exceptions=True)
             await connection.close()
         if error:
@@ -55,25 +62,43 @@ class Listener:
         silent_steps = 0
         while not receiving.done() and generation == self._link.generation:
             answered_at = self._link.answered_at
-            await asyncio.wait([receiving], timeout=_STEP)
+            await asyncio.sleep(_STEP)
+            if self._is_quiet():
+                self._quiet.set()
             silent_steps = silent_steps + 1 if self._link.answered_at == answered_at else 0
             if silent_steps == _SILENT_STEPS:
                 self._link.generation += 1
                 self._database.fail_transactions(f"no answer in {_SILENT_STEPS * _STEP:g} seconds")
 
     async def _receive(self, connection: psycopg.AsyncConnection[Any]) -> None:
-        if await self._has_own_session(connection):
-            await connection.execute(f"LISTEN {CHANNEL}")
-        elif not self._warned:
+        if self._on_notification and await self._has_own_session(connection):
+            await self._listen(connection, self._on_notification)
+        if self._on_notification and not self._warned:
             self._warned = True
-            log.warning("the database is pooled by transaction, so other replicas' moves arrive by polling")
+            log.warning(
+                "the database is pooled by transaction, so other replicas' moves arrive by polling: "
+                "give the replicas --broker"
+            )
+        connection.add_notify_handler(lambda _: None)  # or psycopg would keep a pooler's stray ones
+        while await self._quiet.wait():
+            await self._backend_of(connection)
+            self._quiet.clear()
+
+    async def _listen(
+        self, connection: psycopg.AsyncConnection[Any], on_notification: Callable[[Notification], None]
+    ) -> None:
+        await connection.execute(f"LISTEN {payloads.CHANNEL}")
         while True:
             async for notice in connection.notifies(timeout=_STEP):
-                sender, *lines = unescape(notice.payload).split("\n")
-                if notice.channel == CHANNEL and sender != self._link.replica:
-                    self._on_notifications(lines)
-            if time.monotonic() > self._link.answered_at + _PING_AFTER:
+                sender, notifications = payloads.decode(unescape(notice.payload))
+                if notice.channel == payloads.CHANNEL and sender != self._link.replica:
+                    for each in notifications:
+                        on_notification(each)
+            if self._is_quiet():
                 await self._backend_of(connection)
+
+    def _is_quiet(self) -> bool:
+        return time.monotonic() > self._link.answered_at + _PING_AFTER
 
     async def _has_own_session(self, connection: psycopg.AsyncConnection[Any]) -> bool:
         """False behind a pooler that lends a session for one transaction at a time.
@@ -92,10 +117,10 @@ class Listener:
         return True
 
     async def _backend_of(self, connection: psycopg.AsyncConnection[Any]) -> int:
-        [(backend,)] = await (await connection.execute(_BACKEND)).fetchall()
+        [(backend,)] = await (await connection.execute(BACKEND)).fetchall()
         self._link.answered_at = time.monotonic()
         return int(backend)
 
 
 def _backend(tx: Transaction) -> int:
-    return int(tx.execute(_BACKEND)[0][0])
+    return int(tx.execute(BACKEND)[0][0])

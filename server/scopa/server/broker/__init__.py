@@ -1,0 +1,1 @@
+"""Carries notifications between replicas through NATS, in place of PostgreSQL's NOTIFY."""
