@@ -66,6 +66,6 @@ async def test_a_bystander_is_in_the_next_round_and_no_flood_makes_that_round_la
         inbox.put(proposal(1000, "bystander"))
         group = await inbox.take()
         assert Counter(each.caller for each in group)["bystander"] == 1
-        assert sum(each.weight for each in group) <= SHARED_WEIGHT + 2 * weight + 1
+        assert sum(each.weight for each in group) <= SHARED_WEIGHT // 4 + 2 * weight + 1
         taken += [each.received for each in group if each.caller != "bystander"]
     assert [number for number in taken if number % 2] == list(range(1, 400, 2))

@@ -1,6 +1,9 @@
 import asyncio
 import time
 from collections import Counter
+from types import SimpleNamespace
+
+import pytest
 
 from scopa.server.api import call_queue
 from scopa.server.pacing import Pacer
@@ -82,3 +85,23 @@ async def test_a_callers_calls_run_a_few_at_a_time_and_only_so_many_may_wait(mon
     assert running == ["flood"] * 4 + ["bystander"]
     finish.set()
     assert [error.reason.name for error in await calls if error] == ["RATE_LIMITED"] * 6
+
+
+def test_the_background_gets_less_while_the_process_has_no_idle_time(monkeypatch):
+    clock = SimpleNamespace(now=0.0, cpu=0.0)
+    readings = SimpleNamespace(monotonic=lambda: clock.now, process_time=lambda: clock.cpu)
+    monkeypatch.setattr("scopa.server.pacing.time", readings)
+    pacer = Pacer()
+
+    def busy_share(real_cost):
+        """Over one second of pieces that are estimated at 0.1 ms."""
+        cpu, end = clock.cpu, clock.now + 1
+        while clock.now < end:
+            spent = real_cost if pacer._admit_to_idle_background(0.0001) else 0
+            clock.cpu += spent
+            clock.now += spent or 0.00005
+        return clock.cpu - cpu
+
+    assert busy_share(0.0001) == pytest.approx(0.5, abs=0.02)
+    assert busy_share(0.0004) == pytest.approx(0.75, abs=0.05)
+    assert busy_share(0.0001) == pytest.approx(0.5, abs=0.02)

@@ -5,7 +5,8 @@ server never waits. Whatever a caller asks for beyond that runs in the backgroun
 together they get at most half of the time, in slices of about half a millisecond.
 
 A piece's cost is an estimate from `Cost` and not a measurement, because much of it is paid later, inside
-the transport or on a database thread.
+the transport or on a database thread. Estimates can be low, above all on a slow machine. So while the process
+has little idle time, the background's share is reduced.
 """
 
 import asyncio
@@ -23,7 +24,9 @@ _PIECE = 0.0005  # seconds
 _TIMER_STEP = 0.001  # seconds; the event loop cannot sleep for less
 _OWN_SHARE = 0.1  # of the time, which a caller can use without waiting
 _OWN_BURST = 0.003  # seconds of work that a caller who has been idle can start at once
-_BACKGROUND_SHARE = 0.5
+_BACKGROUND_SHARE, _LEAST_BACKGROUND_SHARE = 0.5, 0.125
+_BUSY = 0.75  # of one core; while the process uses more, the background's share falls
+_ADJUST_EVERY = 0.01  # seconds
 _LONGEST_POSTPONEMENT = 0.01  # seconds
 _LONGEST_CATCH_UP = 0.01  # seconds of its share that the background may make up for after a slow iteration
 
@@ -54,6 +57,8 @@ class Pacer:
         self._prune_at_size = 1024
         self._waiting: dict[Hashable, deque[tuple[float, _Start]]] = {}  # next caller first
         self._background_paid_at = self._background_ran_at = 0.0
+        self._background_share = _BACKGROUND_SHARE
+        self._adjusted_at, self._cpu_when_adjusted = time.monotonic(), time.process_time()
         self._since_yield = 0.0
         self._semaphores: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
@@ -121,12 +126,22 @@ class Pacer:
         now = time.monotonic()
         if self._waiting or self._background_paid_at > now:
             return False
-        self._background_paid_at = max(self._background_paid_at, now - _TIMER_STEP) + cost / _BACKGROUND_SHARE
+        self._background_paid_at = max(self._background_paid_at, now - _TIMER_STEP) + cost / self._share(now)
         self._background_ran_at = now
         return True
 
+    def _share(self, now: float) -> float:
+        """The background's share of the time, adjusted to how busy the process has been."""
+        if (elapsed := now - self._adjusted_at) >= _ADJUST_EVERY:
+            cpu = time.process_time()
+            share = self._background_share * _BUSY / max((cpu - self._cpu_when_adjusted) / elapsed, 0.1)
+            self._background_share = min(max(share, _LEAST_BACKGROUND_SHARE), _BACKGROUND_SHARE)
+            self._adjusted_at, self._cpu_when_adjusted = now, cpu
+        return self._background_share
+
     def _release(self) -> None:
         now, waiting = time.monotonic(), self._waiting
+        share = self._share(now)
         paid_at = max(self._background_paid_at, now - _LONGEST_CATCH_UP)
         while waiting and paid_at <= now:
             queue = waiting.pop(caller := next(iter(waiting)))
@@ -134,7 +149,7 @@ class Pacer:
             if queue:
                 waiting[caller] = queue
             if start():
-                paid_at += cost / _BACKGROUND_SHARE
+                paid_at += cost / share
                 self._background_ran_at = now
         self._background_paid_at = paid_at
         if waiting:

@@ -13,6 +13,7 @@ from operator import attrgetter
 from scopa.server.matches.proposals import Proposal
 
 SHARED_WEIGHT = 192  # the total weight that a round takes beyond one proposal from each caller
+_SHARED_BESIDE_BYSTANDERS = 48  # the same if a caller has only one, and waits for those with many
 _BUSY, _AMPLE = 16, 96  # group sizes: from which the inbox waits for more, and the most that it waits for
 _LINGER = 0.004  # seconds
 _by_arrival, _weight = attrgetter("received"), attrgetter("weight")
@@ -60,21 +61,23 @@ class Inbox:
         await self._ready.wait()
         if self._usual >= _BUSY and self._count < int(self._usual):
             await self._linger()
-        group = [*chain.from_iterable(self._queues.values())] if self._count <= SHARED_WEIGHT else []
-        if group and sum(map(_weight, group)) <= SHARED_WEIGHT:
+        queues = self._queues.values()
+        shared = _SHARED_BESIDE_BYSTANDERS if 1 in map(len, queues) else SHARED_WEIGHT
+        group = [*chain.from_iterable(queues)] if self._count <= shared else []
+        if group and sum(map(_weight, group)) <= shared:
             self._queues = {}
         else:
-            group = self._take_fair_shares()
+            group = self._take_fair_shares(shared)
         self._count -= len(group)
         if not self._count:
             self._ready.clear()
         self._usual = min(0.9 * max(len(group), self._usual), _AMPLE)
         return sorted(group, key=_by_arrival)
 
-    def _take_fair_shares(self) -> list[Proposal]:
+    def _take_fair_shares(self, left: int) -> list[Proposal]:
+        """Take one proposal of every caller, and share the weight `left` among those who have more."""
         group = [queue.popleft() for queue in self._queues.values()]
         longer = [queue for queue in self._queues.values() if queue]
-        left = SHARED_WEIGHT
         for served, queue in enumerate(sorted(longer, key=len)):  # what one leaves unused goes to the next
             keep = left - left // (len(longer) - served)
             while queue and left - queue[0].weight >= keep:
