@@ -286,6 +286,20 @@ async def test_moves_go_on_without_the_broker_and_are_read_when_it_is_back(pair,
     await eventually(lambda: theirs.log == ours.log)
 
 
+async def test_replicas_poll_sooner_only_while_some_cannot_hear_the_others(pair, monkeypatch):
+    monkeypatch.setattr("scopa.server.matches.replicas._POLL_PERIOD", 3600)
+    ours, theirs = await shared_match(pair)
+    reads = reads_of(pair.east)
+    await pair.east.replicas.poll()
+    assert reads == []
+    async with running_core(pair.database) as without_broker:
+        await move(without_broker, ours)
+        for core in (without_broker, pair.east):
+            await core.clock.tick(broker_key=core.replicas.broker_key)
+        await pair.east.replicas.poll()
+        await eventually(lambda: len(theirs.log) == 2)
+
+
 async def test_another_server_of_the_list_takes_over(postgres, broker, tmp_path):
     with Nats(tmp_path) as spare:
         async with replicas(postgres.new_database(), f"{broker.url}, {spare.url}", 1):

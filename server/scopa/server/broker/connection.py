@@ -24,7 +24,7 @@ _TIMEOUT = 2  # seconds for connecting and for the answer to a ping, and between
 _RETRY_AFTER = 0.5  # seconds
 _MAX_UNSENT = 20_000  # notifications
 _MAX_UNREAD = {"pending_msgs_limit": 256, "pending_bytes_limit": 1 << 16}  # for each subscription
-_SUBSCRIBED_AT_ONCE = 200  # few enough that moves do not wait long behind them
+_AT_ONCE = 200  # notifications or subscriptions; few enough that moves do not wait long behind them
 
 
 class Broker:
@@ -120,18 +120,22 @@ class Broker:
 
     async def _send(self, client: Client) -> None:
         while await self._has_unsent.wait():
-            self._has_unsent.clear()
-            while self._unsent:
-                for subject, message in self.messages.encode(self._unsent.popleft()):
+            batch = [self._unsent.popleft() for _ in range(min(len(self._unsent), _AT_ONCE))]
+            for notification in batch:
+                for subject, message in self.messages.encode(notification):
                     await client.publish(subject, message)
                     _stop_if_cancelled()
                     metrics.BROKER_SENT.inc()
+            if self._unsent:
+                await asyncio.sleep(0)
+            else:
+                self._has_unsent.clear()
 
     async def _update_subscriptions(self, client: Client) -> None:
         subscriptions: dict[Topic, Subscription] = {}
         limits: dict[str, Any] = _MAX_UNREAD
         while await self._has_changed.wait():
-            topics = [self._changed.pop() for _ in range(min(len(self._changed), _SUBSCRIBED_AT_ONCE))]
+            topics = [self._changed.pop() for _ in range(min(len(self._changed), _AT_ONCE))]
             if not self._changed:
                 self._has_changed.clear()
             for topic in topics:
