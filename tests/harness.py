@@ -11,7 +11,6 @@ import shutil
 import signal
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 import urllib.request
@@ -20,8 +19,9 @@ from pathlib import Path
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.forking import SCOPA, popen
+
 ROOT = Path(__file__).parent.parent
-SCOPA = str(Path(sys.executable).with_name("scopa"))
 # The variable points tests and benchmarks at the `scopa` command of another version.
 SERVER_PROGRAM = os.environ.get("SERVER_PROGRAM", SCOPA)
 ADMIN_TOKEN = "an-admin-token-for-tests"
@@ -32,15 +32,14 @@ _ports = set()
 
 def scopa(*args, input="", env=None, timeout=120, **options):
     """Run the real command to its end."""
-    return subprocess.run(
-        [SCOPA, *map(str, args)],
-        input=input,
-        env={**os.environ, **(env or {})},
-        capture_output=True,
-        text=True,
-        timeout=timeout,
-        **options,
-    )
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    env = {**os.environ, **(env or {})}
+    with popen([SCOPA, *map(str, args)], env=env, text=True, **pipes | options) as process:
+        try:
+            output = process.communicate(input, timeout)
+        finally:
+            process.kill()
+    return subprocess.CompletedProcess(process.args, process.returncode, *output)
 
 
 def missing(what):
@@ -106,7 +105,7 @@ class Server:
     def start(self):
         places = ["--listen", self.address, "--metrics-listen", self.metrics_address]
         with self.log_path.open("ab") as log:
-            self.process = subprocess.Popen(
+            self.process = popen(
                 [*self.prefix, self.program, "serve", *places, "--database", self.database, *self.flags],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

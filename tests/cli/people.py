@@ -11,6 +11,7 @@ import threading
 
 import pyte
 
+from tests.forking import popen
 from tests.harness import SCOPA, wait_until
 
 ALWAYS_FIRST = "1\n" * 2000
@@ -21,7 +22,7 @@ class Person:
     """A running `scopa` command. `text` is what it has shown so far."""
 
     def _start(self, args, env, **streams):
-        self.process = subprocess.Popen([SCOPA, *map(str, args)], env={**os.environ, **env}, **streams)
+        self.process = popen([SCOPA, *map(str, args)], env={**os.environ, **env}, **streams)
         self.raw = b""
 
     def _read_from(self, descriptor):

@@ -13,6 +13,7 @@ import pytest
 from scopa.cli.competition.store import open_store
 from scopa.cli.errors import CommandError
 from scopa.engine import parse_records
+from tests.forking import popen
 from tests.harness import ROOT, SCOPA, missing, scopa, wait_until
 from tests.ladders.running import by_bot
 
@@ -59,7 +60,7 @@ class Course:
 
     def start(self, *flags):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return subprocess.Popen([SCOPA, *self.command(*flags)], text=True, **pipes)
+        return popen([SCOPA, *self.command(*flags)], text=True, **pipes)
 
     def log(self, name):
         file = self.folder / "course.results" / "logs" / f"{name}.log"
