@@ -1,4 +1,5 @@
 import os
+from collections import defaultdict
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -14,6 +15,25 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--every",
+        type=int,
+        default=1,
+        metavar="N",
+        help="run the first test of each file, and every Nth after",
+    )
+
+
+@pytest.hookimpl(trylast=True)  # after -m and -k have chosen
+def pytest_collection_modifyitems(config, items):
+    by_file = defaultdict(list)
+    for item in items:
+        by_file[item.path].append(item)
+    chosen = {item for tests in by_file.values() for item in tests[:: config.getoption("every")]}
+    items[:] = [item for item in items if item in chosen]
 
 
 @pytest.fixture(autouse=True)

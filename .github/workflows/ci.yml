@@ -21,19 +21,16 @@ jobs:
         with:
           persist-credentials: false
           fetch-depth: 0 # `make test-upgrade` takes the last release from the history
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.11"
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
           init-shell: none
-      # As root, because it installs packages. Git must then be told to trust the runner's checkout.
+      # As root, because it installs packages and both Pythons. Git must then be told to trust the runner's checkout.
       - run: |
           sudo git config --system --add safe.directory '*'
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 # for the sandbox's tests without root
           sudo apt-get update
-          sudo env "PATH=$PATH:$RUNNER_TEMP/bin" "LD_LIBRARY_PATH=$LD_LIBRARY_PATH" CI=true .ci/run
+          sudo env "PATH=$PATH:$RUNNER_TEMP/bin" CI=true .ci/run
 
   image:
     runs-on: ubuntu-24.04
