@@ -1,5 +1,5 @@
 import os
-from collections import defaultdict
+import zlib
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,22 +18,12 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption(
-        "--every",
-        type=int,
-        default=1,
-        metavar="N",
-        help="run the first test of each file, and every Nth after",
-    )
+    parser.addoption("--one-in", type=int, default=1, metavar="N", help="run a fixed sample of one test in N")
 
 
-@pytest.hookimpl(trylast=True)  # after -m and -k have chosen
 def pytest_collection_modifyitems(config, items):
-    by_file = defaultdict(list)
-    for item in items:
-        by_file[item.path].append(item)
-    chosen = {item for tests in by_file.values() for item in tests[:: config.getoption("every")]}
-    items[:] = [item for item in items if item in chosen]
+    """By a hash of its name, so that a new test does not change which others are in the sample."""
+    items[:] = [item for item in items if zlib.crc32(item.nodeid.encode()) % config.getoption("one_in") == 0]
 
 
 @pytest.fixture(autouse=True)
