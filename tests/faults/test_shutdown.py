@@ -14,6 +14,9 @@ from tests.faults.calls import health, soloist
 from tests.harness import free_port, wait_until
 from tests.server.calls import refused, register
 
+# Seconds. A server waits for up to 60% of it, and the rest must do for a busy machine to end the process.
+GRACE = 7
+
 
 def house_bots(server):
     return [line["pid"] for line in server.log() if line["event"] == "house bot started"]
@@ -57,7 +60,7 @@ def test_sigterm_fails_readiness_then_serves_on_and_then_tells_streams_to_retry(
 
 
 def test_a_client_that_does_not_read_and_a_bot_that_hangs_cannot_outlast_the_grace(start_server):
-    server = start_server("--grace", 4, "--bots", "random")
+    server = start_server("--grace", GRACE, "--bots", "random")
     [bot] = wait_until(lambda: house_bots(server))
     small_window = ("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 64)
     with soloist(server.address, *small_window) as player:
@@ -66,7 +69,7 @@ def test_a_client_that_does_not_read_and_a_bot_that_hangs_cannot_outlast_the_gra
         wait_until(lambda: server.metrics()['scopa_open_streams{method="WatchMatch"}'])
         player.play(match_id, 30)
         os.kill(bot, signal.SIGSTOP)
-        stops_within(server, 4)
+        stops_within(server, GRACE)
         with pytest.raises(grpc.RpcError) as ending:
             list(unread)
     assert ending.value.code() is grpc.StatusCode.UNAVAILABLE
@@ -74,13 +77,13 @@ def test_a_client_that_does_not_read_and_a_bot_that_hangs_cannot_outlast_the_gra
 
 
 def test_a_frozen_database_cannot_outlast_the_grace(start_server, postgres):
-    server = start_server("--grace", 4, database=postgres.new_database())
+    server = start_server("--grace", GRACE, database=postgres.new_database())
     with soloist(server.address) as player:
         move = player.next_move(player.create())
         with outages.frozen(postgres, server.database):
             answer = player.stub.MakeMove.future(move, **player.options)
             health(server.address)  # gives the move time to arrive
-            stops_within(server, 4)
+            stops_within(server, GRACE)
         assert answer.code() is grpc.StatusCode.UNAVAILABLE
 
 
