@@ -3,6 +3,8 @@
 
 def printable(text: str, substitute: str = " ") -> str:
     """`text` with `substitute` for each line break, control character and other unprintable character."""
+    if text.isprintable():
+        return text
     return "".join(each if each.isprintable() else substitute for each in text)
 
 

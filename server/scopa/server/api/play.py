@@ -211,25 +211,29 @@ class _Session:
         except Refusal as refusal:
             results = [refusal.with_traceback(None)] * len(commands)
         for command, (match_id, _), result in zip(commands, seats, results, strict=True):
-            self._reply(command.id, match_id, Done(result.loaded, 0) if isinstance(result, Done) else result)
+            if isinstance(result, Done):
+                self._stream.send(reply_frame(command.id, match_id, 0))
+            else:
+                self._refuse(command.id, match_id, result)
 
     def _answer(
         self, command_id: int, match_id: str, move_received: float | None, result: Done | Exception
     ) -> None:
         if move_received is not None:
             observe_move(self._player, match_id, move_received, result)
-        self._reply(command_id, match_id, result)
-        self._usage.command_answered()
-
-    def _reply(self, command_id: int, match_id: str, result: Done | BaseException) -> None:
         if isinstance(result, Done):
             self._stream.send(reply_frame(command_id, match_id, result.sequence))
-        elif isinstance(result, Refusal) and not isinstance(result, StoreError):
+        else:
+            self._refuse(command_id, match_id, result)
+        self._usage.command_answered()
+
+    def _refuse(self, command_id: int, match_id: str, error: BaseException) -> None:
+        if isinstance(error, Refusal) and not isinstance(error, StoreError):
             self._rate.charge(self._player)
             self._core.pacer.admit(self._player, Cost.COMMAND)  # uses up their own share, if they have any
-            self._stream.refuse(command_id, match_id, result)
+            self._stream.refuse(command_id, match_id, error)
         else:
-            self._stream.close(result if isinstance(result, Exception) else None)
+            self._stream.close(error if isinstance(error, Exception) else None)
 
 
 async def _first_request(channel: Channel) -> bytes | None:

@@ -17,6 +17,7 @@ from scopa.server.settings import Settings
 from scopa.v1.errors_pb2 import Error
 
 _MAX_WRITE = 1 << 18  # bytes; well under the 4 MiB that clients accept by default
+_COUNTING_STEP = 1 << 13  # bytes by which a backlog may grow before it is counted again
 _BACKLOGS_PER_CALLER = 8  # a caller's streams together may hold this many times --max-stream-backlog-bytes
 _SMALL_BACKLOG = (
     1 << 14
@@ -156,6 +157,7 @@ class Stream:
         counted = self._backlog if self._backlog > _SMALL_BACKLOG else 0
         self._usage.backlog += counted - self._counted
         self._counted = counted
+        self._check_above = min(max(counted + _COUNTING_STEP, _SMALL_BACKLOG), self._max_backlog)
 
     def _check_backlog(self) -> None:
         self._count_backlog()

@@ -164,7 +164,8 @@ class State:
                 state, events = self._end(entry)
             case _:
                 assert_never(entry)
-        return replace(state, sequence=self.sequence + len(events)), events
+        state.sequence += len(events)  # nobody else has this state yet
+        return state, events
 
     def _play(self, entry: Played) -> tuple[State, Events]:
         spec, before, clocks, times = self.spec, self.match, self.clocks, self.move_times
