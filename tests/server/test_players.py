@@ -1,6 +1,7 @@
 import uuid
 from pathlib import Path
 
+import grpc
 import pytest
 
 from tests.harness import ADMIN_TOKEN, unique
@@ -95,3 +96,13 @@ def test_no_token_is_stored_and_no_token_seed_or_hand_is_logged(start_server):
     moves = [line for line in server.log() if line["event"] == "move accepted"]
     assert [line["match"] for line in moves] == [table.id] * 3
     assert {line["player"] for line in moves} == {player.name for player in table.players}
+
+
+@pytest.mark.parametrize("method", ["RevokeTokens", "SuspendPlayer", "DeletePlayer"])
+def test_the_first_sign_out_on_a_server_holds_as_soon_as_it_is_answered(start_server, method):
+    server = start_server()
+    player = register(server)
+    player.GetCaller()  # the token is now cached
+    getattr(Caller(server, ADMIN_TOKEN), method)(name=player.name)
+    with pytest.raises(grpc.RpcError):
+        player.GetCaller()

@@ -16,6 +16,7 @@ from scopa.server.matches import decisions, unreadable
 from scopa.server.players.registry import wait_out_second
 from scopa.server.store import StoreError, Transaction
 from scopa.server.store import ladders as stored
+from scopa.server.store.agenda import Agenda
 from scopa.server.text import one_line, valid_display_name
 from scopa.v1 import admin_service_pb2 as pb
 from scopa.v1.ladder_pb2 import Ladder
@@ -109,6 +110,9 @@ async def _abort_all(call: Call, match_ids: list[str], detail: str) -> None:
             pass  # it has ended meanwhile
 
 
-async def enforce_revocations(core: Core, streams: Streams) -> None:
-    """End this server's streams whose tokens have been revoked, on any replica."""
-    streams.end_revoked(await core.players.forget_revoked(core.clock.now(), core.clock.agenda))
+async def enforce_revocations(core: Core, streams: Streams, agenda: Agenda | None = None) -> None:
+    """End this server's streams whose tokens have been revoked, on any replica.
+
+    An `agenda` can save the query, but it misses what was revoked since the last tick.
+    """
+    streams.end_revoked(await core.players.forget_revoked(core.clock.now(), agenda))

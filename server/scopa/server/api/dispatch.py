@@ -38,7 +38,7 @@ class Dispatcher:
         self._streams, self._rates = Streams(core.settings, core.pacer), RateLimits(core.settings)
         self._usages, self._queue = Usages(core.settings.limits), CallQueue(core.pacer)
         self._authenticator = Authenticator(core.settings, core.players, self._rates.requests, self._queue)
-        core.periodic_tasks.append((1, lambda: enforce_revocations(core, self._streams)))
+        core.periodic_tasks.append((1, lambda: enforce_revocations(core, self._streams, core.clock.agenda)))
         core.periodic_tasks.append((1, self._authenticator.refresh_keys))
         rpc: Rpc
         for rpc in RPCS:  # start these series at 0, or an alert on their increase would miss the first one
