@@ -341,11 +341,14 @@ def test_replicas_play_without_a_broker_at_the_start_or_beside_one_that_has_none
     assert not [each for each in ("se,cr", "se%2C") if each in servers[0].log_path.read_text()]
 
 
-async def test_a_wrong_password_is_named_in_the_log(postgres, tmp_path, capsys):
+async def test_a_wrong_password_is_named_in_the_log_even_after_another_cause(postgres, tmp_path, capsys):
     with Nats(tmp_path, "--auth", "right") as broker:
+        broker.kill()
         async with running_core(postgres.new_database()) as core:
             await core.replicas.use_broker(f"nats://wrong@{broker.address}")
             running = asyncio.create_task(core.replicas.run())
+            await eventually(lambda: "broker unavailable" in "".join(capsys.readouterr()))
+            await asyncio.to_thread(broker.start)
             await eventually(lambda: "authorization violation" in "".join(capsys.readouterr()).lower())
             running.cancel()
             await asyncio.wait([running])
@@ -373,7 +376,9 @@ def test_urls_are_read_with_their_credentials_apart():
     ],
 )
 def test_a_bad_url_is_refused_and_not_quoted(url):
-    with pytest.raises(SettingsError, match="--broker: write nats://HOST:PORT") as caught:
+    with pytest.raises(
+        SettingsError, match=r"--broker: (URL 2 of 2 is wrong: )?write nats://HOST:PORT"
+    ) as caught:
         Settings(broker=url, database="postgresql:///scopa")
     assert "secret" not in str(caught.value)
 

@@ -22,12 +22,15 @@ class BrokerUrls(TextOrOff):
 
 def parse(text: str) -> list[Address]:
     """Raises SettingsError, which never quotes the text, because it may hold a password."""
-    try:
-        return [_address(url.strip()) for url in text.split(",")]
-    except ValueError:
-        raise SettingsError(
-            f"write {_FORM}; %-encode special characters, and put commas between servers"
-        ) from None
+    addresses = []
+    for number, url in enumerate(urls := text.split(","), 1):
+        try:
+            addresses.append(_address(url.strip()))
+        except ValueError:
+            which = f"URL {number} of {len(urls)} is wrong: " if len(urls) > 1 else ""
+            rest = "a port is 1 to 65535; %-encode special characters, and put commas between servers"
+            raise SettingsError(f"{which}write {_FORM}; {rest}") from None
+    return addresses
 
 
 def _address(url: str) -> Address:

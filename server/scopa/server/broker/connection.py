@@ -22,6 +22,8 @@ from scopa.server.store.notifications import Notification, Topic
 
 _TIMEOUT = 2  # seconds for connecting and for the answer to a ping, and between pings
 _RETRY_AFTER = 0.5  # seconds
+_NO_ANSWER = f"no answer within {_TIMEOUT} s: is this the client port of a NATS server?"
+_MAX_LOGGED = 20  # different problems in one outage
 _MAX_UNSENT = 20_000  # notifications
 _MAX_UNREAD = {"pending_msgs_limit": 256, "pending_bytes_limit": 1 << 16}  # for each subscription
 _AT_ONCE = 200  # notifications or subscriptions; few enough that moves do not wait long behind them
@@ -44,7 +46,7 @@ class Broker:
         self._unsent: deque[Notification] = deque(maxlen=_MAX_UNSENT)
         self._has_changed, self._has_unsent = asyncio.Event(), asyncio.Event()
         self._error: Exception | None = None  # the client's latest
-        self._logged: str | None = None  # so that a lasting problem is logged once
+        self._logged: set[tuple[str, str | None, str]] = set()  # so that a lasting problem is logged once
         self._closing: set[asyncio.Task[None]] = set()
         metrics.BROKER_DOWN.set_function(lambda: not self.connected)
         metrics.BROKER_SUBSCRIPTIONS.set_function(lambda: len(self._wanted))
@@ -106,7 +108,7 @@ class Broker:
             closed_cb=on_closed,
             **credentials,
         )
-        self._client, self._error, self._logged = client, None, None
+        self._client, self._error, self._logged = client, None, set()
         log.info("broker connected", broker=address.url)
         self._change(self._wanted)
         async with asyncio.TaskGroup() as tasks:
@@ -172,9 +174,10 @@ class Broker:
             self._error = error
 
     def _report(self, event: str, error: BaseException, url: str | None) -> None:
-        if event != self._logged:
-            self._logged = event
-            log.warning(event, broker=url, cause=str(error) or type(error).__name__)
+        cause = str(error) or (_NO_ANSWER if isinstance(error, TimeoutError) else type(error).__name__)
+        if (event, url, cause) not in self._logged and len(self._logged) < _MAX_LOGGED:
+            self._logged.add((event, url, cause))
+            log.warning(event, broker=url, cause=cause)
 
 
 def _stop_if_cancelled() -> None:
