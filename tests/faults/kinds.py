@@ -14,6 +14,7 @@ from tests.harness import ROOT, eventually
 
 _LONGEST_HOLD = 10  # seconds after which a bad link is restored in any case
 _LOAD_SCALE = 0.25
+_LOAD_SECONDS = 30 * _LOAD_SCALE  # after which a load is given up
 
 
 class Fault:
@@ -144,8 +145,8 @@ class Load(Fault):
             self._has_long_matches = True
         if LOADS[self._load].house_bots:
             await asyncio.to_thread(self._restart_with_house_bots)
-        command = [sys.executable, "-m", "tests.benchmarks.loads", self._load, str(_LOAD_SCALE), address]
-        command.append(self._server.http_address)
+        command = [sys.executable, "-m", "tests.benchmarks.loads", self._load, str(_LOAD_SCALE)]
+        command += [str(_LOAD_SECONDS), address, self._server.http_address]
         self._process = await asyncio.create_subprocess_exec(
             "nice", *command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
