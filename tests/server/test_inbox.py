@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from scopa.server.matches import inbox as module
-from scopa.server.matches.inbox import SHARED_WEIGHT, Inbox
+from scopa.server.matches.inbox import SHARED_BESIDE_BYSTANDERS, SHARED_WEIGHT, Inbox
 from scopa.server.matches.proposals import Proposal
 
 
@@ -66,6 +66,27 @@ async def test_a_bystander_is_in_the_next_round_and_no_flood_makes_that_round_la
         inbox.put(proposal(1000, "bystander"))
         group = await inbox.take()
         assert Counter(each.caller for each in group)["bystander"] == 1
-        assert sum(each.weight for each in group) <= SHARED_WEIGHT // 4 + 2 * weight + 1
+        assert sum(each.weight for each in group) <= SHARED_BESIDE_BYSTANDERS + 2 * weight + 1
         taken += [each.received for each in group if each.caller != "bystander"]
     assert [number for number in taken if number % 2] == list(range(1, 400, 2))
+
+
+async def test_rounds_stay_small_for_a_while_after_a_bystander():
+    inbox = Inbox()
+    for number in range(2000):
+        inbox.put(proposal(number, "flood"))
+    inbox.put(proposal(0, "bystander"))
+    await inbox.take()
+    sizes = [len(await inbox.take()) - 1 for _ in range(7)]
+    assert sizes == [SHARED_BESIDE_BYSTANDERS] * 5 + [SHARED_WEIGHT] * 2
+
+
+async def test_a_caller_who_has_had_many_is_no_bystander():
+    inbox = Inbox()
+    for number in range(100):
+        inbox.put(proposal(number, "bot"))
+    await inbox.take()
+    for number in range(2000):
+        inbox.put(proposal(number, "flood"))
+    inbox.put(proposal(0, "bot"))
+    assert len(await inbox.take()) == SHARED_WEIGHT + 2

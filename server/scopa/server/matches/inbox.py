@@ -12,8 +12,11 @@ from operator import attrgetter
 
 from scopa.server.matches.proposals import Proposal
 
-SHARED_WEIGHT = 192  # the total weight that a round takes beyond one proposal from each caller
-_SHARED_BESIDE_BYSTANDERS = 48  # the same if a caller has only one, and waits for those with many
+SHARED_WEIGHT = 256  # the total weight that a round takes beyond one proposal from each caller
+# A bystander has one proposal, and has not had many lately. Their round takes less, and so do the next few,
+# because the next bystander would wait for whichever round is running.
+SHARED_BESIDE_BYSTANDERS, _SMALL_ROUNDS = 48, 6
+_MANY, _CALLERS_REMEMBERED = 16, 64
 _BUSY, _AMPLE = 16, 96  # group sizes: from which the inbox waits for more, and the most that it waits for
 _LINGER = 0.004  # seconds
 _by_arrival, _weight = attrgetter("received"), attrgetter("weight")
@@ -28,6 +31,8 @@ class Inbox:
         self._ready = asyncio.Event()
         self._enough = 1
         self._usual = 0.0  # the size of recent groups
+        self._small_rounds_left = 0
+        self._had_many: set[str] = set()
 
     def oldest(self, caller: str) -> float:
         """When the first of a caller's waiting proposals was received."""
@@ -61,21 +66,34 @@ class Inbox:
         await self._ready.wait()
         if self._usual >= _BUSY and self._count < int(self._usual):
             await self._linger()
-        queues = self._queues.values()
-        shared = _SHARED_BESIDE_BYSTANDERS if 1 in map(len, queues) else SHARED_WEIGHT
-        group = [*chain.from_iterable(queues)] if self._count <= shared else []
-        if group and sum(map(_weight, group)) <= shared:
-            self._queues = {}
+        if self._count == len(self._queues):
+            group, self._queues = [queue[0] for queue in self._queues.values()], {}
         else:
-            group = self._take_fair_shares(shared)
+            group = self._take_fair_shares(self._shared_weight())
         self._count -= len(group)
         if not self._count:
             self._ready.clear()
         self._usual = min(0.9 * max(len(group), self._usual), _AMPLE)
         return sorted(group, key=_by_arrival)
 
+    def _shared_weight(self) -> int:
+        if len(self._had_many) > _CALLERS_REMEMBERED:
+            self._had_many.clear()
+        self._small_rounds_left -= 1
+        for caller, queue in self._queues.items():
+            if len(queue) >= _MANY:
+                self._had_many.add(caller)
+            elif len(queue) == 1 and caller not in self._had_many:
+                self._small_rounds_left = _SMALL_ROUNDS
+        return SHARED_BESIDE_BYSTANDERS if self._small_rounds_left > 0 else SHARED_WEIGHT
+
     def _take_fair_shares(self, left: int) -> list[Proposal]:
         """Take one proposal of every caller, and share the weight `left` among those who have more."""
+        if self._count <= left:
+            group = [*chain.from_iterable(self._queues.values())]
+            if sum(map(_weight, group)) <= left:
+                self._queues = {}
+                return group
         group = [queue.popleft() for queue in self._queues.values()]
         longer = [queue for queue in self._queues.values() if queue]
         for served, queue in enumerate(sorted(longer, key=len)):  # what one leaves unused goes to the next
