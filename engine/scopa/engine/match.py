@@ -87,7 +87,7 @@ class Match(NamedTuple):
             self._require_unfinished()
         deal = self.deal.play(move)
         if deal.legal_moves:
-            return tuple.__new__(Match, (deal, *self[1:]))
+            return tuple.__new__(Match, (deal,) + self[1:])  # noqa: RUF005 - quicker than unpacking
         totals = tuple(map(sum, zip(self.totals, deal.score().points, strict=True)))
         scored = self._replace(deal=deal, totals=totals)
         if deal.rules.cappotto and (winner := side_with_all_diamonds(deal.piles)) is not None:

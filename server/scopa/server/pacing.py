@@ -24,6 +24,7 @@ _PIECE = 0.0005  # seconds
 _TIMER_STEP = 0.001  # seconds; the event loop cannot sleep for less
 _OWN_SHARE = 0.1  # of the time, which a caller can use without waiting
 _OWN_BURST = 0.003  # seconds of work that a caller who has been idle can start at once
+_OWN_CREDIT = _OWN_BURST / _OWN_SHARE  # the time in which their own share pays for that
 _BACKGROUND_SHARE, _LEAST_BACKGROUND_SHARE = 0.5, 0.125
 _BUSY = 0.75  # of one core; while the process uses more, the background's share falls
 _ADJUST_EVERY = 0.01  # seconds
@@ -36,7 +37,7 @@ class Cost:
 
     CALL = 400e-6  # accepting and answering a call
     MESSAGE = 120e-6  # reading or writing one message of a stream
-    IMMEDIATE_WRITE = 25e-6  # writing one to a channel that has `write_now`
+    WEBSOCKET_WRITE = 25e-6  # writing one to a WebSocket
     REQUEST_BYTE = 0.05e-6  # receiving and decoding, when the request is one long list of small items
     FILE_BYTE = 0.001e-6  # sending one of the web client's files
     COMMAND = 15e-6  # taking in a Play command; the committer accounts for the rest of its cost
@@ -92,7 +93,7 @@ class Pacer:
         """Charge a piece of work to the caller's own share, and return True, if it may start at once."""
         now = time.monotonic()
         paid_at = self._paid_at.get(caller, now)
-        if paid_at - now > _OWN_BURST / _OWN_SHARE or caller in self._waiting:
+        if paid_at - now > _OWN_CREDIT or caller in self._waiting:
             return False
         self._paid_at[caller] = (paid_at if paid_at > now else now) + cost / _OWN_SHARE
         if len(self._paid_at) > self._prune_at_size:

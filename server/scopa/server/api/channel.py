@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol
 
 from google.protobuf.message import Message
 
+from scopa.server.pacing import Cost
+
 # Deals with a request without waiting, or returns False to leave it to the task that reads.
 Shortcut = Callable[[bytes], bool]
 
@@ -22,6 +24,10 @@ class Channel(Protocol):
     @property
     def write_now(self) -> Callable[[bytes], bool] | None:
         """Sends a response without waiting, or returns False and sends nothing. None if it never can."""
+
+    @property
+    def write_cost(self) -> float:
+        """Rough seconds of CPU for sending a response."""
 
     async def read(self, shortcut: Shortcut | None = None) -> bytes | None:
         """The next request, or None once the client has sent its last.
@@ -55,6 +61,10 @@ class EncodedChannel(NamedTuple):
     @property
     def write_now(self) -> None:
         return None
+
+    @property
+    def write_cost(self) -> float:
+        return Cost.MESSAGE
 
     async def read(self, shortcut: Shortcut | None = None) -> bytes | None:
         data = await self.channel.read()

@@ -47,7 +47,7 @@ async def watch_my_matches(call: Call, request: pb.WatchMyMatchesRequest, channe
 class _OneRequest:
     def __init__(self, request: bytes, channel: Channel) -> None:
         self._request: bytes | None = request
-        self._channel, self.write_now = channel, channel.write_now
+        self._channel, self.write_now, self.write_cost = channel, channel.write_now, channel.write_cost
 
     async def read(self, shortcut: Shortcut | None = None) -> bytes | None:
         request, self._request = self._request, None

@@ -11,7 +11,7 @@ from scopa.server.api.channel import Channel
 from scopa.server.api.usage import Usage
 from scopa.server.errors import Reason, Refusal
 from scopa.server.matches.frames import error_frame, heartbeat_frame
-from scopa.server.pacing import Cost, Pacer
+from scopa.server.pacing import Pacer
 from scopa.server.players.grants import Revocations, expired
 from scopa.server.settings import Settings
 from scopa.v1.errors_pb2 import Error
@@ -32,8 +32,8 @@ class Stream:
 
     __slots__ = (
         *("_backlog", "_check_above", "_counted", "_drained", "_error", "_frames", "_heartbeat", "_idle"),
-        *("_loop", "_max_backlog", "_pacer", "_quiet", "_timer", "_usage", "_write_now", "_writer_waits"),
-        *("caller", "closed", "on_close", "spectator"),
+        *("_loop", "_max_backlog", "_pacer", "_quiet", "_timer", "_usage", "_write_cost", "_write_now"),
+        *("_writer_waits", "caller", "closed", "on_close", "spectator"),
     )
 
     def __init__(self, caller: Caller, usage: Usage, pacer: Pacer, max_backlog: int) -> None:
@@ -89,6 +89,7 @@ class Stream:
     async def write_to(self, channel: Channel, heartbeat: float) -> None:
         """Until the stream is closed or the client goes."""
         self._loop, self._write_now = asyncio.get_running_loop(), channel.write_now
+        self._write_cost = channel.write_cost
         self._heartbeat, self._quiet = heartbeat_frame(heartbeat), True
         self._check_quiet(heartbeat / 2)
         try:
@@ -111,7 +112,7 @@ class Stream:
     def _schedule_write(self) -> None:
         """The write comes later, so that it also takes the frames that are about to follow."""
         self._idle = False
-        cost = Cost.IMMEDIATE_WRITE if self._write_now else Cost.MESSAGE
+        cost = self._write_cost
         if self.spectator:
             self._pacer.enqueue((self.caller.key, "spectator"), cost, self._write)
         elif not self._pacer.admit(self.caller.key, cost):

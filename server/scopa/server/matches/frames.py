@@ -10,6 +10,7 @@ include every card and seat, are their own varint, so the templates below write 
 """
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from types import MappingProxyType
 
 from google.protobuf.message import Message
@@ -62,9 +63,8 @@ _DEAL_START = _template(View, deal_number=_NUMBER, dealer=_SMALL, totals=_SHORT)
 _SWEEPS = _template(View, sweeps=_SHORT)
 _PILE = _template(View, piles=_SMALL) + _template(cards_pb2.Cards, cards=_SHORT)
 _PILE_OVERHEAD = len(_tag(cards_pb2.Cards, "cards")) + 1
-_POSITION = b"%b%b" + _template(
-    View, turn=_NUMBER, to_move=_SMALL, stock_size=_SMALL, hand_sizes=_SHORT, table=_SHORT
-)
+_TURN = _template(View, to_move=_SMALL, stock_size=_SMALL, hand_sizes=_SHORT)
+_POSITION = b"%b%b%b" + _template(View, turn=_NUMBER, table=_SHORT)
 _CLOCKS = _template(View, clocks_ms=_SHORT)
 _HAND = _template(View, seat=_SMALL, hand=_SHORT)
 _REPLY = _template(Reply, command_id=_NUMBER, match_id=_SHORT, sequence=_NUMBER)
@@ -103,10 +103,26 @@ def _encode_move(move: Move) -> bytes:
     return field
 
 
+@cache
+def _turn_fields(seats: int, hand_size: int, turns: int, dealer: int) -> list[bytes]:
+    """Who is to move, and the sizes of the stock and the hands, by the number of cards played in a deal."""
+    fields = []
+    for played in range(turns):
+        to_come = range(played, played + seats * hand_size - played % (seats * hand_size))
+        movers = [(dealer + 1 + each) % seats for each in to_come]
+        fields.append(
+            _TURN % (movers[0], turns - to_come.stop, seats, bytes(map(movers.count, range(seats))))
+        )
+    return fields
+
+
 class EventEncoder:
     """Encodes the events of one match. It keeps the parts of a view that the next turn can use again."""
 
-    __slots__ = ("_display_names", "_encoded_piles", "_encoded_plays", "_event_start", "_piles", "_turn")
+    __slots__ = (
+        *("_display_names", "_encoded_piles", "_encoded_plays", "_event_start", "_piles", "_turn"),
+        "_turn_fields",
+    )
 
     def __init__(self, match_id: str, display_names: Mapping[str, str] = MappingProxyType({})) -> None:
         self._display_names = display_names
@@ -140,9 +156,10 @@ class EventEncoder:
         return frames, [frames] * len(state.players)
 
     def _with_turn(self, frames: bytes, header: bytes, state: State) -> tuple[bytes, list[bytes]]:
-        assert state.match
-        deal = state.match.deal
-        public = self._public_view(state, state.match, deal)
+        match = state.match
+        assert match
+        deal = match.deal
+        public = self._public_view(state, match, deal)
         sizes, by_seat = len(public) << 8 | len(header), []
         for seat, hand in enumerate(deal.hands):
             private = _HAND % (seat, len(hand), bytes(hand))
@@ -157,31 +174,29 @@ class EventEncoder:
     def _public_view(self, state: State, match: Match, deal: Deal) -> bytes:
         turn, plays, piles = state.turn, deal.plays, deal.piles
         if plays and turn == self._turn + 1:
-            new_plays = plays[-1:]
+            self._encoded_plays += _PLAY_TAG + (_MOVES.get(plays[-1].notation) or _encode_move(plays[-1]))
         else:
-            new_plays = plays
-            self._encoded_plays = _DEAL_START % (
-                _VARINT[match.deal_number],
-                deal.dealer,
-                *_packed(match.totals),
-            )
-        for move in new_plays:
-            self._encoded_plays += _PLAY_TAG + (_MOVES.get(move.notation) or _encode_move(move))
+            self._start_deal(match, deal)
         if piles is not self._piles:  # the sweeps change only when a pile does
             encoded = _SWEEPS % (len(piles), bytes(deal.sweeps))
             for pile in piles:
                 encoded += _PILE % (len(pile) + _PILE_OVERHEAD, len(pile), bytes(pile))
             self._piles, self._encoded_piles = piles, encoded
-        self._turn = turn
-        sizes, table = bytes(map(len, deal.hands)), bytes(cards_of(deal.table_mask))
-        stock_size = deal.rules.turns - len(plays) - sum(sizes)
+        self._turn, table = turn, bytes(cards_of(deal.table_mask))
         view = _POSITION % (
-            self._encoded_plays, self._encoded_piles, _VARINT[turn], state.to_move, stock_size,
-            len(sizes), sizes, len(table), table,
+            self._encoded_plays, self._encoded_piles, self._turn_fields[len(plays)], _VARINT[turn],
+            len(table), table,
         )  # fmt: skip
         if deal.opening or deal.declarations:
             view += encode_announcements(deal).SerializeToString()
         return view + _CLOCKS % _packed(state.clocks) if state.clocks else view
+
+    def _start_deal(self, match: Match, deal: Deal) -> None:
+        rules = deal.rules
+        self._turn_fields: list[bytes] = _turn_fields(rules.seats, rules.hand_size, rules.turns, deal.dealer)
+        self._encoded_plays = _DEAL_START % (_VARINT[match.deal_number], deal.dealer, *_packed(match.totals))
+        for move in deal.plays:
+            self._encoded_plays += _PLAY_TAG + (_MOVES.get(move.notation) or _encode_move(move))
 
 
 def reply_frame(command_id: int, match_id: str, sequence: int) -> bytes:

@@ -34,8 +34,8 @@ class UnknownName(ValueError):
 
 def encode_entry(entry: Entry) -> EntryColumns:
     if isinstance(entry, Played):  # nearly every entry, and `match` is several times slower
-        kind = "automatic move" if entry.automatic else "move"
-        return entry.at, kind, entry.seat, entry.move.notation, entry.waived_ms
+        at, mover, move, waived_ms, automatic = entry[:]  # the slice is a plain tuple, which unpacks faster
+        return at, "automatic move" if automatic else "move", mover, move.notation, waived_ms
     match entry:
         case Opened(at):
             return at, "open", None, "", None

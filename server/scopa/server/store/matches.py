@@ -84,7 +84,7 @@ def insert(tx: Transaction, matches: Sequence[tuple[Spec, MatchRow, Sequence[Ent
 
 def append(tx: Transaction, entries: Iterable[tuple[str, int, Entry]]) -> set[str]:
     """Add (match id, position, entry) to logs. Returns the ids of the matches whose position was free."""
-    rows = [(match_id, position, *codec.encode_entry(entry)) for match_id, position, entry in entries]
+    rows = [each[:2] + codec.encode_entry(each[2]) for each in entries]
     return tx.insert_new("commands", _LOG_COLUMNS, rows)
 
 

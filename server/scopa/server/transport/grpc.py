@@ -12,11 +12,13 @@ from google.rpc import error_details_pb2, status_pb2
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from scopa.server.api.authentication import Origin
-from scopa.server.api.channel import ClientGone, Shortcut
+from scopa.server.api.channel import ClientGone
 from scopa.server.api.dispatch import CallFailed, Dispatcher
 from scopa.server.api.rpcs import RPCS, Rpc, TwoWayStream, Unary
 from scopa.server.settings import Settings
 from scopa.server.transport import ports
+from scopa.server.transport.grpc_channel import GrpcChannel
+from scopa.server.transport.grpc_wakeups import batched_wakeups
 from scopa.server.transport.reflection import add_reflection
 
 LIVENESS = "liveness"  # a health service that ignores the database, since a restart would not repair that
@@ -76,7 +78,8 @@ class GrpcTransport:
             await self._health_server.stop(None)
 
     def _new_server(self) -> grpc.aio.Server:
-        server = grpc.aio.server(options=_options(self._settings))
+        with batched_wakeups():
+            server = grpc.aio.server(options=_options(self._settings))
         health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
         return server
 
@@ -116,43 +119,26 @@ def _options(settings: Settings) -> list[tuple[str, int]]:
     ]
 
 
-class _Channel:
-    __slots__ = ("_context",)
-    write_now = None
-
-    def __init__(self, context: _Context) -> None:
-        self._context = context
-
-    async def read(self, shortcut: Shortcut | None = None) -> bytes | None:
-        try:
-            while isinstance(request := await self._context.read(), bytes):
-                if not (shortcut and shortcut(request)):
-                    return request
-                del request  # so that an idle stream does not keep it in memory
-        except grpc.aio.BaseError:
-            raise ClientGone from None
-        return None
-
-    async def write(self, response: bytes) -> None:
-        try:
-            await self._context.write(response)
-        except grpc.aio.BaseError:
-            raise ClientGone from None
-
-
 def _handler(rpc: Rpc, dispatcher: Dispatcher) -> "grpc.RpcMethodHandler[Any, Any]":
     """Every request is taken as a stream, or gRPC would read it into memory before any limit could apply."""
     request = b"" if isinstance(rpc, TwoWayStream) else None
 
     async def handle(_: object, context: _Context) -> bytes | None:
         headers: dict[str, Any] = dict(context.invocation_metadata() or ())
-        origin = Origin(headers, lambda: _address(context.peer()))
+        origin, channel = Origin(headers, lambda: _address(context.peer())), GrpcChannel(context)
         try:
-            return await dispatcher.dispatch(rpc, origin, request, _Channel(context))
+            try:
+                response = await dispatcher.dispatch(rpc, origin, request, channel)
+            except CallFailed as failure:
+                status = _STATUS_CODES[failure.code], str(failure), _trailing_metadata(failure)
+                await channel.finish_write()
+            else:
+                await channel.finish_write()
+                return response
         except ClientGone:
             raise asyncio.CancelledError from None  # how gRPC itself ends the handler of a cancelled call
-        except CallFailed as failure:
-            status = _STATUS_CODES[failure.code], str(failure), _trailing_metadata(failure)
+        finally:
+            channel.abandon_write()
         return await context.abort(*status)
 
     if isinstance(rpc, Unary):

@@ -19,6 +19,7 @@ from protobuf import wkt
 from scopa.server.api.authentication import Origin
 from scopa.server.api.dispatch import CallFailed
 from scopa.server.api.rpcs import RPCS, Rpc, ServerStream, Unary
+from scopa.server.pacing import Cost
 from scopa.server.transport.http.site import Site, plain_address
 
 Receive = Callable[[], Awaitable[dict[str, Any]]]
@@ -137,7 +138,7 @@ class ConnectCalls(ConnectASGIApplication[None]):
 class _Responses:
     """The channel of a server stream. The handler pushes responses, and the library pulls them."""
 
-    write_now = None
+    write_now, write_cost = None, Cost.MESSAGE
 
     def __init__(self) -> None:
         self.queue: asyncio.Queue[bytes | None] = asyncio.Queue()

@@ -17,6 +17,7 @@ from scopa.server.api.channel import ClientGone, Shortcut
 from scopa.server.api.dispatch import CallFailed
 from scopa.server.api.rpcs import RPCS, Rpc, TwoWayStream, Unary
 from scopa.server.errors import Reason
+from scopa.server.pacing import Cost
 from scopa.server.transport.http.connection import Connection
 from scopa.server.transport.http.site import OTHER_ORIGIN, headers_of
 from scopa.server.transport.http.websocket_frames import FrameParser, frame
@@ -80,7 +81,7 @@ def _handshake(connection: Connection, url: str, headers: dict[str, str], chosen
 class _WebSocket:
     """The connection's receiver, and the channel of its call."""
 
-    piece_size = 256
+    piece_size, write_cost = 256, Cost.WEBSOCKET_WRITE
 
     def __init__(self, connection: Connection, rpc: Rpc, origin: Origin, headers: dict[str, str]) -> None:
         self._connection, self._transport, self._headers = connection, connection.transport, headers
