@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Iterable
+from itertools import count
 
 from scopa.engine.cards import DECK, WILD_CARD, Card, cards_of, format_cards, mask_of, value_mask, value_of
 from scopa.engine.errors import IllegalMoveError, Violation
@@ -16,7 +17,10 @@ _FIFTEEN, _SUM_OR_FIFTEEN = Capture.FIFTEEN, Capture.SUM_OR_FIFTEEN
 _WILD = 1 << WILD_CARD
 _UP_TO = tuple((1 << (4 * value + 1)) - 1 for value in range(15))  # the cards of at most that value
 _VALUE = (0, *(card.value for card in DECK))  # by card number
-_CACHED_TABLES = 8192  # for each total
+# The caches are small enough to fill early, so that a server's memory does not creep up for days.
+_CACHED_TABLES = 40_000  # for all totals together
+_CACHED_SET_SIZE = 2  # cards; there are many thousands of larger sets, and each is rare
+_misses = count(1)
 
 
 class _Sets(dict[int, tuple[int, ...]]):
@@ -34,8 +38,9 @@ class _Sets(dict[int, tuple[int, ...]]):
             for subset in _SETS[rest][others & _UP_TO[rest]] if rest else (0,):
                 sets += (bit | subset,)
             sets += self[others]
-        if len(self) >= _CACHED_TABLES:
-            self.clear()
+        if not next(_misses) % _CACHED_TABLES:
+            for cache in _SETS:
+                cache.clear()
         self[table] = sets
         return sets
 
@@ -44,10 +49,12 @@ class _Takes(dict[int, tuple[Move, ...]]):
     """A cache of one card's moves. A key is a set that adds up to its value, or the cards of that value."""
 
     def __init__(self, card: Card) -> None:
-        self._card = card
+        self._card, self._equal = card, value_mask(card.value)
 
     def __missing__(self, mask: int) -> tuple[Move, ...]:
-        singly = mask & value_mask(self._card.value)
+        singly = mask & self._equal
+        if not singly and mask.bit_count() > _CACHED_SET_SIZE:
+            return (move_of(self._card, mask),)
         sets = [1 << each for each in cards_of(mask)] if singly else [mask]
         moves = self[mask] = tuple(move_of(self._card, each) for each in sets)
         return moves

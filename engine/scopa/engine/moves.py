@@ -65,7 +65,7 @@ class AmbiguousMoveError(ValueError):
         return f"{self.choices[0].card} can capture in {len(self.choices)} ways: say which"
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def move_of(card: Card, captures: int) -> Move:
     """The move with a mask of captures. A few thousand moves make up most play, so they are cached."""
     return Move(card, cards_of(captures))

@@ -37,7 +37,7 @@ def decode_move(message: cards_pb2.Move) -> Move:
     return _move(message.card, *captures[:])
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _move(*numbers: int) -> Move:
     card, *captures = decode_cards(numbers)
     mask = mask_of(captures)

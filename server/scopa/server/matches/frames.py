@@ -26,7 +26,7 @@ from scopa.v1.game_service_pb2 import PlayResponse, Reply
 from scopa.v1.match_pb2 import View
 from scopa.wire.view import encode_announcements
 
-_MAX_CACHED = 1 << 14
+_MAX_CACHED = 1 << 12
 
 
 class _Varints(dict[int, bytes]):
