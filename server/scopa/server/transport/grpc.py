@@ -18,7 +18,6 @@ from scopa.server.api.rpcs import RPCS, Rpc, TwoWayStream, Unary
 from scopa.server.settings import Settings
 from scopa.server.transport import ports
 from scopa.server.transport.grpc_channel import GrpcChannel
-from scopa.server.transport.grpc_wakeups import batched_wakeups
 from scopa.server.transport.reflection import add_reflection
 
 LIVENESS = "liveness"  # a health service that ignores the database, since a restart would not repair that
@@ -78,8 +77,7 @@ class GrpcTransport:
             await self._health_server.stop(None)
 
     def _new_server(self) -> grpc.aio.Server:
-        with batched_wakeups():
-            server = grpc.aio.server(options=_options(self._settings))
+        server = grpc.aio.server(options=_options(self._settings))
         health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
         return server
 

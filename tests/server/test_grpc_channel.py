@@ -1,15 +1,13 @@
-"""The two places where the transport relies on how gRPC's asyncio layer works inside."""
+"""Writes that are started without a task, which relies on how gRPC's own write works."""
 
 import asyncio
 import contextlib
 import gc
-import socket
 
 import grpc
 import pytest
 
 from scopa.server.transport.grpc_channel import GrpcChannel
-from scopa.server.transport.grpc_wakeups import batched_wakeups
 
 
 @contextlib.asynccontextmanager
@@ -67,23 +65,3 @@ async def test_a_client_that_leaves_during_a_write_causes_no_log_line():
         await ended.wait()
     gc.collect()
     assert problems == []
-
-
-def test_one_iteration_of_the_loop_takes_all_of_grpcs_wakeups():
-    async def first_wakeup():
-        loop, readers = asyncio.get_running_loop(), []
-        with batched_wakeups():
-            add_reader = loop.add_reader
-            loop.add_reader = lambda *args: readers.append(args)
-            grpc.aio.server()
-        [(grpcs_socket, *_)] = readers
-        assert isinstance(grpcs_socket, socket.socket)
-
-        reader, writer = socket.socketpair()  # in place of that one, which other tests' loops read too
-        with reader, writer:
-            calls = asyncio.Queue()
-            add_reader(reader, lambda: calls.put_nowait(reader.recv(1)))
-            writer.send(b"1" * 99 + b"2")
-            return await calls.get()
-
-    assert asyncio.run(first_wakeup()) == b"2"
