@@ -2,8 +2,11 @@
 
 import asyncio
 import contextlib
+import os
+import sys
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
@@ -77,7 +80,8 @@ class GrpcTransport:
             await self._health_server.stop(None)
 
     def _new_server(self) -> grpc.aio.Server:
-        server = grpc.aio.server(options=_options(self._settings))
+        with _new_threads_do_not_preempt():
+            server = grpc.aio.server(options=_options(self._settings))
         health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
         return server
 
@@ -96,6 +100,19 @@ class GrpcTransport:
             self._server.add_registered_method_handlers(service, urgent)
         add_reflection(self._server, [*_SERVICES, health.SERVICE_NAME])
         await self._server.start()
+
+
+@contextlib.contextmanager
+def _new_threads_do_not_preempt() -> Iterator[None]:
+    """gRPC's threads wake for every message. On a core that they share with the event loop, each of those
+    wake-ups would interrupt the loop. Under Linux's batch policy they wait, and then handle many together.
+    """
+    with contextlib.ExitStack() as restore:
+        if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
+            with contextlib.suppress(OSError):  # a sandbox may forbid it
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # a new thread inherits it
+                restore.callback(os.sched_setscheduler, 0, os.SCHED_OTHER, os.sched_param(0))
+        yield
 
 
 def _options(settings: Settings) -> list[tuple[str, int]]:
