@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from scopa.engine.announcements import (
@@ -22,6 +23,7 @@ from scopa.engine.scoring import DealScore, score_deal
 _T = TypeVar("_T")
 _ALL = frozenset(DECK)
 _make = tuple.__new__  # half the cost of a named tuple's constructor, which every move would pay
+_score = lru_cache(maxsize=8)(score_deal)  # a deal is scored when it ends, and again for its event
 
 
 class Deal(NamedTuple):
@@ -154,8 +156,8 @@ class Deal(NamedTuple):
 
     def score(self) -> DealScore:
         """The score sheet of what has been captured so far."""
-        declared = declared_points(self.rules, self.declarations) if self.declarations else ()
-        return score_deal(self.rules, self.piles, self.sweeps, declared)
+        declared = tuple(declared_points(self.rules, self.declarations)) if self.declarations else ()
+        return _score(self.rules, self.piles, self.sweeps, declared)
 
     def _is_sweep(self, card: Card, last_turn: bool) -> bool:
         """Whether `card` scores a sweep by taking the whole table."""

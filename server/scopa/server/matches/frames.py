@@ -136,23 +136,22 @@ class EventEncoder:
 
         Returns the frames for a spectator, and those for each seat. They differ only in a TurnStarted.
         """
-        frames, sequence = b"", state.sequence - len(events)
+        frames, sequence, start = b"", state.sequence - len(events), self._event_start
+        if events and type(first := events[0]) is MovePlayed and sequence >= after:
+            turn, seat, move, sweep = first[:]  # the slice is a plain tuple, which unpacks faster
+            field = _MOVES.get(move.notation) or _encode_move(move)
+            body, header = _MOVE_PLAYED % (_VARINT[turn], seat, sweep, field), start + _VARINT[sequence + 1]
+            frames, after = _MOVE_PREFIXES[len(body) << 8 | len(header)] + body + header, sequence + 1
+            if events[1] is NEXT_TURN:  # as after nearly every move
+                return self._with_turn(frames, start + _VARINT[after + 1], state)
         for event in events:
             sequence += 1
-            if sequence <= after:
-                continue
-            header = self._event_start + _VARINT[sequence]
-            if event is NEXT_TURN:  # always the last event
-                return self._with_turn(frames, header, state)
-            if type(event) is MovePlayed:
-                turn, seat, move, sweep = event[:]  # the slice is a plain tuple, which unpacks faster
-                field = _MOVES.get(move.notation) or _encode_move(move)
-                body, prefixes = _MOVE_PLAYED % (_VARINT[turn], seat, sweep, field), _MOVE_PREFIXES
-            else:
-                assert not isinstance(event, NextTurn)
+            if sequence > after:
+                header = start + _VARINT[sequence]
+                if isinstance(event, NextTurn):  # always the last event
+                    return self._with_turn(frames, header, state)
                 body = encode_other_event(state, event, self._display_names).SerializeToString()
-                prefixes = _OTHER_PREFIXES
-            frames += prefixes[len(body) << 8 | len(header)] + body + header
+                frames += _OTHER_PREFIXES[len(body) << 8 | len(header)] + body + header
         return frames, [frames] * len(state.players)
 
     def _with_turn(self, frames: bytes, header: bytes, state: State) -> tuple[bytes, list[bytes]]:
