@@ -6,19 +6,23 @@ PIP ?= $(BIN)/pip
 PROTOS := $(wildcard proto/scopa/v1/*.proto)
 PROTO_OUT ?= proto
 PROTOC := PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto
+INSTALL = VIRTUAL_ENV="$(abspath $(VENV))" $(PIP) install --quiet --disable-pip-version-check -c constraints.txt </dev/null >&2
+HAS_NUMBA := $(BIN)/python -c 'import importlib.util as u; exit(not u.find_spec("numba"))'
 PEERS := tests/benchmarks/peers
 WEB := clients/web
 
 .PHONY: play serve install dev test test-upgrade test-slow lint lint-python lint-web proto web baseline examples faults bench bench-all
 
-play: install
+# It does not wait for the expert to be compiled: that happens during the first game.
+play: $(VENV)/.with-expert
 	@$(BIN)/scopa play $(ARGS)
 
 serve: export SCOPA_HTTP_LISTEN ?= 127.0.0.1:8080
 serve: install
-	@exec $(BIN)/scopa serve --bots random,greedy,hard,expert $(ARGS)
+	@exec $(BIN)/scopa serve --bots random,greedy$$($(HAS_NUMBA) && echo ,hard,expert) $(ARGS)
 
 install: $(VENV)/.with-expert
+	@! $(HAS_NUMBA) || $(BIN)/python -m scopa.bot.expert
 
 dev: $(VENV)/.with-dev
 
@@ -89,7 +93,14 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Scopa needs Python 3.11 or later: try make PYTHON=python3.14")'
 	@$(PYTHON) -m venv $(VENV) >&2
 
-$(VENV)/.with-%: pyproject.toml constraints.txt | $(BIN)/pip
+$(VENV)/.with-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Scopa into $(VENV). This takes a minute, once." >&2
-	@VIRTUAL_ENV="$(abspath $(VENV))" $(PIP) install --quiet --disable-pip-version-check -c constraints.txt -e '.[$*]' </dev/null >&2
+	@$(INSTALL) -e '.[dev]'
+	@touch $@
+
+# Building Numba from source needs LLVM, so where it has no wheel Scopa is installed without it.
+$(VENV)/.with-expert: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Scopa into $(VENV). This takes a minute, once." >&2
+	@$(INSTALL) --only-binary numba --only-binary llvmlite --only-binary numpy -e '.[expert]' || { $(INSTALL) -e . && \
+		echo "Scopa is installed without the hard and expert bots, because Numba could not be installed here." >&2; }
 	@touch $@

@@ -6,6 +6,8 @@ WORKDIR /src
 COPY . .
 RUN python -m venv --without-pip /opt/scopa
 RUN python -m pip --python /opt/scopa/bin/python install --no-cache-dir --constraint constraints.txt ".[$EXTRAS]"
+# The expert is compiled here, because a container has nowhere to keep its code, and would compile at every start.
+RUN case "$EXTRAS" in *expert*) /opt/scopa/bin/python -m scopa.bot.expert --portable ;; esac
 RUN cp deploy/healthcheck.py /opt/scopa/
 
 FROM python:3.14-slim

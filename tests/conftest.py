@@ -4,6 +4,7 @@ import zlib
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests import forking
 from tests.harness import Postgres, Server, missing
 
 for name in [name for name in os.environ if name.startswith(("SCOPA_", "OTEL_"))]:
@@ -31,6 +32,25 @@ def state_home(tmp_path, monkeypatch):
     """Keeps remembered tokens and local games out of the user's home."""
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     return tmp_path / "state"
+
+
+@pytest.fixture
+def at_start(tmp_path_factory, monkeypatch):
+    """`at_start(code)` has every Python that the test starts from then on run that code first."""
+
+    def install(code):
+        folder = tmp_path_factory.mktemp("site")
+        (folder / "sitecustomize.py").write_text(code)
+        forking.usual_environment()  # remembered before the change, so that no later fork has it
+        monkeypatch.setenv("PYTHONPATH", str(folder))
+
+    return install
+
+
+@pytest.fixture
+def expert_lacks_games(at_start):
+    """As after a new game has been added: the commands' expert plays only `family` and `classic`."""
+    at_start("from scopa.bot import support; support.EXPERT_PRESETS = ('family', 'classic')")
 
 
 @pytest.fixture(scope="session")

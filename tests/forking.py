@@ -32,7 +32,7 @@ def popen(command, **options):
         and os.environ.get("FORK_SCOPA") != "0"
         and command[0] == SCOPA
         and options.keys() <= _FORK_OPTIONS
-        and _read_at_start(options.get("env") or os.environ) == _read_at_start(_usual_environment())
+        and _read_at_start(options.get("env") or os.environ) == _read_at_start(usual_environment())
     )
     return (_Forked if can_fork else subprocess.Popen)(command, **options)
 
@@ -42,7 +42,7 @@ def _read_at_start(environment):
 
 
 @cache
-def _usual_environment():
+def usual_environment():
     return dict(os.environ)
 
 
@@ -55,7 +55,7 @@ def _fork_server():
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=_usual_environment(),
+            env=usual_environment(),
             pass_fds=[theirs.fileno()],
         )
     assert ours.recv(20) == b"ready", server.stderr.read().decode()

@@ -65,10 +65,31 @@ def test_a_wheel_plays_a_match_and_says_what_the_expert_needs(install, environme
     assert_serves_the_web_client(environment)
     done = scopa("play", "--record", "match.jsonl", input="hint\n" + ALWAYS_FIRST)
     assert RESULT.search(done.stdout) and "to greedy (the expert extra" in done.stdout
-    assert done.stderr.startswith("Playing greedy.") and "[expert]" in done.stderr
+    assert done.stderr.startswith("Playing greedy, because the stronger bots need Numba")
     for args in (("play", "--vs", "expert"), ("replay", "match.jsonl", "--analyse")):
         refused = scopa(*args, check=False, input="")
         assert refused.returncode and "[expert]" in refused.stderr and "Traceback" not in refused.stderr
+
+
+@pytest.mark.slow
+def test_make_play_starts_a_game_against_greedy_where_numba_has_no_wheel(environment, tmp_path):
+    (tmp_path / "none.txt").write_text("llvmlite==0.0.0\n")  # a version that the index does not have
+    pip = f"{sys.executable} -m pip --python {environment}"
+    make = (
+        "make",
+        "--silent",
+        "play",
+        f"VENV={environment}",
+        f"PIP={pip}",
+        f"--old-file={environment}/bin/pip",
+    )
+    done = run(
+        "env", f"PIP_CONSTRAINT={tmp_path / 'none.txt'}", *make, cwd=ROOT, input="resign\n", check=False
+    )
+    run(*pip.split(), "uninstall", "--yes", "scopa", cwd=tmp_path)
+    assert done.returncode == 0 and "Your turn" in done.stdout, done.stderr[-3000:]
+    assert "because Numba could not be installed here" in done.stderr
+    assert "Playing greedy, because the stronger bots need Numba" in done.stderr
 
 
 def test_an_install_from_a_git_url_plays_a_match(install, environment, tmp_path):

@@ -95,13 +95,14 @@ def _play_out(game, start, first_move, hand, held, stocks):
                 top += 6
             cards, size = hands[position.turn & 1] & position.unplayed, np.int64(0)
             while cards:
-                size = board.add_moves(game, position.table, lowest(cards), moves, size, 16)
+                size = board.add_moves(game, position, lowest(cards), moves, size, 16)
                 cards &= cards - 1
             best = moves[0]
             for move in moves[1:size]:
-                if board.greedy_score(position.table, move) > board.greedy_score(position.table, best):
+                table = position.table
+                if board.greedy_score(game, table, move) > board.greedy_score(game, table, best):
                     best = move
             position = board.play(game, position, best)
-        total += position.sweeps[side] + board.pile_points(game, position.piles, side)
-        total -= position.sweeps[1 - side] + board.pile_points(game, position.piles, 1 - side)
+        total += position.scored[side] + board.pile_points(game, position.piles, side)
+        total -= position.scored[1 - side] + board.pile_points(game, position.piles, 1 - side)
     return total

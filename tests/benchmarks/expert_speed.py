@@ -30,19 +30,19 @@ def random_deals(game, deals, deck, moves, state):
         for index in range(39, 0, -1):
             other = _below(state, index + 1)
             deck[index], deck[other] = deck[other], deck[index]
-        position = board.start(deck[36] | deck[37] | deck[38] | deck[39])
+        position = board.start(game, deck[36] | deck[37] | deck[38] | deck[39], 0, 7)
         for top in range(0, 36, 6):
             hand = deck[top] | deck[top + 1] | deck[top + 2]
             waiting = deck[top + 3] | deck[top + 4] | deck[top + 5]
             for _ in range(6):
                 cards, size = hand & position.unplayed, np.int64(0)
                 while cards:
-                    size = board.add_moves(game, position.table, lowest(cards), moves, size, 64)
+                    size = board.add_moves(game, position, lowest(cards), moves, size, 64)
                     cards &= cards - 1
                 position = board.play(game, position, moves[_below(state, size)])
                 hand, waiting = waiting, hand
         for side in range(2):
-            points += position.sweeps[side] + board.pile_points(game, position.piles, side)
+            points += position.scored[side] + board.pile_points(game, position.piles, side)
     return points
 
 

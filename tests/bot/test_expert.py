@@ -1,25 +1,24 @@
 """What the expert promises: legal, honest, repeatable, in time, exact at the end, and strong."""
 
-import os
-import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from random import Random
 
 import numpy as np
 import pytest
 
-from scopa.bot import expert
+from scopa.bot.analysis import rank_moves
 from scopa.bot.arena import compare, play_match
 from scopa.bot.baseline import Greedy
-from scopa.bot.expert import Expert, Hard, jit, players, warm_up
+from scopa.bot.expert import Expert, Hard, players, warm_up
 from scopa.bot.expert.board import mask_of
 from scopa.bot.expert.equity import equity
 from scopa.bot.expert.move_search import MoveSearch
-from scopa.bot.support import EXPERT_PRESETS, expert_supports
-from scopa.engine import Match, Move, Rules, parse_cards, sample_match
+from scopa.bot.expert.search import WORLD
+from scopa.bot.support import EXPERT_PRESETS
+from scopa.engine import DECK, Match, Move, Rules, legal_moves, parse_cards, sample_match
+from scopa.engine.announcements import declaration
 from tests.engine.tables import (
     most_crowded_of_all,
     most_crowded_quindici,
@@ -47,9 +46,7 @@ def searches(monkeypatch):
 
 @pytest.mark.parametrize("preset", EXPERT_PRESETS)
 def test_it_plays_legally_under_every_option(preset):
-    for seed, rules in enumerate(
-        each for each in filter(expert_supports, variants(preset)) if not each.kings_redeal
-    ):
+    for seed, rules in enumerate(each for each in variants(preset) if not each.kings_redeal):
         bots = [Expert(seed, effort=0.04), Hard(seed), Greedy(seed)][: rules.sides]
         assert play_match(bots, Rules.of(preset, **rules.overrides | {"target": 1}), seed).outcome
 
@@ -101,7 +98,7 @@ def minimax(deal, seat, worth):
     return best(minimax(deal.play(move), seat, worth) for move in deal.legal_moves)
 
 
-@pytest.mark.parametrize("preset", ["family", "classic", "assi", "quindici"])
+@pytest.mark.parametrize("preset", ["family", "classic", "assi", "quindici", "escoba", "chkobba", "cirulla"])
 def test_the_last_hand_is_played_perfectly(preset):
     last_hands = [view for seed in range(3) for view in views(preset, seed, target=6) if not view.stock_size]
     assert len(last_hands) > 10
@@ -118,10 +115,58 @@ def test_the_last_hand_is_played_perfectly(preset):
 
 def test_it_infers_that_a_player_who_left_the_settebello_has_no_seven_but_not_for_certain():
     match = played(stacked(Rules.of(), "7D QH KS JC", "2H 3S 4C 6H 5S AC"), "2H")
-    worlds = np.zeros(4000, [("hands", "i8", 4), ("styles", "i1", 4), ("noise", "u4")])
+    worlds = np.zeros(4000, WORLD)
     MoveSearch(match.view(1), 0).belief(1).sample(worlds)
     with_a_seven = np.mean(worlds["hands"][:, 0] & mask_of(parse_cards("7H 7S 7C")) != 0)
     assert 0 < with_a_seven < 0.06  # it would be 0.18 by chance alone
+
+
+def sampled_hands(view):
+    worlds = np.zeros(4000, WORLD)
+    MoveSearch(view, 0).belief(1).sample(worlds)
+    hands = set(worlds["hands"][:, 1 - len(view.plays) % 2].tolist())
+    return [tuple(card for card in DECK if mask >> card - 1 & 1) for mask in hands]
+
+
+def test_a_declared_hand_is_known_and_any_other_is_not_one_that_would_be_declared():
+    rules = Rules.of("cirulla")
+    declared = stacked(rules, "KD KH QS QC", "4H AS 5H 2S 6H 7H").view(0)
+    assert sampled_hands(declared) == [parse_cards("AS 2S 7H")]
+    hands = sampled_hands(stacked(rules, "KD KH QS QC", "4H AS 5H 2S 6H KS").view(0))
+    assert len(hands) > 1000 and not any(declaration(rules, 1, hand) for hand in hands)
+
+
+@pytest.mark.parametrize("bot", [Hard(0), Expert(0)], ids=["hard", "expert"])
+def test_it_leaves_no_sweep_for_a_hand_that_is_shown(bot):
+    def sweeps_left(match, move):
+        return bool(match.play(move).deal.sweeping_moves)
+
+    cases = [
+        match
+        for seed in range(30)
+        for match in random_states(Rules.of("cirulla", target=1), Random(seed))
+        if match.to_move == match.deal.dealer ^ 1
+        and any(match.deal.shown_hands[match.deal.dealer :][:1])
+        and len({sweeps_left(match, move) for move in match.legal_moves}) == 2
+    ]
+    left = sum(sweeps_left(match, bot.choose(match.view(match.to_move))) for match in cases)
+    assert len(cases) >= 10 and left <= len(cases) / 4
+
+
+@pytest.mark.parametrize("cappotto", [True, False])
+def test_the_tenth_diamond_is_a_certain_win_only_with_cappotto(cappotto):
+    match = Match.start(Rules.of(cappotto=cappotto, target=121), 0)
+    piles, hand, table = [(), ()], parse_cards("AS 3S KS"), parse_cards("5H KD")
+    piles[match.to_move] = parse_cards("AD 2D 3D 4D 5D 6D 7D JD QD 2H 3H 4H 6H 7H")
+    view = match.view(match.to_move)._replace(
+        hand=hand,
+        table=table,
+        piles=tuple(piles),
+        plays=tuple(map(Move, piles[match.to_move][:12])),
+        legal_moves=legal_moves(match.rules, hand, table),
+    )
+    [chance] = [each.win_chance for each in rank_moves(view) if each.move == Move.parse("KSxKD")]
+    assert chance == pytest.approx(1) if cappotto else chance < 0.9
 
 
 def test_it_takes_the_settebello_with_a_sweep():
@@ -153,7 +198,15 @@ def test_chances_rise_with_points_and_are_certain_once_the_match_is_decided(targ
 
 @pytest.mark.parametrize("preset", EXPERT_PRESETS)
 def test_it_outscores_greedy_in_every_preset(preset):
-    assert compare(Expert(0, effort=0.03), Greedy(0), Rules.of(preset, target=21), pairs=4).lead > 0
+    assert (
+        compare(
+            Expert(0, effort=0.03),
+            Greedy(0),
+            Rules.of(preset, target=max(21, Rules.of(preset).target)),
+            pairs=4,
+        ).lead
+        > 0
+    )
 
 
 @pytest.mark.parametrize("effort", [0, -1, float("nan"), float("inf")])
@@ -198,27 +251,3 @@ print(len(compiled.buffer))""")
 def test_without_numba_the_error_says_what_to_install():
     result = python("import sys; sys.modules['numba'] = None; import scopa.bot.analysis")
     assert "pip install -e '.[expert]'" in result.stderr.splitlines()[-1]
-
-
-def test_the_cache_falls_back_when_the_package_cannot_be_written_to_and_follows_every_kernel(
-    tmp_path, monkeypatch
-):
-    package = tmp_path / "expert"
-    shutil.copytree(Path(expert.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
-    blocked = package / "__pycache__"
-    blocked.touch()  # a file in the way stops even root
-    monkeypatch.setattr(jit, "_HERE", package)
-    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
-    monkeypatch.setenv("XDG_CACHE_HOME", os.fspath(tmp_path / "cache"))
-    find = jit._cache_directory.__wrapped__
-
-    before = find()
-    assert before.parent == tmp_path / "cache" / "scopa"
-    with (package / "board.py").open("a") as source:
-        source.write("# changed\n")
-    assert find() != before
-
-    monkeypatch.setenv("XDG_CACHE_HOME", os.fspath(blocked))
-    monkeypatch.setattr(jit, "_cache_directory", find)
-    assert find() is None
-    assert jit.entry(lambda number: number + 1)(1) == 2

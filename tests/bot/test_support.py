@@ -1,6 +1,7 @@
-"""A strategy that declares which rules it plays, and the baselines in the games that the expert lacks."""
+"""A strategy that declares which rules it plays, and the baselines in every game."""
 
 import hashlib
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -9,11 +10,11 @@ from scopa.bot import Greedy, Random, UnsupportedRulesError
 from scopa.bot.analysis import find_mistakes, rank_moves
 from scopa.bot.arena import compare, play_match
 from scopa.bot.expert import Expert, Hard
-from scopa.bot.support import EXPERT_PRESETS, built_in_supports, supports
+from scopa.bot.support import built_in_supports, supports
 from scopa.engine import PRESETS, Match, Move, Record, Rules
 from tests.engine.tables import position
 
-LATER_PRESETS = [name for name in PRESETS if name not in EXPERT_PRESETS]
+FIRST_PRESETS, LATER_PRESETS = list(PRESETS)[:8], list(PRESETS)[8:]
 
 
 class HeadsUp(Greedy):
@@ -37,14 +38,13 @@ def test_the_arena_refuses_either_strategy_before_it_plays():
 @pytest.mark.parametrize(
     ("rules", "words"),
     [
-        *((PRESETS[name], name) for name in LATER_PRESETS),
-        (Rules.of(last_sweep=True, target=5), "family with last_sweep=true"),
-        (Rules.of(capture="sum_or_fifteen"), "family with capture=sum_or_fifteen"),
+        (replace(Rules.of(target=5), declarations=True), "family with declarations=true"),
+        (replace(Rules.of("six"), sides=3), "six with sides=3"),
     ],
 )
 def test_the_expert_and_its_analysis_refuse_rules_that_it_was_not_built_for(rules, words):
     assert not any([built_in_supports("expert", rules), supports(Expert, rules), supports(Hard, rules)])
-    match = play_match([Greedy(1), Greedy(2)], rules, seed=1)
+    match = play_match([Greedy(1)] * rules.sides, rules, seed=1)
     start = Match.start(rules, 1)
     view = start.view(start.to_move)
     for attempt in partial(rank_moves, view), partial(find_mistakes, Record.of(match, "abcdef")):
@@ -72,7 +72,7 @@ def test_greedy_values_what_the_game_scores(preset, hand, table, best):
 
 def test_the_baselines_play_the_first_presets_exactly_as_in_version_1_0():
     digest = hashlib.sha256()
-    for preset in EXPERT_PRESETS:
+    for preset in FIRST_PRESETS:
         rules = Rules.of(preset, napola=preset == "pairs")
         match = play_match([Greedy(1), Random(2), Greedy(3)][: rules.sides], rules, seed=5)
         digest.update(" ".join(str(move) for deal in match.deals for move in deal.plays).encode())

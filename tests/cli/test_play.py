@@ -173,7 +173,6 @@ def test_an_unreachable_server_is_one_line():
             "--record no/such/folder.jsonl",
             "cannot write no/such/folder.jsonl: there is no directory",
         ),
-        ("--vs expert --rules cirulla", "expert cannot play cirulla"),
         ("--vs mybot.py:MyBot", "there is no Python file 'mybot.py'"),
         ("--vs stdio:", "give the command too"),
         ("--vs stdio:./bot --server 127.0.0.1:1", "scopa bot --strategy stdio:./bot"),
@@ -183,3 +182,8 @@ def test_an_unreachable_server_is_one_line():
 def test_a_wrong_flag_is_one_line_with_the_cause(flags, message):
     done = scopa("play", *flags.split())
     assert done.returncode and message in done.stderr and len(done.stderr.splitlines()) == 1
+
+
+def test_a_bot_that_cannot_play_the_rules_is_refused(expert_lacks_games):
+    done = scopa("play", "--vs", "expert", "--rules", "cirulla")
+    assert (done.returncode, done.stderr) == (2, "scopa: expert cannot play cirulla\n")

@@ -49,7 +49,9 @@ def test_bots_fill_the_other_seats_and_the_finished_match_can_be_replayed(state_
     assert not list(state_home.rglob("*.sqlite*"))
 
 
-def test_the_default_bot_is_greedy_where_the_expert_cannot_play_and_a_rematch_is_offered(at_terminal):
+def test_the_default_bot_is_greedy_where_the_expert_cannot_play_and_a_rematch_is_offered(
+    expert_lacks_games, at_terminal
+):
     person = at_terminal("play", "--rules", "six", "--seed", 1, "--pace", 0)
     person.sees("(?s)Your turn.*Playing greedy, because the expert cannot play these rules.*^>$")
     assert person.text.startswith("Scopa  six") and "greedy 2 & 4 & 6" in person.text
@@ -62,6 +64,16 @@ def test_the_default_bot_is_greedy_where_the_expert_cannot_play_and_a_rematch_is
         ("six", "playing"),
         ("six", "finished"),
     ]
+
+
+def test_a_person_plays_at_once_while_the_expert_compiles(at_start, at_terminal, tmp_path):
+    at_start(
+        f"from scopa.bot import compiled; compiled._folders = lambda: [compiled.Path({str(tmp_path)!r})]"
+    )
+    person = at_terminal("play", "--seed", 52, "--pace", 0)
+    person.sees("(?s)turn 1/36.*Your turn.*being compiled.*^>$").types("1\n").sees("turn 3/36")
+    assert not list(tmp_path.glob("evaluate_moves*"))
+    assert person.types("quit\n").ends() == 0
 
 
 def test_two_games_run_at_once_and_one_that_is_killed_can_be_resumed(at_pipe):

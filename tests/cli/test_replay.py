@@ -112,7 +112,7 @@ def test_analysis_marks_passing_up_a_sweep_with_the_settebello(saved):
     assert re.search(r"ada laid K♣\n +\?\? .*Better: 7♦ takes", scopa("replay", path, "--analyse").stdout)
 
 
-def test_analysis_of_rules_that_the_expert_cannot_play_is_refused_before_it_starts(saved):
+def test_analysis_of_rules_that_the_expert_cannot_play_is_refused_before_it_starts(expert_lacks_games, saved):
     path = saved(format_record(Record.of(Match.start(Rules.of("escoba"), seed=1), ["ada", "bo"])))
     done = scopa("replay", path, "--analyse")
     problem = f"cannot analyse match 1 of {path}: the expert cannot play escoba. It replays without --analyse"

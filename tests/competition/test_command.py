@@ -216,7 +216,7 @@ def test_a_student_checks_their_own_folder_on_the_terms_of_the_course(course):
         (("--csv", "course.toml"), "belongs to the competition"),
     ],
 )
-def test_flags_that_do_not_suit_the_file_are_refused(tmp_path, flags, words):
+def test_flags_that_do_not_suit_the_file_are_refused(tmp_path, expert_lacks_games, flags, words):
     Course(tmp_path).append(f"{GREEDY}[bots.expert]\nstrategy = 'expert'")
     done = scopa("ladder", "course.toml", *flags, cwd=tmp_path)
     assert (done.returncode, words in done.stderr) == (2, True), done.stderr

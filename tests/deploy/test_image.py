@@ -14,6 +14,14 @@ from tests.deploy.programs import DEPLOY
 from tests.faults.calls import soloist
 from tests.harness import ROOT, free_port
 
+PLAYS_WITHOUT_COMPILING = """
+from numba.core import event
+from scopa.bot.expert import warm_up
+with event.install_recorder("numba:compile") as compiled:
+    warm_up()
+assert not compiled.buffer
+"""
+
 
 def instructions(stage, name):
     return re.findall(rf"^{name} (.*)", stage, re.MULTILINE)
@@ -38,6 +46,7 @@ def test_the_image_installs_serves_and_passes_its_health_check(tmp_path, postgre
 
     copy_context(tmp_path / "src")
     arguments = dict(each.split("=") for each in instructions(build, "ARG"))
+    arguments["EXTRAS"] += ",expert"
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for step in instructions(build, "RUN"):
         subprocess.run(
@@ -51,6 +60,7 @@ def test_the_image_installs_serves_and_passes_its_health_check(tmp_path, postgre
     assert env.pop("SCOPA_POLICY") == "public"  # which would refuse a player who sits on both sides
     command = json.loads(*instructions(final, "ENTRYPOINT")) + json.loads(*instructions(final, "CMD"))
     check = json.loads(instructions(final, "HEALTHCHECK")[0].partition(" CMD ")[2])
+    assert subprocess.run(["python", "-c", PLAYS_WITHOUT_COMPILING], env=env, cwd=tmp_path).returncode == 0
     with subprocess.Popen(command, env=env, cwd=tmp_path, stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout.readline().startswith(b"listening on")

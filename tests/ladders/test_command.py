@@ -85,7 +85,6 @@ def test_a_bot_keeps_its_place_in_a_standing_ladder_which_a_terminal_shows_live(
     [
         (["greedy"], "two bots or more"),
         (["greedy", "random", "--rules", "trio"], "needs two sides"),
-        (["greedy", "Expert", "--rules", "cirulla"], "expert cannot play cirulla"),
         (["greedy", "random", "--sprt", 10, 0], "the lower first"),
         (["greedy", "random", "--report", "nowhere/report.html"], "there is no directory nowhere"),
         (["greedy", "--standing", "--seed", 1], "--seed does not apply"),
@@ -100,6 +99,11 @@ def test_a_mistake_is_one_line_before_anything_starts(args, message, state_home)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert message in done.stderr
     assert not state_home.exists()
+
+
+def test_a_built_in_bot_that_cannot_play_the_rules_is_refused(expert_lacks_games):
+    done = scopa("ladder", "greedy", "Expert", "--rules", "cirulla")
+    assert (done.returncode, done.stderr) == (2, "scopa: expert cannot play cirulla\n")
 
 
 def test_a_class_that_cannot_play_the_rules_is_refused_before_anything_starts(tmp_path, state_home):

@@ -74,7 +74,9 @@ def test_one_replica_plays_each_match_of_a_house_bot_and_another_takes_over(star
     assert set(bot_moves(servers[0])) == set(match_ids)
 
 
-def test_a_house_bot_is_refused_and_left_out_of_the_ladder_for_rules_that_it_cannot_play(start_server):
+def test_a_house_bot_is_refused_and_left_out_of_the_ladder_for_rules_that_it_cannot_play(
+    expert_lacks_games, start_server
+):
     player = register(start_server("--bots", "greedy,hard"))
     rules = {"preset": "cirulla"}
     for ask in (

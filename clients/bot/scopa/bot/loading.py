@@ -14,9 +14,11 @@ from pathlib import Path
 from typing import Any, cast
 
 from scopa.bot.baseline import Greedy, Random
+from scopa.bot.compiled import has_numba
 from scopa.bot.strategy import Strategy
 
 BUILT_IN = ("random", "greedy", "hard", "expert")  # weakest first
+COMPILED = ("hard", "expert")
 LEVELS = {"easy": "random", "medium": "greedy"}
 
 
@@ -33,7 +35,7 @@ def strategy_name(spec: str) -> str:
     if name not in BUILT_IN:
         choices = ", ".join([*BUILT_IN, *LEVELS])
         raise StrategyError(f"unknown strategy {spec!r}: choose from {choices}, or give file.py:Class")
-    if name in ("hard", "expert") and not importlib.util.find_spec("numba"):
+    if name in COMPILED and not has_numba():
         _expert()  # raises an error that says what to install
     return name
 
@@ -61,7 +63,7 @@ def load_strategy(spec: str, seed: int | None = None) -> Callable[[], Strategy]:
     kind: Callable[..., Strategy]
     if path_and_name := split_spec(spec):
         kind = _load_class(*path_and_name)
-    elif name in ("hard", "expert"):
+    elif name in COMPILED:
         _expert().warm_up()
         kind = getattr(_expert(), name.title())
     else:

@@ -2,13 +2,19 @@
 
 from functools import lru_cache, partial
 
-from scopa.engine import PRESETS, Capture, Rules
+from scopa.engine import PRESETS, Rules
 from scopa.engine.rules import RULES
 
 # What the expert was built and trained for. Any other rule must be at its default, so a new one is left out.
-EXPERT_PRESETS = ("family", "classic", "trio", "pairs", "scopone", "scientifico", "assi", "quindici")
-EXPERT_CAPTURES = (Capture.SUM, Capture.ACE_TAKES_ALL, Capture.FIFTEEN)
-_EXPERT_OPTIONS = ("target", "capture", "leftovers", "kings_redeal", "napola", "re_bello")
+EXPERT_PRESETS = (
+    *("family", "classic", "trio", "pairs", "scopone", "scientifico", "assi", "quindici"),
+    *("escoba", "chkobba", "cirulla", "six"),
+)
+_EXPERT_CAPTURES = ("sum", "ace_takes_all", "fifteen", "sum_or_fifteen")
+_EXPERT_OPTIONS = (
+    *("target", "capture", "leftovers", "kings_redeal", "napola", "re_bello"),
+    *("last_sweep", "ace_sweeps", "cappotto", "primiera_by_sevens"),
+)
 
 
 class UnsupportedRulesError(ValueError):
@@ -60,7 +66,7 @@ def require_built_in_support(name: str, rules: Rules) -> None:
 @lru_cache(maxsize=256)
 def expert_supports(rules: Rules) -> bool:
     """Whether `rules` are one of the expert's presets, changed only in options that it knows."""
-    if rules.partly_unknown or rules.capture not in EXPERT_CAPTURES:
+    if rules.partly_unknown or rules.capture not in _EXPERT_CAPTURES:
         return False
     fixed = [name for name in RULES if name not in _EXPERT_OPTIONS]
     return any(

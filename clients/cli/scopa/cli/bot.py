@@ -4,17 +4,22 @@ import asyncio
 import atexit
 import contextlib
 import gc
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from scopa.bot import Strategy, StrategyError, load_strategy, run_bot, strategy_name
+from scopa.bot.compiled import is_compiled
+from scopa.bot.loading import COMPILED
 from scopa.bot.program import Program, stdio_command
+from scopa.bot.quick_start import load_in_background
 from scopa.bot.support import UnsupportedRulesError, require_support
 from scopa.cli.connection import as_player, run
 from scopa.cli.errors import CommandError
 from scopa.cli.player_names import as_name
+from scopa.cli.processes import GREEDY_WHILE_COMPILING
 from scopa.cli.remote import Remote
 from scopa.client import ScopaError
 from scopa.engine import Rules, RulesError
@@ -41,10 +46,7 @@ def serve_bot(remote: Remote, options: BotOptions) -> None:
         try:
             rules = [Rules.of(preset) for preset in options.queues]
             if (command := stdio_command(options.strategy)) is None:
-                new_strategy, name = (
-                    load_strategy(options.strategy, options.seed),
-                    strategy_name(options.strategy),
-                )
+                new_strategy, name = _load(options), strategy_name(options.strategy)
             else:
                 program = Program.stdio(command, options.seed)
                 new_strategy, name = stack.enter_context(_stdio_strategy(program)), program.name
@@ -54,6 +56,14 @@ def serve_bot(remote: Remote, options: BotOptions) -> None:
         except (RulesError, StrategyError, UnsupportedRulesError) as error:
             raise CommandError(str(error), 2) from None
         _serve(remote, options, rules, new_strategy, name)
+
+
+def _load(options: BotOptions) -> Callable[[], Strategy]:
+    if strategy_name(options.strategy) in COMPILED and not is_compiled():
+        log.warning("compiling the search, which takes about 20 seconds")
+        if os.environ.get(GREEDY_WHILE_COMPILING):
+            return load_in_background(options.strategy, options.seed)
+    return load_strategy(options.strategy, options.seed)
 
 
 @contextlib.contextmanager

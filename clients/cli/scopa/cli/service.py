@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import gc
+import os
 import sys
 
 from scopa import web
@@ -15,7 +16,7 @@ from scopa.bot.support import built_in_objection
 from scopa.cli.connection import run
 from scopa.cli.errors import CommandError
 from scopa.cli.parent_exit import END_WITH_PARENT
-from scopa.cli.processes import READY, scopa_command
+from scopa.cli.processes import GREEDY_WHILE_COMPILING, READY, scopa_command
 from scopa.server.errors import StartupError
 from scopa.server.logs import configure_logs, log
 from scopa.server.serving import Running, serve
@@ -81,10 +82,11 @@ async def _run_house_bots(running: Running) -> None:
         # Its last output is not logged, because that can show its hand.
         log.error("house bot ended", player=player, exit_code=exit_code)
 
+    variables = {END_WITH_PARENT: "1", GREEDY_WHILE_COMPILING: os.environ.get(GREEDY_WHILE_COMPILING, "")}
     bots = {
         bot.name: BotProcess(
             scopa_command("bot", f"--strategy={bot.name}"),
-            bot_environment(running.bot_address, {"SCOPA_TOKEN": bot.token, END_WITH_PARENT: "1"}),
+            bot_environment(running.bot_address, {"SCOPA_TOKEN": bot.token, **variables}),
             ends_with_parent=True,
         )
         for bot in running.house_bots

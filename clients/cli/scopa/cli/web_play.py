@@ -2,14 +2,16 @@
 
 import asyncio
 import contextlib
-import importlib.util
 import socket
+import sys
 import threading
 import webbrowser
 from pathlib import Path
 
+from scopa.bot.compiled import NEED_NUMBA, has_numba, is_compiled
+from scopa.bot.loading import COMPILED
 from scopa.cli.errors import CommandError
-from scopa.cli.processes import FOR_PEOPLE, local_server
+from scopa.cli.processes import COMPILING_NOTICE, FOR_PEOPLE, local_server
 from scopa.cli.tokens import state_directory
 
 # A browser keeps a player's identity for each port, so the same port brings back the same matches.
@@ -20,9 +22,14 @@ async def play_in_browser() -> None:
     folder, port = state_directory() / "web", _free_port()
     address_file, url = folder / "address", f"http://127.0.0.1:{port}/"
     flags = (*FOR_PEOPLE, f"--http-listen=127.0.0.1:{port}")
+    bots = ["random", "greedy", *(COMPILED if has_numba() else ())]
+    if not has_numba():
+        print(f"The hard and expert bots {NEED_NUMBA}.", file=sys.stderr)
+    elif not is_compiled():
+        print(COMPILING_NOTICE, file=sys.stderr)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        async with local_server(folder / "scopa.db", _bots(), *flags):
+        async with local_server(folder / "scopa.db", bots, *flags, greedy_while_compiling=True):
             address_file.write_text(url)
             print(f"Scopa is at {url}\nCtrl-C stops it. Your matches are kept.", flush=True)
             if port != _USUAL_PORT:
@@ -54,7 +61,3 @@ def _free_port() -> int:
         return _USUAL_PORT
     with socket.create_server(("127.0.0.1", 0)) as any_port:
         return int(any_port.getsockname()[1])
-
-
-def _bots() -> list[str]:
-    return ["random", "greedy", *(["hard", "expert"] if importlib.util.find_spec("numba") else [])]

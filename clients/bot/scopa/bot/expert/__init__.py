@@ -1,13 +1,11 @@
 """The strongest built-in bots. docs/expert.md says how they work and how well they play."""
 
+from scopa.bot.compiled import NEED_NUMBA
+
 try:
     import numba  # noqa: F401
 except ImportError as error:
-    raise ImportError(
-        "the hard and expert bots, hints and analysis need Numba: "
-        "in the Scopa checkout, run pip install -e '.[expert]'",
-        name="numba",
-    ) from error
+    raise ImportError(f"the hard and expert bots, hints and analysis {NEED_NUMBA}", name="numba") from error
 
 from scopa.bot.expert.players import Expert, Hard, warm_up
 

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scopa.bot.expert.board import code_of, game_of, mask_of
-from scopa.bot.expert.styles import PRIOR, STYLES, review
+from scopa.bot.expert.board import code_of, game_of, mask_of, position_of
+from scopa.bot.expert.dealing import declaring_hands
+from scopa.bot.expert.styles import PARTNER_PRIOR, PRIOR, STYLES, review
 from scopa.engine import View
 
 _MISTAKE_CHANCE = 0.04  # of a random move under any style, so that no hand is ever ruled out
@@ -25,6 +26,7 @@ class Belief:
     """Weighted guesses at the hidden hands. Seats are counted from the one that led the deal.
 
     With one hidden hand, every possibility is listed. With several, there are `guesses` random ones.
+    A hand that was declared is known, and one that was not cannot be one that would have been.
     """
 
     def __init__(self, view: View, guesses: int, rng: np.random.Generator, network: Any, search: Any) -> None:
@@ -33,10 +35,12 @@ class Belief:
         unseen = np.array(view.unseen, np.int64) - 1
         dealt = turn - turn % (rules.seats * rules.hand_size)
         recent = max(dealt, turn - _ROUNDS * rules.seats)
-        odds = _review(view, dealt, recent, network, search)
+        hands = view.shown_hands or ((),) * rules.seats
+        shown = [mask_of(hands[view.seat_of_play(seat)]) for seat in range(rules.seats)]
+        odds = _review(view, dealt, recent, shown, network, search)
 
         sizes = {
-            seat: view.hand_sizes[view.seat_of_play(seat)]
+            seat: 0 if shown[seat] else view.hand_sizes[view.seat_of_play(seat)]
             for seat in range(rules.seats)
             if seat != turn % rules.seats
         }
@@ -50,7 +54,7 @@ class Belief:
         self._hands, self._styles, weights = {}, {}, np.ones(len(hidden))
         for seat, size in sizes.items():
             cards, hidden = hidden[:, :size], hidden[:, size:]
-            likelihood = PRIOR[None]
+            likelihood = (PRIOR if (seat - turn) % rules.sides else PARTNER_PRIOR)[None]
             for index in range(seat, turn, rules.seats):
                 if dealt <= index < recent:
                     continue
@@ -63,7 +67,10 @@ class Belief:
                     likelihood = likelihood * ((1 - _MISTAKE_CHANCE) * chance + _MISTAKE_CHANCE / held)
             cumulative = likelihood.cumsum(axis=1)
             weights = weights * cumulative[:, -1]
-            self._hands[seat] = (1 << cards).sum(axis=1)
+            self._hands[seat] = (1 << cards).sum(axis=1) | shown[seat]
+            if rules.declarations and size:
+                played = mask_of(move.card for move in view.plays[dealt + seat :: rules.seats])
+                weights *= np.isin(self._hands[seat] | played, list(declaring_hands()), invert=True)
             self._styles[seat] = np.broadcast_to(cumulative / cumulative[:, -1:], (len(cards), STYLES))
         self._cumulative = weights.cumsum() / weights.sum()
 
@@ -77,7 +84,7 @@ class Belief:
             worlds["styles"][:, seat] = (self._styles[seat][drawn, :-1] < rng.random((size, 1))).sum(axis=1)
 
 
-def _review(view: View, dealt: int, recent: int, network: Any, search: Any) -> Any:
+def _review(view: View, dealt: int, recent: int, shown: list[int], network: Any, search: Any) -> Any:
     """For each move of another seat, the odds of every card that it may have held."""
     rules, turn = view.rules, len(view.plays)
     played, unseen = [1 << (move.card - 1) for move in view.plays], mask_of(view.unseen)
@@ -86,9 +93,12 @@ def _review(view: View, dealt: int, recent: int, network: Any, search: Any) -> A
     for index in range(turn):
         if (turn - index) % rules.seats and not dealt <= index < recent:
             end = index - index % round_of_hands + round_of_hands
-            held[index] = sum(played[index : end : rules.seats]) | (unseen if index >= recent else 0)
-    opening_table = (mask_of(view.table) | sum(map(mask_of, view.piles))) & ~sum(played)
+            held[index] = sum(played[index : end : rules.seats])
+            if index >= recent:
+                held[index] |= shown[index % rules.seats] or unseen
+    first_table = (mask_of(view.table) | sum(map(mask_of, view.piles))) & ~sum(played)
+    opening = first_table, view.opening.sweeps if view.opening else 0, position_of(view).wild
     plays = np.array([code_of(move) for move in view.plays], np.int64)
     odds, choices = np.zeros((turn, 41, STYLES)), search["plies"][0]["choices"]
-    review(game_of(rules), opening_table, plays, held, network, search["activations"], choices, odds)
+    review(game_of(rules), opening, plays, held, network, search["activations"], choices, odds)
     return odds

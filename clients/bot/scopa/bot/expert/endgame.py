@@ -5,12 +5,12 @@ from math import inf
 from random import Random
 
 from scopa.bot.expert.equity import equity
-from scopa.bot.expert.search import EQUITY_POINTS, POINT_WORTH
+from scopa.bot.expert.search import POINT_WORTH
 from scopa.engine import Deal, Move, View, sample_match
+from scopa.engine.scoring import side_with_all_diamonds
 
-Value = tuple[
-    float, float, float
-]  # what is maximised, the chance of winning the match, the lead in this deal
+# What is maximised, the chance of winning the match, and the lead in this deal.
+Value = tuple[float, float, float]
 
 
 class _TooLargeError(Exception):
@@ -29,7 +29,9 @@ def solve(view: View, moves: Sequence[Move], most_nodes: float) -> list[tuple[fl
         if deal.is_over:
             points = deal.score().points
             own, other = points[seat], points[1 - seat]
-            chance = float(chances[min(own, EQUITY_POINTS), min(other, EQUITY_POINTS)])
+            chance = float(chances[min(own, len(chances) - 1), min(other, len(chances) - 1)])
+            if view.rules.cappotto and (winner := side_with_all_diamonds(deal.piles)) is not None:
+                chance = float(winner == seat)
             return chance + POINT_WORTH * (own - other), chance, float(own - other)
         own_turn = deal.to_move == seat
         best: Value = (-inf if own_turn else inf, 0, 0)

@@ -1,20 +1,18 @@
 """How kernels are compiled and cached, and the bit counts that Numba does not offer."""
 
-import hashlib
 import os
-import tempfile
-from collections.abc import Callable, Iterator
+import pickle
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import cgutils
+from numba.core import caching, cgutils, compiler, serialize
 from numba.extending import intrinsic
 
+from scopa.bot import compiled
+
 _F = TypeVar("_F", bound=Callable[..., Any])
-_HERE = Path(__file__).parent
 
 # Kernels never allocate: their callers pass in memory. That lets them run without reference counts
 # (`_nrt`), which would cost an atomic operation for every array in every call.
@@ -35,35 +33,37 @@ def kernel(function: _F) -> _F:
 
 def entry(function: _F) -> _F:
     """Compile a function that Python calls, and keep the result on disk if there is anywhere to write."""
-    directory = _cache_directory()
-    config: Any = numba.config
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(directory or "")
-    try:
-        return cast(_F, numba.njit(cache=directory is not None, **_OPTIONS)(function))
-    finally:
-        config.CACHE_DIR = usual
+    dispatcher: Any = numba.njit(**_OPTIONS)(function)
+    dispatcher._cache = _Cache(function.__name__)
+    return cast(_F, dispatcher)
 
 
-@cache
-def _cache_directory() -> Path | None:
-    # Numba notices a change only in a function's own file, so the name holds a digest of every kernel.
-    sources = (path.read_bytes() for path in sorted(_HERE.glob("*.py")))
-    compiled = b"".join(text for text in sources if b"@kernel" in text or b"intrinsic" in text)
-    name = f"kernels-{hashlib.sha256(compiled).hexdigest()[:12]}"
-    for root in _cache_roots():
-        with suppress(OSError):
-            (root / name).mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=root / name).close()
-            return root / name
-    return None
+class _Cache(caching.NullCache):
+    """Takes the place of Numba's own cache, which does not suit an image or a quick start.
 
+    That one cannot read a folder without writing to it, or use code that was compiled for a plainer
+    processor, or notice a change in another file. It also imports the whole compiler before it loads.
+    """
 
-def _cache_roots() -> Iterator[Path]:
-    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        yield Path(chosen)
-    yield _HERE / "__pycache__"
-    with suppress(RuntimeError):  # a container's user may have no home
-        yield Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "scopa")
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        for path in compiled.files_to_read(self._name):
+            with suppress(OSError, EOFError, pickle.UnpicklingError):
+                saved_for, parts = pickle.loads(path.read_bytes())
+                if saved_for == sig:
+                    return cast(Any, compiler.CompileResult)._rebuild(target_context, *parts)
+        return None
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        data = cast(Any, serialize).dumps((sig, cres._reduce()))
+        for path in compiled.files_to_write(self._name):
+            with suppress(OSError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                (partial := path.with_suffix(f".{os.getpid()}")).write_bytes(data)
+                partial.replace(path)  # so that no other process reads half a file
+                return
 
 
 def _bit_count(operation: Callable[[Any, Any], Any]) -> Callable[[int], int]:

@@ -10,7 +10,7 @@ from scopa.bot.expert.board import code_of, game_of, mask_of, position_of
 from scopa.bot.expert.endgame import solve
 from scopa.bot.expert.equity import equity
 from scopa.bot.expert.network import zeroed
-from scopa.bot.expert.search import MOST_WORLDS, POINT_WORTH, SEARCH, evaluate_moves
+from scopa.bot.expert.search import MOST_PLIES, MOST_WORLDS, POINT_WORTH, SEARCH, evaluate_moves
 from scopa.bot.expert.weights import weights_for
 from scopa.bot.support import require_built_in_support
 from scopa.engine import Move, View
@@ -44,7 +44,7 @@ def _check(view: View) -> None:
     require_built_in_support("expert", rules)
     to_come = range(turn, turn + rules.seats * rules.hand_size - turn % (rules.seats * rules.hand_size))
     sizes = tuple(map([view.seat_of_play(each) for each in to_come].count, range(rules.seats)))
-    unplayed = len(view.hand) + len(view.unseen)
+    unplayed = len({*view.hand, *view.unseen}.union(*view.shown_hands))
     if (
         sizes != view.hand_sizes
         or len(view.hand) != sizes[view.seat_of_play(turn)]
@@ -98,7 +98,7 @@ class MoveSearch:
     def _sampled(self, moves: Sequence[Move], budget: float, most_worlds: int) -> list[RankedMove]:
         seats, left = self._game.seats, sum(self._view.hand_sizes)
         # With more seats the tree branches too fast for a search of three own moves to be useful.
-        plies = left if seats == 2 or left <= 2 * seats else seats + 1
+        plies = left if seats == 2 or left <= min(2 * seats, MOST_PLIES) else seats + 1
         costly_world = 3 * len(moves) * seats * len(self._view.hand)
         worlds = min(int(budget / costly_world), _FIRST_WORLDS, most_worlds)
         if plies == 1 or not worlds:
@@ -116,7 +116,9 @@ class MoveSearch:
 
     def _evaluate_moves(self, moves: Sequence[Move], horizon: int, worlds: int) -> list[RankedMove]:
         self._search["horizon"] = horizon
-        self._search["equity"][: self._game.sides] = equity(self._view, horizon)
+        chances = equity(self._view, horizon)
+        most = self._search["most_points"] = len(chances[0]) - 1
+        self._search["equity"][: len(chances), : most + 1, : most + 1] = chances
         codes, values = np.array([code_of(move) for move in moves], np.int64), np.zeros((len(moves), 2))
         numbers = np.arange(worlds, dtype=np.int16)
         evaluate_moves(self._game, self._position, codes, numbers, self._network, self._search, values)

@@ -60,9 +60,9 @@ def expected_points(game: Game, position: Position, hand: int, network: Any, act
         for other in range(game.sides):
             points[other] = pile_points(game, position.piles, (side + other) % game.sides)
     return (
-        position.sweeps[0] + float(points[game.sides - side if side else 0]),
-        position.sweeps[1] + float(points[2 if side == 2 else 1 - side]),
-        position.sweeps[2] + float(points[2 - side]) if game.sides == 3 else 0.0,
+        position.scored[0] + float(points[game.sides - side if side else 0]),
+        position.scored[1] + float(points[2 if side == 2 else 1 - side]),
+        position.scored[2] + float(points[2 - side]) if game.sides == 3 else 0.0,
     )
 
 

@@ -15,8 +15,8 @@ _MOST_MOVES = 10
 def budget(view: View, effort: float) -> float:
     """The work to spend on a decision."""
     seconds = view.clocks[view.seat] if view.clocks and view.seat is not None else inf
-    # Most decisions with three cards need far less than they are allowed. With nine or ten, all use it up.
-    usual = WORK * effort * 3 / view.rules.hand_size
+    # Most decisions need far less than they are allowed, but with over twelve cards in hands all use it up.
+    usual = WORK * effort * min(12 / (view.rules.seats * view.rules.hand_size), 1)
     return min(usual, _WORK_A_SECOND_LEFT * max(seconds, 0))
 
 

@@ -9,17 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from scopa.bot.expert.board import Game, Position, add_moves, play
+from scopa.bot.expert.board import DIAMONDS, Game, Position, add_moves, play
 from scopa.bot.expert.jit import entry, kernel, lowest, variable
 from scopa.bot.expert.network import ACTIVATIONS, expected_points, lead
 from scopa.bot.expert.styles import CAPTURES_TRIED, CHOICES, MOST_MOVES, weigh
 
 MOST_WORLDS = 16384
 MOST_PLIES = 8
-EQUITY_POINTS = 24  # the points of a side in a deal are capped just below this
+MOST_SEATS = 6
+EQUITY_POINTS = 64  # the most points of a side in a deal that a table of chances can have
 POINT_WORTH = 0.002  # as a chance of winning, so that it plays for points once the match is decided
 
-_WORLD = np.dtype([("hands", "i8", 4), ("styles", "i1", 4), ("noise", "u4")])
+WORLD = np.dtype([("hands", "i8", MOST_SEATS), ("styles", "i1", MOST_SEATS), ("noise", "u4")], align=True)
 _PLY = np.dtype([("choices", CHOICES), ("ends", "i4", MOST_MOVES), ("worlds", "i2", MOST_WORLDS)])
 SEARCH = np.dtype(
     [
@@ -30,7 +31,8 @@ SEARCH = np.dtype(
         ("steps", "i8"),  # moves made by single worlds
         # The chance of finishing the match ahead of a side, by both sides' points in this deal.
         ("equity", "f8", (3, EQUITY_POINTS + 1, EQUITY_POINTS + 1)),
-        ("worlds", _WORLD, MOST_WORLDS),
+        ("most_points", "i8"),  # that the tables in `equity` are filled for
+        ("worlds", WORLD, MOST_WORLDS),
         ("picks", "i2", MOST_WORLDS),
         ("plies", _PLY, MOST_PLIES + 1),
     ]
@@ -41,11 +43,15 @@ SEARCH = np.dtype(
 def _evaluate(game: Game, position: Position, network: Any, search: Any) -> tuple[float, float]:
     side = search.seat % game.sides
     points = expected_points(game, position, search.hand & position.unplayed, network, search.activations)
+    if game.cappotto:
+        for other in range(game.sides):
+            if position.piles[other] & DIAMONDS == DIAMONDS:
+                return 1.0 if other == side else 0.0, lead(game, points, side)
     odds_against = 0.0
     for other in range(game.sides):
         if other != side:
-            own = min(max(points[side], 0.0), EQUITY_POINTS - 1)
-            theirs = min(max(points[other], 0.0), EQUITY_POINTS - 1)
+            own = min(max(points[side], 0.0), search.most_points - 1)
+            theirs = min(max(points[other], 0.0), search.most_points - 1)
             row, column, chance = int(own), int(theirs), 1e-9
             for down in range(2):
                 for across in range(2):
@@ -110,7 +116,7 @@ def _expect(game: Game, position: Position, network: Any, search: Any, worlds: A
     if position.turn % game.seats == search.seat:
         cards, size, chance = search.hand & position.unplayed, variable(0), -1.0
         while cards:
-            size = add_moves(game, position.table, lowest(cards), moves, size, CAPTURES_TRIED)
+            size = add_moves(game, position, lowest(cards), moves, size, CAPTURES_TRIED)
             cards &= cards - 1
         for index in range(size):
             then = _expect(game, play(game, position, moves[index]), network, search, worlds)

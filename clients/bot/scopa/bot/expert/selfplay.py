@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from scopa.bot.expert.board import Game, Position, add_moves, play, start
+from scopa.bot.expert.board import Game, Position, add_moves, declare, play, start
 from scopa.bot.expert.jit import entry, kernel, lowest, variable
 from scopa.bot.expert.network import ACTIVATIONS, FIRST, OUTPUTS, SECOND, expected_points, forward, lead
 from scopa.bot.expert.vectors import add_to_row, dot_row
@@ -21,7 +21,7 @@ DEAL_LOG = np.dtype(
         ("hands", "i8", 40),
         ("explored", "i8", 40),
         ("estimates", "f8", (40, 3)),
-        ("targets", "f8", (44, 3)),
+        ("targets", "f8", (40, 3)),
         ("first_errors", "f4", FIRST),
         ("second_errors", "f4", SECOND),
         ("third_errors", "f4", OUTPUTS),
@@ -30,24 +30,27 @@ DEAL_LOG = np.dtype(
 
 
 @kernel
-def _cards(deck: Any, first: int, size: int) -> int:
-    cards = 0
-    for index in range(first, first + size):
-        cards |= 1 << deck[index]
-    return cards
+def _after_dealing(game: Game, position: Position, dealt: Any) -> Position:
+    """`position`, with the declarations of any hands that are dealt just before its next move."""
+    if position.turn % (game.seats * game.hand_size) == 0:
+        for seat in range(game.seats):
+            index = position.turn // game.hand_size + seat
+            points, wild = dealt.declared[index, 0], dealt.declared[index, 1]
+            if points:
+                position = declare(position, seat % game.sides, dealt.hands[index], points, wild)
+    return position
 
 
 @kernel
-def _play_deal(
-    game: Game, deck: Any, draws: Any, exploration: float, network: Any, deal_log: Any
-) -> Position:
-    position = start(_cards(deck, game.turns, 40 - game.turns))
+def _play_deal(game: Game, dealt: Any, exploration: float, network: Any, deal_log: Any) -> Position:
+    position, draws = start(game, dealt.table, dealt.opening_sweeps, variable(7)), dealt.draws
     for turn in range(game.turns):
-        dealt = turn - turn % (game.seats * game.hand_size) + turn % game.seats * game.hand_size
-        hand = left = _cards(deck, dealt, game.hand_size) & position.unplayed
+        position = _after_dealing(game, position, dealt)
+        index = turn // (game.seats * game.hand_size) * game.seats + turn % game.seats
+        hand = left = dealt.hands[index] & position.unplayed
         size = variable(0)
         while left:
-            size = add_moves(game, position.table, lowest(left), deal_log.choices, size, _CAPTURES_TRIED)
+            size = add_moves(game, position, lowest(left), deal_log.choices, size, _CAPTURES_TRIED)
             left &= left - 1
         best, chosen = -1e9, 0
         for move in deal_log.choices[:size]:
@@ -90,19 +93,12 @@ def _add_gradient(deal_log: Any, network: Any, gradient: Any) -> None:
 
 @entry
 def learn(
-    game: Game,
-    decks: Any,
-    draws: Any,
-    exploration: float,
-    network: Any,
-    gradient: Any,
-    deal_log: Any,
-    results: Any,
+    game: Game, deals: Any, exploration: float, network: Any, gradient: Any, deal_log: Any, results: Any
 ) -> float:
-    """Play each deck, add to `gradient`, put each deal's points in `results`, and return the mean loss."""
+    """Play each deal, add to `gradient`, put each deal's points in `results`, and return the mean loss."""
     loss, activations, targets, errors = 0.0, deal_log.activations, deal_log.targets, deal_log.third_errors
-    for deal in range(len(decks)):
-        end = _play_deal(game, decks[deal], draws[deal], exploration, network, deal_log)
+    for deal, dealt in enumerate(deals):
+        end = _play_deal(game, dealt, exploration, network, deal_log)
         points = expected_points(game, end, end.unplayed, network, activations)
         for side in range(game.sides):
             results[deal, side] = points[side]
@@ -117,16 +113,16 @@ def learn(
                         trace * targets[later, side] + (1 - trace) * deal_log.estimates[later, side]
                     )
 
-        position = start(_cards(decks[deal], game.turns, 40 - game.turns))
+        position = start(game, dealt.table, dealt.opening_sweeps, variable(7))
         for turn in range(game.turns - 1):
-            position = play(game, position, deal_log.moves[turn])
+            position = play(game, _after_dealing(game, position, dealt), deal_log.moves[turn])
             # Sometimes without the hand: the search needs that to guess what another seat would play.
             hand = deal_log.hands[turn] if (deal + turn // game.seats) % 3 else 0
             forward(game, position, hand, network, activations)
             errors[2] = 0  # with two sides, nothing is learnt of a third
             for other in range(game.sides):
                 side = (turn + other) % game.sides
-                errors[other] = activations.points[other] + position.sweeps[side] - targets[turn, side]
+                errors[other] = activations.points[other] + position.scored[side] - targets[turn, side]
                 loss += errors[other] ** 2
             _add_gradient(deal_log, network, gradient)
-    return loss / (len(decks) * game.turns * game.sides)
+    return loss / (len(deals) * game.turns * game.sides)

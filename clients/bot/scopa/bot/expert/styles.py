@@ -10,19 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from scopa.bot.expert.board import Game, Position, add_moves, greedy_score, play, start
+from scopa.bot.expert.board import Game, Position, Three, add_moves, greedy_score, play, start
 from scopa.bot.expert.jit import entry, kernel, lowest, variable
 from scopa.bot.expert.network import expected_points, lead
 
-_STYLES = (  # a, b, and the share of players assumed to play that way
-    (4.0, 0.0, 0.20),  # greedy
-    (0.5, 5.0, 0.30),  # greedy but careful, as rules of thumb are
-    (0.0, 14.0, 0.25),  # strong
-    (0.05, 4.0, 0.18),  # sensible but loose
-    (0.0, 0.0, 0.07),  # random
+# a, b, and the shares of opponents and of partners assumed to play that way. A partner is often this bot.
+_STYLES = (
+    (4.0, 0.0, 0.20, 0.05),  # greedy
+    (0.5, 5.0, 0.30, 0.15),  # greedy but careful, as rules of thumb are
+    (0.0, 14.0, 0.25, 0.65),  # strong
+    (0.05, 4.0, 0.18, 0.12),  # sensible but loose
+    (0.0, 0.0, 0.07, 0.03),  # random
 )
 STYLES = len(_STYLES)
-_GREED, _LEAD, PRIOR = (np.array(column) for column in zip(*_STYLES, strict=True))
+_GREED, _LEAD, PRIOR, PARTNER_PRIOR = (np.array(column) for column in zip(*_STYLES, strict=True))
 
 CAPTURES_TRIED = 6  # for one card, below the root: a crowded table allows hundreds
 MOST_MOVES = 40 * CAPTURES_TRIED  # never reached, as no hand has forty cards, so an end marker fits
@@ -41,9 +42,12 @@ CHOICES = np.dtype(
 @kernel
 def _weigh_move(game: Game, position: Position, move: int, network: Any, activations: Any, odds: Any) -> None:
     points = expected_points(game, play(game, position, move), variable(0), network, activations)
-    ahead = min(max(lead(game, points, position.turn % game.sides), -30.0), 30.0)
+    scored = position.scored  # it is the same for every move, and could make the odds overflow
+    to_come = points[0] - scored[0], points[1] - scored[1], points[2] - scored[2]
+    ahead = min(max(lead(game, to_come, position.turn % game.sides), -30.0), 30.0)
+    greed = greedy_score(game, position.table, move)
     for style in range(STYLES):
-        odds[style] = exp(_GREED[style] * greedy_score(position.table, move) + _LEAD[style] * ahead)
+        odds[style] = exp(_GREED[style] * greed + _LEAD[style] * ahead)
 
 
 @kernel
@@ -54,7 +58,7 @@ def weigh(game: Game, position: Position, cards: int, network: Any, activations:
     while cards:
         card, first = lowest(cards), size
         cards &= cards - 1
-        size = add_moves(game, position.table, card, choices.moves, size, CAPTURES_TRIED)
+        size = add_moves(game, position, card, choices.moves, size, CAPTURES_TRIED)
         choices.firsts[card] = first
         forced = last_card and size == first + 1
         for style in range(STYLES):
@@ -68,14 +72,14 @@ def weigh(game: Game, position: Position, cards: int, network: Any, activations:
 
 @entry
 def review(
-    game: Game, table: int, plays: Any, held: Any, network: Any, activations: Any, choices: Any, odds: Any
+    game: Game, opening: Three, plays: Any, held: Any, network: Any, activations: Any, choices: Any, odds: Any
 ) -> None:
-    """Replay a deal from its opening `table`.
+    """Replay a deal. `opening` is its first table, the dealer's opening sweeps, and what 7H counts.
 
     For each card of `held[turn]`, `odds[turn, card]` gets the odds of all its moves together.
     `odds[turn, 40]` gets those of the move that was played.
     """
-    position = start(table)
+    position = start(game, opening[0], opening[1], opening[2])
     for turn, move in enumerate(plays):
         cards = held[turn]
         if cards:

@@ -2,6 +2,7 @@
 
 python -m scopa.bot.expert.training duel
 python -m scopa.bot.expert.training variants
+python -m scopa.bot.expert.training cirulla
 """
 
 import argparse
@@ -13,43 +14,50 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scopa.bot.expert.board import game_of
+from scopa.bot.expert.dealing import random_deals
 from scopa.bot.expert.network import NETWORK, zeroed
 from scopa.bot.expert.selfplay import DEAL_LOG, learn
-from scopa.bot.expert.weights import DIRECTORY, MOST_POINTS, save
-from scopa.bot.support import EXPERT_CAPTURES, EXPERT_PRESETS
-from scopa.engine import PRESETS, Leftovers, Rules
+from scopa.bot.expert.weights import DIRECTORY, network_name, save
+from scopa.engine import PRESETS, Capture, Leftovers, Rules
 
-DEALS = {"duel": 3_000_000, "variants": 3_000_000}
+DEALS = {"duel": 3_000_000, "variants": 4_000_000, "cirulla": 1_000_000}
 _DEALS_A_STEP = 32
 _DEALS_OF_A_KIND = 4
 _RATE = 2e-3
 _EXPLORATION = 0.04
+_AS_PRESET = 0.6  # the share of deals that are played with no option changed
+_RARE_POINTS = 0.999  # the quantile of a side's points in a deal above which the distributions are cut off
+_SWITCHES = {"napola": 0.4, "re_bello": 0.4, "last_sweep": 0.3, "ace_sweeps": 0.3, "primiera_by_sevens": 0.2}
 
 
-def _draw_rules(name: str, rng: np.random.Generator) -> Rules:
-    if name == "duel":
-        return PRESETS["family" if rng.random() < 0.6 else "classic"]
-    presets, captures, leftovers = EXPERT_PRESETS, EXPERT_CAPTURES, list(Leftovers)
-    if rng.random() < 0.6:
-        return PRESETS[presets[rng.integers(2, len(presets))]]
-    return Rules.of(
-        presets[rng.integers(len(presets))],
-        capture=captures[rng.integers(len(captures))] if rng.random() < 0.3 else None,
-        leftovers=leftovers[rng.integers(len(leftovers))],
-        napola=bool(rng.integers(2)),
-        re_bello=bool(rng.integers(2)),
-    )
+def _presets(name: str) -> list[str]:
+    """Those that a network plays, as they are or with some options."""
+    with_option = [preset for preset in PRESETS if network_name(Rules.of(preset, napola=True)) == name]
+    return with_option or [preset for preset, rules in PRESETS.items() if network_name(rules) == name]
+
+
+def _draw_rules(name: str, presets: list[str], rng: np.random.Generator) -> Rules:
+    """Rules that the network of this name plays."""
+    as_preset = name == "duel" or rng.random() < _AS_PRESET
+    while True:
+        rules = PRESETS[presets[rng.integers(len(presets))]]
+        if not as_preset:
+            rules = Rules.of(
+                rules.preset,
+                capture=list(Capture)[rng.integers(len(Capture))] if rng.random() < 0.3 else None,
+                leftovers=list(Leftovers)[rng.integers(len(Leftovers))],
+                **{key: not getattr(rules, key) for key, share in _SWITCHES.items() if rng.random() < share},
+            )
+        if network_name(rules) == name:
+            return rules
 
 
 def _play(rules: Rules, deals: int, exploration: float, rng: np.random.Generator, *records: Any) -> Any:
     """The loss and the points of some deals. `records` are the network, its gradient and a DEAL_LOG."""
-    decks = rng.permuted(np.tile(np.arange(40), (deals, 1)), axis=1)
     points = np.zeros((deals, 3), np.int64)
     network, gradient, deal_log = records
-    loss = learn(
-        game_of(rules), decks, rng.random((deals, 40)), exploration, network, gradient, deal_log, points
-    )
-    return loss, points
+    dealt = random_deals(rules, deals, rng)
+    return learn(game_of(rules), dealt, exploration, network, gradient, deal_log, points), points
 
 
 def _flat(record: Any) -> NDArray[np.float32]:
@@ -58,7 +66,7 @@ def _flat(record: Any) -> NDArray[np.float32]:
 
 def train(name: str, deals: int, seed: int = 0) -> Any:
     """A network after `deals` deals of TD(λ), optimised by Adam at a rate that falls to zero."""
-    rng = np.random.default_rng(seed)
+    rng, presets = np.random.default_rng(seed), _presets(name)
     network, gradient, deal_log = zeroed(NETWORK), zeroed(NETWORK), zeroed(DEAL_LOG)
     for layer, spread in ("first", 0.05), ("second", 0.12), ("third", 0.1):
         network[layer] = rng.normal(0, spread, network[layer].shape)
@@ -69,7 +77,7 @@ def train(name: str, deals: int, seed: int = 0) -> Any:
     for step in range(1, steps + 1):
         slope[:] = floor
         for _ in range(_DEALS_A_STEP // _DEALS_OF_A_KIND):
-            rules = _draw_rules(name, rng)
+            rules = _draw_rules(name, presets, rng)
             loss += _play(rules, _DEALS_OF_A_KIND, _EXPLORATION, rng, network, gradient, deal_log)[0]
         mean += 0.1 * (slope - mean)
         square += 0.002 * (slope * slope - square)
@@ -84,8 +92,9 @@ def train(name: str, deals: int, seed: int = 0) -> Any:
 def outcomes(network: Any, rules: Rules, deals: int = 20_000) -> NDArray[np.float64]:
     """How often a deal gives so many points to the side that leads it, and so many to the next."""
     _, points = _play(rules, deals, 0.0, np.random.default_rng(0), network, zeroed(NETWORK), zeroed(DEAL_LOG))
-    shares = np.zeros((MOST_POINTS + 1, MOST_POINTS + 1))
-    np.add.at(shares, tuple(points[:, :2].clip(max=MOST_POINTS).T), 1 / deals)
+    most = int(np.quantile(points[:, :2], _RARE_POINTS))
+    shares = np.zeros((most + 1, most + 1))
+    np.add.at(shares, tuple(points[:, :2].clip(max=most).T), 1 / deals)
     return shares
 
 
@@ -97,8 +106,7 @@ def main() -> None:
     parser.add_argument("--directory", type=Path, default=DIRECTORY, help="where to write NETWORK.npz")
     options = parser.parse_args()
     network = train(options.network, options.deals or DEALS[options.network], options.seed)
-    presets = ("family", "classic") if options.network == "duel" else EXPERT_PRESETS
-    shares = {preset: outcomes(network, PRESETS[preset]) for preset in presets}
+    shares = {preset: outcomes(network, PRESETS[preset]) for preset in _presets(options.network)}
     save(options.directory / f"{options.network}.npz", network, shares)
 
 

@@ -1,17 +1,17 @@
-"""The results of training: two networks, and the distribution of a deal's points in each preset."""
+"""The results of training: three networks, and the distribution of a deal's points in each preset."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from scopa.bot.expert.board import game_of
 from scopa.bot.expert.network import NETWORK, zeroed
-from scopa.engine import Capture, Rules
+from scopa.engine import PRESETS, Rules
 
 DIRECTORY = Path(__file__).parent
-MOST_POINTS = 9  # of a side in a deal; the distributions count more as this many
 _LAYERS = ("first", "second", "third")
 
 
@@ -35,7 +35,14 @@ def load(name: str) -> Weights:
         return Weights(network, {key: arrays[key] for key in arrays if key not in _LAYERS})
 
 
+def network_name(rules: Rules) -> str:
+    """The plain two-player game has its own network. So has cirulla, whose deals score far more points."""
+    if rules.declarations:
+        return "cirulla"
+    plain = game_of(rules)._replace(last_player_takes=0, cappotto=0) == game_of(PRESETS["classic"])
+    return "duel" if plain else "variants"
+
+
+@lru_cache(maxsize=256)
 def weights_for(rules: Rules) -> Weights:
-    """The plain two-player game has its own network. The other network has the rules among its inputs."""
-    plain = rules.seats == 2 and rules.capture is Capture.SUM and not rules.napola and not rules.re_bello
-    return load("duel" if plain else "variants")
+    return load(network_name(rules))

@@ -2,11 +2,12 @@
 
 import asyncio
 import contextlib
-import importlib.util
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 
 from scopa.bot import StrategyError, strategy_name
+from scopa.bot.compiled import NEED_NUMBA, has_numba, is_compiled
+from scopa.bot.loading import COMPILED
 from scopa.bot.support import UnsupportedRulesError, built_in_supports, require_built_in_support
 from scopa.cli.connection import as_spectator
 from scopa.cli.errors import CommandError
@@ -28,14 +29,13 @@ from scopa.cli.game.session import PlayOptions, open_terminal, play_to_end, rema
 from scopa.cli.game.terminal import Terminal, tell, wrapped
 from scopa.cli.game.terms import duration
 from scopa.cli.player_names import login_name
-from scopa.cli.processes import FOR_PEOPLE, local_server
+from scopa.cli.processes import COMPILING_NOTICE, FOR_PEOPLE, local_server
 from scopa.cli.remote import Remote
 from scopa.client import Client, Snapshot
 from scopa.engine import Rules, format_record
 from scopa.engine.names import name_key
 
 _LEVELS = "easy, medium, hard, expert, random, greedy, file.py:Class or stdio:COMMAND"
-_COMPILED = ("hard", "expert")
 _SLOW_START = 4  # seconds after which the person is told why they wait
 _START_PATIENCE, _COMPILE_PATIENCE = 60, 300  # seconds for a bot to take its seat
 _SERVER_PATIENCE = 3
@@ -70,11 +70,13 @@ async def _play_one(
     """Play `saved`, or else a new match. Gives the rematch to offer, if there is one."""
     own_names = {word: bot.name for bot in own for word in (bot.spec, bot.name)}  # a rematch gives names
     bots = tuple(own_names.get(each) or _bot(each) for each in request.opponents)
-    if notice:
+    # A script waits for the compiler, so that a seed always gives the same match.
+    compiling = terminal.attended and not set(bots).isdisjoint(COMPILED) and not is_compiled()
+    if notice := COMPILING_NOTICE if compiling else notice:
         tell(notice)
     with match_folder(saved) as folder:
         async with (
-            _private_server(folder, sorted(set(bots) - set(own_names.values()))) as address,
+            _private_server(folder, sorted(set(bots) - set(own_names.values())), compiling) as address,
             as_spectator(Remote(address), patience=_SERVER_PATIENCE, on_outage=None) as client,
             running(own := own if saved else [await register(bot, address) for bot in own], address, folder),
         ):
@@ -101,9 +103,11 @@ async def _play_one(
 
 
 @contextlib.asynccontextmanager
-async def _private_server(folder: Path, bots: list[str]) -> AsyncIterator[str]:
+async def _private_server(folder: Path, bots: list[str], compiling: bool) -> AsyncIterator[str]:
     try:
-        async with local_server(database_in(folder), bots, *FOR_PEOPLE) as address:
+        async with local_server(
+            database_in(folder), bots, *FOR_PEOPLE, greedy_while_compiling=compiling
+        ) as address:
             yield address
     except CommandError as error:
         if "another server is using it" in str(error):
@@ -126,11 +130,8 @@ def _default_bot(rules: Rules) -> tuple[str, str]:
     """The strongest bot that can play, and a notice for the person if that is not the expert."""
     if not built_in_supports("expert", rules):
         return "greedy", "Playing greedy, because the expert cannot play these rules."
-    if not importlib.util.find_spec("numba"):
-        return (
-            "greedy",
-            "Playing greedy. For stronger bots, run pip install -e '.[expert]' in the Scopa checkout.",
-        )
+    if not has_numba():
+        return "greedy", f"Playing greedy, because the stronger bots {NEED_NUMBA}."
     return "expert", ""
 
 
@@ -138,7 +139,7 @@ def _bot(name: str) -> str:
     try:
         return strategy_name(name)
     except StrategyError as error:
-        if name_key(name) in _COMPILED:
+        if name_key(name) in COMPILED:
             raise CommandError(str(error), 2) from None  # it says what to install
         raise CommandError(f"without --server, --vs takes {_LEVELS}, not {name!r}", 2) from None
 
@@ -152,7 +153,7 @@ def _check_support(bots: Sequence[str], rules: Rules) -> None:
 
 
 async def _start(client: Client, terminal: Terminal, request: MatchRequest) -> Snapshot:
-    compiled = [bot for bot in request.opponents if bot in _COMPILED]
+    compiled = [bot for bot in request.opponents if bot in COMPILED]
     note = "Waiting for the bot." + " The first time, it compiles for up to a minute or so." * bool(compiled)
     patience = _COMPILE_PATIENCE if compiled else _START_PATIENCE
     lobby = Lobby(client, await client.whoami(), terminal)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
+from scopa.bot.compiled import has_numba, is_compiled
 from scopa.bot.support import built_in_objection
 from scopa.cli.errors import CommandError
 from scopa.cli.game import advice
@@ -97,7 +98,8 @@ def _prepare_analysis(record: Record, source: str, number: int) -> None:
         problem = f"cannot analyse match {number} of {source}: the {objection}. It replays without --analyse"
         raise CommandError(printable(problem))
     if number == 1:
-        tell("Analysing. The first time, the search is compiled, which can take a minute.")
+        compiling = has_numba() and not is_compiled()
+        tell("Analysing." + " First the search is compiled, once, which takes about 20 seconds." * compiling)
 
 
 def _text_of(data: bytes, source: str) -> str:
