@@ -13,13 +13,17 @@ from scopa.engine import PRESETS
 from tests.benchmarks.expert_rivals import Sampler, Thumb, Wary
 
 SEED = 5_000_000  # training and tuning use none of the decks from here on
+PAIRS = {"cirulla": 150, "six": 250}  # luck counts for more in these
 
 # A row is a label, the strategy, its opponent, the preset and the number of pairs.
 TABLES = {
     "headline": [("expert v greedy", Expert(1), Greedy(2), "family", 1000)],
     "classic": [("expert v greedy", Expert(1), Greedy(2), "classic", 500)],
     "hard": [("hard v greedy", Hard(1), Greedy(2), "family", 1000)],
-    "presets": [("expert v greedy", Expert(1), Greedy(2), preset, 50) for preset in EXPERT_PRESETS[2:]],
+    "presets": [
+        ("expert v greedy", Expert(1), Greedy(2), preset, PAIRS.get(preset, 50))
+        for preset in EXPERT_PRESETS[2:]
+    ],
     "rivals": [
         (f"expert v {kind.__name__.lower()}", Expert(1), kind(2), "family", pairs)
         for kind, pairs in ((Random, 25), (Thumb, 100), (Wary, 100), (Hard, 100), (Sampler, 100))
