@@ -72,8 +72,7 @@ def test_a_person_plays_at_once_while_the_expert_compiles(at_start, at_terminal,
     )
     person = at_terminal("play", "--seed", 52, "--pace", 0)
     person.sees("(?s)turn 1/36.*Your turn.*being compiled.*^>$")
-    person.types("1\n")
-    person.sees("turn 3/36")
+    person.types("71\n").sees("turn 3/36")
     assert not list(tmp_path.glob("evaluate_moves*"))
     assert person.types("quit\n").ends() == 0
 
