@@ -79,6 +79,7 @@ def test_make_play_starts_a_game_against_greedy_where_numba_has_no_wheel(environ
         "make",
         "--silent",
         "play",
+        "ARGS=",  # or it would get those of `make test`
         f"VENV={environment}",
         f"PIP={pip}",
         f"--old-file={environment}/bin/pip",

@@ -18,6 +18,5 @@ def request(server, path, body=None, headers=JSON, method="POST"):
 
 def open_socket(server, token, format="json", path=f"{GAME}Play", **options):
     protocols = [f"scopa.v1.{format}", *[f"bearer.{token}"] * bool(token)]
-    scheme = "wss" if "ssl" in options else "ws"
-    url = f"{scheme}://{server.http_address}{path}"
+    url = f"ws://{server.http_address}{path}"
     return websockets.connect(url, subprotocols=protocols, proxy=None, **options)

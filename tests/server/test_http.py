@@ -1,5 +1,6 @@
 """What is particular to the HTTP port. The protocol's own tests run over it too: see conftest.py."""
 
+import asyncio
 import contextlib
 import gzip
 import http.client
@@ -15,6 +16,7 @@ from itertools import islice
 import pytest
 from google.protobuf import json_format
 from google.protobuf.message_factory import GetMessageClass
+from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from scopa.server.pacing import Pacer
@@ -346,9 +348,18 @@ def test_tls_and_client_certificates_are_those_of_the_grpc_port(start_server, tm
         register_with(http.client.HTTPSConnection(server.http_address, context=context))
     context.load_cert_chain(cert, key)
     token = register_with(http.client.HTTPSConnection(server.http_address, context=context))
-    with open_socket(server, token, ssl=context) as websocket:
-        websocket.send(json.dumps({"commands": [{"id": 7, "resign": {"detail": "x" * 500_000}}]}))
-        assert any('"commandId":7' in message for message in websocket)
+
+    async def resign():
+        """Not with the library's threaded client, which can hang on the session tickets of TLS 1.3."""
+        url, protocols = f"wss://{server.http_address}{GAME}Play", ["scopa.v1.json", f"bearer.{token}"]
+        async with connect(url, subprotocols=protocols, proxy=None, ssl=context) as websocket:
+            await websocket.send(json.dumps({"commands": [{"id": 7, "resign": {"detail": "x" * 500_000}}]}))
+            while "heartbeat" in (message := await websocket.recv()):
+                pass
+            return message
+
+    for _ in range(10):
+        assert '"commandId":7' in asyncio.run(resign())
     assert server.stop() == 0
     assert [line for line in server.log() if line["level"] != "info"] == []
 
