@@ -46,6 +46,9 @@ def show(title, figures):
 
 def main(names):
     known, arguments = QUICK | SLOW | {"bystander": None}, []
+    if names[:1] in (["-h"], ["--help"]):
+        print(f"{__doc__}\nThe names: {', '.join(known)}")
+        return
     if "bystander" in names:
         end = names.index("bystander") + 1
         names, arguments = names[:end], names[end:]
