@@ -2,6 +2,7 @@
 
 from functools import lru_cache, partial
 
+from scopa.bot.loading import COMPILED
 from scopa.engine import PRESETS, Rules
 from scopa.engine.rules import RULES
 
@@ -50,7 +51,7 @@ def require_support(strategy: object, rules: Rules, name: str | None = None) -> 
 
 def built_in_supports(name: str, rules: Rules) -> bool:
     """`supports` for a built-in strategy by name. It does not import the expert, which takes seconds."""
-    return name.strip().lower() not in ("hard", "expert") or expert_supports(rules)
+    return name.strip().lower() not in COMPILED or expert_supports(rules)
 
 
 def built_in_objection(name: str, rules: Rules) -> str | None:

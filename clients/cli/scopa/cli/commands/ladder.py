@@ -117,6 +117,7 @@ def ladder(
 
     FILE.toml describes a competition, whose bots are built and run in a sandbox and whose results are kept.
     """
+    from scopa.bot.loading import COMPILED
     from scopa.cli.connection import run
     from scopa.cli.ladder import plan as planning
     from scopa.cli.ladder import screen
@@ -152,7 +153,7 @@ def ladder(
         run(play_in_permanent_ladder(remote, entrants, rules.preset, logs, outputs.json), until_stopped=True)
         return
 
-    compiles = any(bot.kind == "strategy" and bot.spec.lower() in ("hard", "expert") for bot in entrants)
+    compiles = any(bot.kind == "strategy" and bot.spec.lower() in COMPILED for bot in entrants)
     compiles &= planning.needs_server(entrants, remote.server)  # without one, a built-in bot is waited for
     fresh_decks |= untrusted
     plan = planning.Plan(
