@@ -13,8 +13,8 @@ from operator import attrgetter
 from scopa.server.matches.proposals import Proposal
 
 SHARED_WEIGHT = 256  # the total weight that a round takes beyond one proposal from each caller
-# A bystander has one proposal, and has not had many lately. Their round takes less, and so do the next few,
-# because the next bystander would wait for whichever round is running.
+# A bystander has one proposal, and is not among the callers remembered to have had many. Their round takes
+# less, and so do the next few, because the next bystander would wait for whichever round is running.
 SHARED_BESIDE_BYSTANDERS, _SMALL_ROUNDS = 48, 6
 _MANY, _CALLERS_REMEMBERED = 16, 64
 _BUSY, _AMPLE = 16, 96  # group sizes: from which the inbox waits for more, and the most that it waits for
