@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice, permutations
 from random import Random
 
 import numpy as np
@@ -55,8 +56,9 @@ def test_it_plays_legally_under_every_option(preset):
 def test_a_crowded_table_takes_no_more_work_than_any_other(reach, searches):
     match = reach()
     while match.deal_number == 1 and match.to_move is not None:
-        match = match.play(Expert(0).choose(match.view(match.to_move)))
-    assert max(search.work for search in searches) <= 1.2 * players.WORK
+        view = match.view(match.to_move)
+        match = match.play(Expert(0).choose(view))
+        assert not searches or searches.pop().work <= 1.2 * max(players.WORK, players.budget(view, 1))
 
 
 @pytest.mark.parametrize("preset", EXPERT_PRESETS)
@@ -77,7 +79,7 @@ def test_one_expert_chooses_the_same_in_any_order_and_from_many_threads():
 
 
 @pytest.mark.parametrize("preset", ["family", "quindici", "scopone"])
-@pytest.mark.parametrize(("seconds", "most"), [(600, 36_000), (1, 9_000), (0.15, 1_500), (0, 20)])
+@pytest.mark.parametrize(("seconds", "most"), [(4, 36_000), (1, 9_000), (0.15, 1_500), (0, 20)])
 def test_it_works_less_when_its_own_clock_is_short(preset, seconds, most, searches):
     for view in views(preset):
         clocks = tuple(seconds if seat == view.seat else 600 for seat in range(view.rules.seats))
@@ -87,7 +89,7 @@ def test_it_works_less_when_its_own_clock_is_short(preset, seconds, most, search
 
 def test_a_long_clock_changes_nothing_and_neither_does_the_other_clock():
     for view in views("family"):
-        clocks = (5.0, 0.01) if view.seat == 0 else (0.01, 5.0)
+        clocks = (12.0, 0.01) if view.seat == 0 else (0.01, 12.0)
         assert Expert(0).choose(view._replace(clocks=clocks)) == Expert(0).choose(view)
 
 
@@ -113,10 +115,31 @@ def test_the_last_hand_is_played_perfectly(preset):
         assert chosen == pytest.approx(minimax(deal, view.seat, worth))
 
 
-def test_it_infers_that_a_player_who_left_the_settebello_has_no_seven_but_not_for_certain():
+@pytest.mark.parametrize("preset", ["family", "classic", "quindici"])
+def test_a_close_choice_just_before_the_last_hand_has_its_exact_value_over_every_way_to_deal_it(preset):
+    rules = Rules.of(preset, target=21)
+    states = (match for seed in count() for match in random_states(rules, Random(seed)))
+    choices = (each for each in states if len(each.deal.plays) == 29 and len(each.legal_moves) > 1)
+    ranked = ((match, *rank_moves(match.view(match.to_move))[:2]) for match in choices)
+    close = ((match, best) for match, best, second in ranked if best.win_chance - second.win_chance < 0.01)
+    for match, best in islice(close, 3):
+        chances, deck = equity(match.view(match.to_move), rules.turns)[0], match.deal.deck
+
+        def worth(own, other, chances=chances):
+            return chances[own, other] + 0.002 * (own - other)
+
+        deals = (match.deal._replace(deck=deck[:34] + stock) for stock in permutations(deck[34:]))
+        last_hands = {deal.hands: deal for deal in (each.play(best.move) for each in deals)}
+        assert len(last_hands) == 20
+        exact = np.mean([minimax(deal, match.to_move, worth) for deal in last_hands.values()])
+        assert best.win_chance + 0.002 * best.points == pytest.approx(exact)
+
+
+@pytest.mark.parametrize("learnt_styles", [False, True])
+def test_it_infers_that_a_player_who_left_the_settebello_has_no_seven_but_not_for_certain(learnt_styles):
     match = played(stacked(Rules.of(), "7D QH KS JC", "2H 3S 4C 6H 5S AC"), "2H")
     worlds = np.zeros(4000, WORLD)
-    MoveSearch(match.view(1), 0).belief(1).sample(worlds)
+    MoveSearch(match.view(1), 0).belief(1, learnt_styles).sample(worlds)
     with_a_seven = np.mean(worlds["hands"][:, 0] & mask_of(parse_cards("7H 7S 7C")) != 0)
     assert 0 < with_a_seven < 0.06  # it would be 0.18 by chance alone
 
@@ -242,8 +265,8 @@ from scopa.bot.expert import Expert, warm_up
 from scopa.engine import Rules
 with event.install_recorder("numba:compile") as compiled:
     warm_up()
-    for preset in "quindici", "scientifico":
-        play_match([Expert(0, 0.02)] * 2, Rules.of(preset, target=1), 0)
+    for preset in "classic", "quindici", "scientifico":
+        play_match([Expert(0, 0.3)] * 2, Rules.of(preset, target=1), 0)
 print(len(compiled.buffer))""")
     assert (result.stdout, result.stderr) == ("0\n", "")
 

@@ -167,4 +167,4 @@ def test_the_vector_code_computes_what_numpy_does(preset):
         rows, scales = activations["rows"][:size], activations["scales"][:size]
         assert size <= MOST_ACTIVE and rows.min() >= 0 and rows.max() < ROWS
         second = np.maximum(scales @ network["first"][rows], 0) @ network["second"]
-        assert activations["points"] == pytest.approx(np.maximum(second, 0) @ network["third"], abs=1e-3)
+        assert activations["third"] == pytest.approx(np.maximum(second, 0) @ network["third"], abs=1e-3)

@@ -1,6 +1,10 @@
+import re
+
 from scopa.bot.arena import compare
 from scopa.bot.baseline import Random
 from scopa.bot.expert import Hard, move_search, training, weights
+from scopa.bot.expert.network import zeroed
+from scopa.bot.expert.train_moves import train_moves
 
 
 def test_training_is_repeatable():
@@ -15,3 +19,17 @@ def test_a_little_training_from_nothing_learns_to_beat_random_play(tmp_path, mon
         learnt = weights.load.__wrapped__("new")
     monkeypatch.setattr(move_search, "weights_for", lambda rules: learnt)
     assert compare(Hard(0), Random(0), pairs=5).lead > 1
+
+
+def test_the_move_network_learns_to_predict_the_search_and_its_training_is_repeatable(capsys):
+    network = train_moves(32)
+    losses = [float(each) for each in re.findall(r"log loss (\S+)", capsys.readouterr().err)]
+    assert losses[-1] < 0.9 * losses[0]
+    assert network.tobytes() == train_moves(32).tobytes()
+
+
+def test_the_search_that_the_move_network_learns_from_does_not_use_it(monkeypatch):
+    expected = train_moves(4).tobytes()
+    blank = weights.Weights(zeroed(weights.load("moves").network.dtype), {})
+    monkeypatch.setattr(move_search, "load", lambda name: blank)
+    assert train_moves(4).tobytes() == expected

@@ -18,7 +18,8 @@ PORTABLE_CPU = "x86-64-v3" if platform.machine().lower() in ("x86_64", "amd64") 
 
 _X86_64_V3 = ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave")
 _SOURCES = Path(__file__).with_name("expert")
-_FOR_PLAYING = ("review", "evaluate_moves")  # the kernels that Python calls in a decision
+# The kernels that Python calls in a decision.
+_FOR_PLAYING = ("review", "review_suspicion", "review_searchers", "evaluate_moves")
 
 
 def has_numba() -> bool:

@@ -17,3 +17,4 @@ if not is_compiled():
     warm_up()
 if not is_compiled():
     sys.exit("The compiled expert could not be saved: set NUMBA_CACHE_DIR to a folder that can be written to")
+print("The expert is compiled.", file=sys.stderr)

@@ -1,52 +1,109 @@
-"""The last hand of two players, where the unseen cards are the other hand: alpha-beta on the engine."""
+"""The last hand of two players has no hidden cards, so alpha-beta solves it."""
 
-from collections.abc import Sequence
-from math import inf
-from random import Random
+from typing import Any
 
-from scopa.bot.expert.equity import equity
-from scopa.bot.expert.search import POINT_WORTH
-from scopa.engine import Deal, Move, View, sample_match
-from scopa.engine.scoring import side_with_all_diamonds
+import numpy as np
 
-# What is maximised, the chance of winning the match, and the lead in this deal.
-Value = tuple[float, float, float]
+from scopa.bot.expert.board import DIAMONDS, Game, Position, add_moves, pile_points, play
+from scopa.bot.expert.jit import count, kernel, lowest, variable
+
+EQUITY_POINTS = 64  # the most points of a side in a deal that a table of chances can have
+POINT_WORTH = 0.002  # as a chance of winning, so that it plays for points once the match is decided
+UNBOUNDED = 9.0  # more than any result is worth. Kernels are compiled without infinities
+
+_CAPTURES_TRIED = 100  # for one card
+_CACHE_BITS = 11
+_MIXER = 0x2545F4914F6CDD1D  # multiplying by it spreads a number's bits upwards
+_SPLITS = 20  # the ways to deal six cards into two hands
+
+ENDGAME = np.dtype(
+    [
+        ("seat", "i8"),
+        ("nodes", "i8"),
+        ("most_nodes", "i8"),  # past this the solver gives up, and its results mean nothing
+        ("moves", "i8", (6, 3 * _CAPTURES_TRIED)),
+        # Two caches: the points of the final piles, by the leader's pile, and the results of all splits.
+        ("piles", "i8", 1 << _CACHE_BITS),
+        ("points", "i1", (1 << _CACHE_BITS, 2)),
+        ("keys", "i8", 1 << _CACHE_BITS),
+        ("results", "f8", (1 << _CACHE_BITS, 3)),
+    ]
+)
+
+# For `endgame.seat`: the chance of winning the match, its points in the deal, and the other's.
+Result = tuple[float, float, float]
 
 
-class _TooLargeError(Exception):
-    pass
+@kernel
+def _slot(key: int) -> int:
+    return key >> 64 - _CACHE_BITS & (1 << _CACHE_BITS) - 1
 
 
-def solve(view: View, moves: Sequence[Move], most_nodes: float) -> list[tuple[float, float]] | None:
-    """Each move's chance and lead against perfect play, or None if that takes more than `most_nodes`."""
-    seat = view.seat_of_play(len(view.plays))
-    chances = equity(view, view.rules.turns)[1 - len(view.plays) % 2]
+@kernel
+def _result(game: Game, position: Position, chances: Any, endgame: Any) -> Result:
+    seat, slot = endgame.seat, _slot(position.piles[0] * _MIXER)
+    points = endgame.points[slot]
+    if endgame.piles[slot] != ~position.piles[0]:  # inverted, so that an unused slot matches no pile
+        endgame.piles[slot] = ~position.piles[0]
+        for side in range(2):
+            points[side] = pile_points(game, position.piles, side)
+    own, other = position.scored[seat] + points[seat], position.scored[1 - seat] + points[1 - seat]
+    chance = chances[min(own, len(chances) - 1), min(other, len(chances) - 1)]
+    if game.cappotto:
+        for side in range(2):
+            if position.piles[side] & DIAMONDS == DIAMONDS:
+                chance = 1.0 if side == seat else 0.0
+    return chance, float(own), float(other)
 
-    def value(deal: Deal, alpha: float, beta: float) -> Value:
-        nonlocal most_nodes
-        if (most_nodes := most_nodes - 1) < 0:
-            raise _TooLargeError
-        if deal.is_over:
-            points = deal.score().points
-            own, other = points[seat], points[1 - seat]
-            chance = float(chances[min(own, len(chances) - 1), min(other, len(chances) - 1)])
-            if view.rules.cappotto and (winner := side_with_all_diamonds(deal.piles)) is not None:
-                chance = float(winner == seat)
-            return chance + POINT_WORTH * (own - other), chance, float(own - other)
-        own_turn = deal.to_move == seat
-        best: Value = (-inf if own_turn else inf, 0, 0)
-        for move in deal.legal_moves:
-            found = value(deal.play(move), alpha, beta)
-            if own_turn and found[0] > best[0]:
-                best, alpha = found, max(alpha, found[0])
-            elif not own_turn and found[0] < best[0]:
-                best, beta = found, min(beta, found[0])
-            if alpha >= beta:
-                break
-        return best
 
-    deal = sample_match(view, Random(0)).deal
-    try:
-        return [value(deal.play(move), -inf, inf)[1:] for move in moves]
-    except _TooLargeError:
-        return None
+@kernel
+def solve(
+    game: Game, position: Position, hand: int, chances: Any, endgame: Any, alpha: float, beta: float
+) -> Result:
+    """The result of perfect play if `endgame.seat` holds `hand`. `chances` is by both sides' points."""
+    endgame.nodes += 1
+    if position.turn == game.turns:
+        return _result(game, position, chances, endgame)
+    if endgame.nodes > endgame.most_nodes:
+        return 0.0, 0.0, 0.0
+    own_turn = position.turn & 1 == endgame.seat
+    cards, size = position.unplayed & (hand if own_turn else ~hand), variable(0)
+    moves = endgame.moves[game.turns - 1 - position.turn]
+    while cards:
+        size = add_moves(game, position, lowest(cards), moves, size, _CAPTURES_TRIED)
+        cards &= cards - 1
+    best, best_value = (0.0, 0.0, 0.0), -UNBOUNDED
+    for index in range(size):
+        result = solve(game, play(game, position, moves[index]), hand, chances, endgame, alpha, beta)
+        value = result[0] + POINT_WORTH * (result[1] - result[2])
+        if own_turn:
+            alpha = max(alpha, value)
+        else:
+            beta, value = min(beta, value), -value
+        if value > best_value:
+            best, best_value = result, value
+        if alpha >= beta:
+            break
+    return best
+
+
+@kernel
+def solve_every_split(game: Game, position: Position, chances: Any, endgame: Any) -> Result:
+    """Before the last hand is dealt: the mean result over all the ways to deal it."""
+    taker = position.taker * (1 - game.last_player_takes)
+    key = (position.scored[0] << 10 | position.scored[1] << 2 | taker) << 40
+    for cards in position.piles[0], position.table, position.unplayed:  # a hash of 64 bits
+        key = (key ^ cards) * _MIXER
+        key ^= key >> 32 & 0xFFFFFFFF
+    slot = _slot(key)
+    mean = endgame.results[slot]
+    if endgame.keys[slot] != key:
+        endgame.keys[slot], mean[0], mean[1], mean[2] = key, 0, 0, 0
+        hand = position.unplayed
+        while hand:
+            hand = hand - 1 & position.unplayed  # each subset in turn
+            if count(hand) == 3:
+                result = solve(game, position, hand, chances, endgame, -UNBOUNDED, UNBOUNDED)
+                for index in range(3):
+                    mean[index] += result[index] / _SPLITS
+    return mean[0], mean[1], mean[2]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from scopa.bot.expert.search import EQUITY_POINTS
+from scopa.bot.expert.endgame import EQUITY_POINTS
 from scopa.bot.expert.weights import weights_for
 from scopa.engine import Rules, View
 

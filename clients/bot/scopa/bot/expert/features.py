@@ -52,7 +52,7 @@ MOST_ACTIVE = 112
 
 
 @kernel
-def _put(active: Any, size: int, row: int, scale: float) -> int:
+def put(active: Any, size: int, row: int, scale: float) -> int:
     index = np.uint64(size)  # unsigned, so that Numba skips its check for a negative index
     active.rows[index], active.scales[index] = row, scale
     return size + 1
@@ -92,11 +92,11 @@ def _captures(game: Game, position: Position) -> tuple[int, int, int]:
 def _describe_piles(game: Game, position: Position, side: int, active: Any, n: int) -> int:
     for other in range(game.sides):
         pile = position.piles[(side + other) % game.sides]
-        n = _put(active, n, _CARDS + 22 * other + min(count(pile), 21), 1.0)
-        n = _put(active, n, _CARDS_SCALED + other, count(pile) / 6 - 1.5)
-        n = _put(active, n, _DIAMONDS + 7 * other + min(count(pile & DIAMONDS), 6), 1.0)
+        n = put(active, n, _CARDS + 22 * other + min(count(pile), 21), 1.0)
+        n = put(active, n, _CARDS_SCALED + other, count(pile) / 6 - 1.5)
+        n = put(active, n, _DIAMONDS + 7 * other + min(count(pile & DIAMONDS), 6), 1.0)
         if game.ranks:
-            n = _put(
+            n = put(
                 active,
                 n,
                 _SEVENS_AND_SIXES + 25 * other + 5 * count(pile & SEVENS) + count(pile & SIXES),
@@ -107,8 +107,8 @@ def _describe_piles(game: Game, position: Position, side: int, active: Any, n: i
         for suit in range(4):
             best = max(best_of_suit(pile, suit) - 9, 0)
             primiera += best
-            n = _put(active, n, _BEST + 13 * other + best, 1.0)
-        n = _put(active, n, _PRIMIERA_SCALED + other, primiera / 12 - 2.0)
+            n = put(active, n, _BEST + 13 * other + best, 1.0)
+        n = put(active, n, _PRIMIERA_SCALED + other, primiera / 12 - 2.0)
     return n
 
 
@@ -119,18 +119,18 @@ def _describe_scoring_cards(game: Game, position: Position, hand: int, side: int
         places = 0
         for card in (24 + suit, 20 + suit):
             places = 6 * places + _place(game, position, hand, side, card)
-        n = _put(active, n, _SEVEN_AND_SIX + 36 * (suit == 0) + places, 1.0)
+        n = put(active, n, _SEVEN_AND_SIX + 36 * (suit == 0) + places, 1.0)
     # The first four diamonds for a run, and then the king.
     run = game.napola | game.piccola
     for index in range(4 - 4 * run, 4 + game.re_bello):
         card = RE_BELLO if index == 4 else 4 * index
-        n = _put(active, n, _BONUS_CARD + 6 * index + _place(game, position, hand, side, card), 1.0)
+        n = put(active, n, _BONUS_CARD + 6 * index + _place(game, position, hand, side, card), 1.0)
     # The lowest three diamonds together, and then the highest three.
     for index in range(1 - run, 1 + game.grande):
         places = index
         for card in range(28 * index, 28 * index + 12, 4):
             places = 6 * places + _place(game, position, hand, side, card)
-        n = _put(active, n, _THREE_DIAMONDS + places, 1.0)
+        n = put(active, n, _THREE_DIAMONDS + places, 1.0)
     return n
 
 
@@ -146,16 +146,16 @@ def describe(game: Game, position: Position, hand: int, active: Any) -> int:
     hand |= own_shown
     hidden = position.unplayed & ~hand
 
-    n = _put(active, variable(0), _TURNS_LEFT + game.turns - position.turn, 1.0)
-    n = _put(active, n, _SEAT + 4 * (game.seats - 2) + seat, 1.0)
-    n = _put(active, n, _HAND_SIZE + 2 * min(held, 10) + (hand != 0), 1.0)
-    n = _put(active, n, _LEFTOVERS + (4 if game.last_player_takes else leftovers), 1.0)
-    n = _put(active, n, _VARIANT + 2 * game.capture + (game.hand_size > 3), 1.0)
+    n = put(active, variable(0), _TURNS_LEFT + game.turns - position.turn, 1.0)
+    n = put(active, n, _SEAT + 4 * (game.seats - 2) + seat, 1.0)
+    n = put(active, n, _HAND_SIZE + 2 * min(held, 10) + (hand != 0), 1.0)
+    n = put(active, n, _LEFTOVERS + (4 if game.last_player_takes else leftovers), 1.0)
+    n = put(active, n, _VARIANT + 2 * game.capture + (game.hand_size > 3), 1.0)
     for index, applies in enumerate((game.last_sweep, game.ace_sweeps, own_shown)):
         if applies:
-            n = _put(active, n, _OPTION + index, 1.0)
+            n = put(active, n, _OPTION + index, 1.0)
     if game.ranks:
-        n = _put(active, n, _RANKS + game.ranks, 1.0)
+        n = put(active, n, _RANKS + game.ranks, 1.0)
     n = _describe_piles(game, position, side, active, n)
     n = _describe_scoring_cards(game, position, hand, side, active, n)
 
@@ -167,7 +167,7 @@ def describe(game: Game, position: Position, hand: int, active: Any) -> int:
         takes, sweeps = capturing >> value & 1, sweeping >> value & 1
         takers += takes * count(out)
         sweepers += sweeps * count(out)
-        n = _put(active, n, _VALUE + 30 * (value - 1) + 6 * count(out) + 3 * (out & 1) + takes + sweeps, 1.0)
+        n = put(active, n, _VALUE + 30 * (value - 1) + 6 * count(out) + 3 * (out & 1) + takes + sweeps, 1.0)
 
     # Each visible card: how many of its value are unseen, and whether both hand and table have that value.
     left = table | hand
@@ -180,7 +180,7 @@ def describe(game: Game, position: Position, hand: int, active: Any) -> int:
             row += _ON_TABLE + (hand >> 4 * (value - 1) & ACES != 0)
         else:
             row += _IN_HAND + (capturing >> value & 1)
-        n = _put(active, n, row, 1.0)
+        n = put(active, n, row, 1.0)
 
     # Roughly how likely the next seat is to hold a card that sweeps, and one that takes.
     holds = held + (seat + 1 < game.seats) or game.hand_size
@@ -193,9 +193,9 @@ def describe(game: Game, position: Position, hand: int, active: Any) -> int:
         value = value_of(card, position.wild)
         takes, sweeps = capturing >> value & 1, sweeping >> value & 1
         takers, sweepers = takers + takes, sweepers + sweeps
-        n = _put(active, n, _SHOWN + 3 * (2 * (value - 1) + (card & 3 == 0)) + takes + sweeps, 1.0)
-    n = _put(active, n, _TABLE_SIZE + min(count(table), 9), 1.0)
-    n = _put(active, n, _TABLE_SUM + min(total, 25), 1.0)
-    n = _put(active, n, _THREAT, 4 * min(sweepers * share, 1.0))
-    n = _put(active, n, _THREAT + 1, min(takers * share, 2.0))
-    return _put(active, n, _THREAT + 2, count(table & DIAMONDS) / 2)
+        n = put(active, n, _SHOWN + 3 * (2 * (value - 1) + (card & 3 == 0)) + takes + sweeps, 1.0)
+    n = put(active, n, _TABLE_SIZE + min(count(table), 9), 1.0)
+    n = put(active, n, _TABLE_SUM + min(total, 25), 1.0)
+    n = put(active, n, _THREAT, 4 * min(sweepers * share, 1.0))
+    n = put(active, n, _THREAT + 1, min(takers * share, 2.0))
+    return put(active, n, _THREAT + 2, count(table & DIAMONDS) / 2)

@@ -1,4 +1,4 @@
-"""The value function: from a position to the points that each side can expect from the deal."""
+"""The form that all the networks have, and the value network: the points that each side can expect."""
 
 from typing import Any
 
@@ -9,25 +9,24 @@ from scopa.bot.expert.features import MOST_ACTIVE, ROWS, describe
 from scopa.bot.expert.jit import kernel
 from scopa.bot.expert.vectors import multiply, sum_rows
 
-FIRST, SECOND, OUTPUTS = 128, 32, 4  # powers of two, or LLVM splits the vectors
+LAYERS = ("first", "second", "third")
 
-# No layer has a bias: exactly one row of several groups is always active, which has the same effect.
-NETWORK = np.dtype(
-    [("first", "f4", (ROWS, FIRST)), ("second", "f4", (FIRST, SECOND)), ("third", "f4", (SECOND, OUTPUTS))]
-)
 
-# The active inputs, and each layer's sums before they are rectified. Training reads them back.
-ACTIVATIONS = np.dtype(
-    [
-        ("first", "f4", FIRST),
-        ("second", "f4", SECOND),
-        ("scales", "f4", MOST_ACTIVE),
-        ("rows", "i4", MOST_ACTIVE),
-        ("points", "f4", OUTPUTS),
-        ("size", "i8"),
-        ("evaluations", "i8"),
-    ]
-)
+def record_types(rows: int, *widths: int) -> tuple[np.dtype[Any], np.dtype[Any]]:
+    """Those of a network's weights and of its activations. Widths are powers of two, or LLVM splits vectors.
+
+    No layer has a bias: exactly one row of several groups is always active, which has the same effect.
+    """
+    shapes = zip((rows, *widths), widths, strict=False)
+    weights = [(layer, "f4", shape) for layer, shape in zip(LAYERS, shapes, strict=True)]
+    # Each layer's sums before they are rectified, which training reads back, and its errors in training.
+    sums = [(layer, "f4", width) for layer, width in zip(LAYERS, widths, strict=True)]
+    errors = [(f"{layer}_errors", "f4", width) for layer, _, width in sums]
+    inputs = [("scales", "f4", MOST_ACTIVE), ("rows", "i4", MOST_ACTIVE)]
+    return np.dtype(weights), np.dtype([*inputs, *sums, *errors, ("size", "i8"), ("evaluations", "i8")])
+
+
+NETWORK, ACTIVATIONS = record_types(ROWS, 128, 32, 4)
 
 Points = tuple[float, float, float]
 
@@ -40,19 +39,25 @@ def zeroed(dtype: np.dtype[Any]) -> Any:
 
 
 @kernel
-def forward(game: Game, position: Position, hand: int, network: Any, activations: Any) -> None:
-    """Write to `activations.points` the points still to be scored, by side from the one that just moved."""
-    activations.size = describe(game, position, hand, activations)
+def propagate(network: Any, activations: Any) -> None:
+    """From the active rows to the outputs, which are `activations.third`."""
     sum_rows(network.first, activations.rows, activations.scales, activations.size, activations.first)
     multiply(network.second, activations.first, activations.second)
-    multiply(network.third, activations.second, activations.points)
+    multiply(network.third, activations.second, activations.third)
+
+
+@kernel
+def forward(game: Game, position: Position, hand: int, network: Any, activations: Any) -> None:
+    """The outputs are the points still to be scored, by side from the one that just moved."""
+    activations.size = describe(game, position, hand, activations)
+    propagate(network, activations)
 
 
 @kernel
 def expected_points(game: Game, position: Position, hand: int, network: Any, activations: Any) -> Points:
     """The deal's final points by side, to a mover who is left with `hand`. Exact once the deal is over."""
     activations.evaluations += 1
-    points = activations.points
+    points = activations.third
     side = (position.turn - 1) % game.sides
     if position.turn < game.turns:
         forward(game, position, hand, network, activations)

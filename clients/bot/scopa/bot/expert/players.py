@@ -2,13 +2,14 @@
 
 from math import inf
 
-from scopa.bot.expert.move_search import MoveSearch
+from scopa.bot.expert.move_search import MoveSearch, solves_early
 from scopa.bot.strategy import PositionRandom
 from scopa.bot.support import expert_supports
 from scopa.engine import Match, Move, Rules, View
 
 WORK = 32_000  # for one decision at an effort of 1
 _WORK_A_SECOND_LEFT = 8_000  # under 1% of the time left, which leaves room for a far slower machine
+_FOR_SOLVING_EARLY = 3  # times the usual work, which only the first move of that hand needs
 _MOST_MOVES = 10
 
 
@@ -17,6 +18,8 @@ def budget(view: View, effort: float) -> float:
     seconds = view.clocks[view.seat] if view.clocks and view.seat is not None else inf
     # Most decisions need far less than they are allowed, but with over twelve cards in hands all use it up.
     usual = WORK * effort * min(12 / (view.rules.seats * view.rules.hand_size), 1)
+    if solves_early(view):
+        usual *= _FOR_SOLVING_EARLY
     return min(usual, _WORK_A_SECOND_LEFT * max(seconds, 0))
 
 
@@ -58,4 +61,4 @@ def warm_up() -> None:
     """Compile the kernels, or load them from the cache, so that no clock runs meanwhile."""
     for preset in "family", "trio":
         match = Match.start(Rules.of(preset), seed=0)
-        Expert(0, effort=0.01).choose(match.view(match.to_move))
+        Expert(0).choose(match.view(match.to_move))

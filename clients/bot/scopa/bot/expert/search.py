@@ -1,7 +1,7 @@
 """The search. A world is one guess at the hidden hands and at the style of each other seat.
 
 All worlds are searched in one tree, which branches where the other seats play differently in them.
-At its own turns the searcher makes one choice for all the worlds that it cannot yet tell apart, so it never
+At its own turns the expert makes one choice for all the worlds that it cannot yet tell apart, so it never
 plans on knowing a hidden card.
 """
 
@@ -9,25 +9,32 @@ from typing import Any
 
 import numpy as np
 
-from scopa.bot.expert.board import DIAMONDS, Game, Position, add_moves, play
-from scopa.bot.expert.jit import entry, kernel, lowest, variable
+from scopa.bot.expert.board import DIAMONDS, Game, Position, play
+from scopa.bot.expert.endgame import ENDGAME, EQUITY_POINTS, POINT_WORTH, UNBOUNDED, solve, solve_every_split
+from scopa.bot.expert.jit import entry, kernel, lowest
 from scopa.bot.expert.network import ACTIVATIONS, expected_points, lead
-from scopa.bot.expert.styles import CAPTURES_TRIED, CHOICES, MOST_MOVES, weigh
+from scopa.bot.expert.replies import group_by_move
+from scopa.bot.expert.searchers import SEARCHER
+from scopa.bot.expert.styles import CHOICES, MOST_MOVES, list_moves, weigh
+from scopa.bot.expert.suspicion import reveals, suspect
+from scopa.bot.expert.weights import Networks
 
 MOST_WORLDS = 16384
 MOST_PLIES = 8
 MOST_SEATS = 6
-EQUITY_POINTS = 64  # the most points of a side in a deal that a table of chances can have
-POINT_WORTH = 0.002  # as a chance of winning, so that it plays for points once the match is decided
 
 WORLD = np.dtype([("hands", "i8", MOST_SEATS), ("styles", "i1", MOST_SEATS), ("noise", "u4")], align=True)
 _PLY = np.dtype([("choices", CHOICES), ("ends", "i4", MOST_MOVES), ("worlds", "i2", MOST_WORLDS)])
 SEARCH = np.dtype(
     [
+        ("searcher", SEARCHER),
         ("activations", ACTIVATIONS),
+        ("endgame", ENDGAME),
         ("seat", "i8"),
         ("hand", "i8"),
         ("horizon", "i8"),  # the turn at which positions are evaluated
+        ("solving", "i8"),  # whether they are solved, and not estimated by the value network
+        ("learnt_styles", "i8"),  # whether worlds may have them
         ("steps", "i8"),  # moves made by single worlds
         # The chance of finishing the match ahead of a side, by both sides' points in this deal.
         ("equity", "f8", (3, EQUITY_POINTS + 1, EQUITY_POINTS + 1)),
@@ -40,7 +47,7 @@ SEARCH = np.dtype(
 
 
 @kernel
-def _evaluate(game: Game, position: Position, network: Any, search: Any) -> tuple[float, float]:
+def _estimate(game: Game, position: Position, network: Any, search: Any) -> tuple[float, float]:
     side = search.seat % game.sides
     points = expected_points(game, position, search.hand & position.unplayed, network, search.activations)
     if game.cappotto:
@@ -62,73 +69,71 @@ def _evaluate(game: Game, position: Position, network: Any, search: Any) -> tupl
 
 
 @kernel
-def _pick(world: Any, seat: int, position: Position, choices: Any) -> int:
-    """The move of a seat in one world. The world's random noise is the same for every move at the root."""
-    style, cards = world.styles[seat], world.hands[seat] & position.unplayed
-    total, left = 0.0, cards
-    while left:
-        total += choices.totals[lowest(left), style]
-        left &= left - 1
-    bits = (world.noise + position.turn * 0x9E3779B9) * 0x2C1B3C6D & 0xFFFFFFFF
-    mark = total * ((bits ^ bits >> 15) * 0x297A2D39 & 0xFFFFFFFF) / 2.0**32
-    while cards & cards - 1 and mark >= choices.totals[lowest(cards), style]:
-        mark -= choices.totals[lowest(cards), style]
-        cards &= cards - 1
-    card = lowest(cards)
-    index: int = choices.firsts[card]
-    while mark >= choices.odds[index, style] and choices.moves[index + 1] & 63 == card:
-        mark -= choices.odds[index, style]
-        index += 1
-    return index
+def _solve(game: Game, position: Position, search: Any) -> tuple[float, float]:
+    """As `_estimate`, but exact, for two players in their last hand or just before it is dealt."""
+    size = search.most_points + 1
+    chances = search.equity[1 - search.seat, :size, :size]
+    if position.turn == game.turns - 6:
+        chance, own, other = solve_every_split(game, position, chances, search.endgame)
+    else:
+        chance, own, other = solve(
+            game, position, search.hand, chances, search.endgame, -UNBOUNDED, UNBOUNDED
+        )
+    return chance, own - other
 
 
 @kernel
-def _group_by_move(game: Game, position: Position, network: Any, search: Any, ply: Any, worlds: Any) -> int:
-    """Sort `worlds` into `ply.worlds` by the move that is played in each, and return the number of moves."""
-    seat, cards = position.turn % game.seats, 0
-    for world in worlds:
-        cards |= search.worlds[world].hands[seat]
-    size = weigh(game, position, cards & position.unplayed, network, search.activations, ply.choices)
-    ply.choices.moves[size] = -1
-    for index in range(size):
-        ply.ends[index] = 0
-    for world in worlds:
-        search.picks[world] = _pick(search.worlds[world], seat, position, ply.choices)
-        ply.ends[search.picks[world]] += 1
-    start = 0
-    for index in range(size):
-        ply.ends[index], start = start, start + ply.ends[index]
-    for world in worlds:
-        ply.worlds[ply.ends[search.picks[world]]] = world
-        ply.ends[search.picks[world]] += 1
-    search.steps += len(worlds)
-    return size
+def _list_own_moves(game: Game, position: Position, network: Any, search: Any, choices: Any) -> bool:
+    """Fill `choices`, and return whether the other player may infer something from the move.
+
+    If so, `suspect` needs the odds of every card that the expert might hold, and not only of its hand.
+    """
+    revealing = bool(search.learnt_styles) and reveals(position)
+    list_moves(game, position, position.unplayed & (-1 if revealing else search.hand), choices)
+    if revealing:
+        weigh(game, position, position.unplayed, network, search.activations, choices)
+    return revealing
 
 
 @kernel
-def _expect(game: Game, position: Position, network: Any, search: Any, worlds: Any) -> tuple[float, float]:
+def _expect(
+    game: Game, position: Position, networks: Networks, search: Any, worlds: Any
+) -> tuple[float, float]:
     """The chance of winning the match and the lead in this deal, as means over `worlds`."""
     if position.turn == search.horizon:
-        return _evaluate(game, position, network, search)
+        if search.solving:
+            return _solve(game, position, search)
+        return _estimate(game, position, networks.value, search)
     ply = search.plies[search.horizon - position.turn]
-    moves, chance, ahead = ply.choices.moves, 0.0, 0.0
+    choices, chance, ahead = ply.choices, 0.0, 0.0
 
     if position.turn % game.seats == search.seat:
-        cards, size, chance = search.hand & position.unplayed, variable(0), -1.0
+        revealing = _list_own_moves(game, position, networks.value, search, choices)
+        cards, chance = search.hand & position.unplayed, -1.0
         while cards:
-            size = add_moves(game, position, lowest(cards), moves, size, CAPTURES_TRIED)
+            for move in choices.moves[choices.firsts[lowest(cards)] : choices.ends[lowest(cards)]]:
+                if revealing:
+                    suspect(
+                        game,
+                        position,
+                        move,
+                        networks.value,
+                        search.activations,
+                        choices,
+                        search.searcher.suspicion,
+                    )
+                then = _expect(game, play(game, position, move), networks, search, worlds)
+                if then[0] + POINT_WORTH * then[1] > chance + POINT_WORTH * ahead:
+                    chance, ahead = then
             cards &= cards - 1
-        for index in range(size):
-            then = _expect(game, play(game, position, moves[index]), network, search, worlds)
-            if then[0] + POINT_WORTH * then[1] > chance + POINT_WORTH * ahead:
-                chance, ahead = then
         return chance, ahead
 
     start = 0
-    for index in range(_group_by_move(game, position, network, search, ply, worlds)):
+    for index in range(group_by_move(game, position, networks, search, ply, worlds)):
         end = ply.ends[index]
         if end > start:
-            then = _expect(game, play(game, position, moves[index]), network, search, ply.worlds[start:end])
+            after = play(game, position, choices.moves[index])
+            then = _expect(game, after, networks, search, ply.worlds[start:end])
             chance += then[0] * (end - start)
             ahead += then[1] * (end - start)
         start = end
@@ -137,8 +142,14 @@ def _expect(game: Game, position: Position, network: Any, search: Any, worlds: A
 
 @entry
 def evaluate_moves(
-    game: Game, position: Position, moves: Any, worlds: Any, network: Any, search: Any, out: Any
+    game: Game, position: Position, moves: Any, worlds: Any, networks: Networks, search: Any, out: Any
 ) -> None:
     """Put in `out[i]` the chance and the lead after `moves[i]`, over the worlds with those numbers."""
+    choices = search.plies[search.horizon - position.turn].choices
+    revealing = _list_own_moves(game, position, networks.value, search, choices)
     for index, move in enumerate(moves):
-        out[index, 0], out[index, 1] = _expect(game, play(game, position, move), network, search, worlds)
+        if revealing:
+            suspect(
+                game, position, move, networks.value, search.activations, choices, search.searcher.suspicion
+            )
+        out[index, 0], out[index, 1] = _expect(game, play(game, position, move), networks, search, worlds)

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from scopa.bot.expert.board import Game, Position, add_moves, declare, play, start
+from scopa.bot.expert.descent import add_gradient
 from scopa.bot.expert.jit import entry, kernel, lowest, variable
-from scopa.bot.expert.network import ACTIVATIONS, FIRST, OUTPUTS, SECOND, expected_points, forward, lead
-from scopa.bot.expert.vectors import add_to_row, dot_row
+from scopa.bot.expert.network import ACTIVATIONS, expected_points, forward, lead
 
 _CAPTURES_TRIED = 8  # for one card
 _TRACE = 0.6  # TD(λ), from one move of a seat to its next
@@ -22,9 +22,6 @@ DEAL_LOG = np.dtype(
         ("explored", "i8", 40),
         ("estimates", "f8", (40, 3)),
         ("targets", "f8", (40, 3)),
-        ("first_errors", "f4", FIRST),
-        ("second_errors", "f4", SECOND),
-        ("third_errors", "f4", OUTPUTS),
     ]
 )
 
@@ -70,33 +67,13 @@ def _play_deal(game: Game, dealt: Any, exploration: float, network: Any, deal_lo
     return position
 
 
-@kernel
-def _backpropagate(inputs: Any, weights: Any, gradient: Any, errors: Any, earlier: Any) -> None:
-    """Add a dense layer's share to `gradient`, and work out the errors of the layer before it."""
-    for unit in range(len(inputs)):
-        earlier[unit] = dot_row(weights, unit, errors) * np.float32(inputs[unit] > 0)
-        add_to_row(gradient, unit, max(inputs[unit], 0.0), errors)
-
-
-@kernel
-def _add_gradient(deal_log: Any, network: Any, gradient: Any) -> None:
-    activations = deal_log.activations
-    _backpropagate(
-        activations.second, network.third, gradient.third, deal_log.third_errors, deal_log.second_errors
-    )
-    _backpropagate(
-        activations.first, network.second, gradient.second, deal_log.second_errors, deal_log.first_errors
-    )
-    for index in range(activations.size):
-        add_to_row(gradient.first, activations.rows[index], activations.scales[index], deal_log.first_errors)
-
-
 @entry
 def learn(
     game: Game, deals: Any, exploration: float, network: Any, gradient: Any, deal_log: Any, results: Any
 ) -> float:
     """Play each deal, add to `gradient`, put each deal's points in `results`, and return the mean loss."""
-    loss, activations, targets, errors = 0.0, deal_log.activations, deal_log.targets, deal_log.third_errors
+    loss, activations, targets = 0.0, deal_log.activations, deal_log.targets
+    errors = activations.third_errors
     for deal, dealt in enumerate(deals):
         end = _play_deal(game, dealt, exploration, network, deal_log)
         points = expected_points(game, end, end.unplayed, network, activations)
@@ -122,7 +99,7 @@ def learn(
             errors[2] = 0  # with two sides, nothing is learnt of a third
             for other in range(game.sides):
                 side = (turn + other) % game.sides
-                errors[other] = activations.points[other] + position.scored[side] - targets[turn, side]
+                errors[other] = activations.third[other] + position.scored[side] - targets[turn, side]
                 loss += errors[other] ** 2
-            _add_gradient(deal_log, network, gradient)
+            add_gradient(network, activations, gradient)
     return loss / (len(deals) * game.turns * game.sides)

@@ -25,22 +25,24 @@ _STYLES = (
 STYLES = len(_STYLES)
 _GREED, _LEAD, PRIOR, PARTNER_PRIOR = (np.array(column) for column in zip(*_STYLES, strict=True))
 
+MISTAKE_CHANCE = 0.04  # of a random move under any style, so that no hand is ever ruled out
 CAPTURES_TRIED = 6  # for one card, below the root: a crowded table allows hundreds
-MOST_MOVES = 40 * CAPTURES_TRIED  # never reached, as no hand has forty cards, so an end marker fits
+MOST_MOVES = 40 * CAPTURES_TRIED  # never reached, as no hand has forty cards, so the last row is spare
 
-# The moves of some cards in one position. Those of a card begin at `firsts[card]`.
+# The moves of some cards in one position. Those of a card are from `firsts[card]` up to `ends[card]`.
 CHOICES = np.dtype(
     [
         ("moves", "i8", MOST_MOVES),
         ("odds", "f8", (MOST_MOVES, STYLES)),
         ("firsts", "i8", 40),
+        ("ends", "i8", 40),
         ("totals", "f8", (40, STYLES)),
     ]
 )
 
 
 @kernel
-def _weigh_move(game: Game, position: Position, move: int, network: Any, activations: Any, odds: Any) -> None:
+def weigh_move(game: Game, position: Position, move: int, network: Any, activations: Any, odds: Any) -> None:
     points = expected_points(game, play(game, position, move), variable(0), network, activations)
     scored = position.scored  # it is the same for every move, and could make the odds overflow
     to_come = points[0] - scored[0], points[1] - scored[1], points[2] - scored[2]
@@ -51,23 +53,32 @@ def _weigh_move(game: Game, position: Position, move: int, network: Any, activat
 
 
 @kernel
-def weigh(game: Game, position: Position, cards: int, network: Any, activations: Any, choices: Any) -> int:
-    """Fill `choices` with the moves of `cards` and their odds, and return how many there are."""
-    last_card = position.turn // game.seats % game.hand_size == game.hand_size - 1
+def list_moves(game: Game, position: Position, cards: int, choices: Any) -> int:
+    """Fill `choices` with the moves of `cards`, and return how many there are."""
     size = variable(0)
     while cards:
-        card, first = lowest(cards), size
+        card = lowest(cards)
         cards &= cards - 1
-        size = add_moves(game, position, card, choices.moves, size, CAPTURES_TRIED)
-        choices.firsts[card] = first
-        forced = last_card and size == first + 1
+        choices.firsts[card] = size
+        size = choices.ends[card] = add_moves(game, position, card, choices.moves, size, CAPTURES_TRIED)
+    return size
+
+
+@kernel
+def weigh(game: Game, position: Position, cards: int, network: Any, activations: Any, choices: Any) -> None:
+    """Fill in the odds of the listed moves of `cards`."""
+    last_card = position.turn // game.seats % game.hand_size == game.hand_size - 1
+    while cards:
+        card = lowest(cards)
+        cards &= cards - 1
+        first, end = choices.firsts[card], choices.ends[card]
+        forced = last_card and end == first + 1
         for style in range(STYLES):
             choices.totals[card, style] = choices.odds[first, style] = forced
-        for index in range(first + forced, size):
-            _weigh_move(game, position, choices.moves[index], network, activations, choices.odds[index])
+        for index in range(first + forced, end):
+            weigh_move(game, position, choices.moves[index], network, activations, choices.odds[index])
             for style in range(STYLES):
                 choices.totals[card, style] += choices.odds[index, style]
-    return size
 
 
 @entry
@@ -83,8 +94,9 @@ def review(
     for turn, move in enumerate(plays):
         cards = held[turn]
         if cards:
+            list_moves(game, position, cards, choices)
             weigh(game, position, cards, network, activations, choices)
-            _weigh_move(game, position, move, network, activations, odds[turn, 40])
+            weigh_move(game, position, move, network, activations, odds[turn, 40])
             for card in range(40):
                 for style in range(STYLES):
                     odds[turn, card, style] = choices.totals[card, style] if cards >> card & 1 else 0.0

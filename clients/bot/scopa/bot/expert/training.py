@@ -1,8 +1,9 @@
-"""Train the expert's networks from random weights, by self-play.
+"""Train the expert's networks by self-play.
 
 python -m scopa.bot.expert.training duel
 python -m scopa.bot.expert.training variants
 python -m scopa.bot.expert.training cirulla
+python -m scopa.bot.expert.training moves
 """
 
 import argparse
@@ -15,12 +16,14 @@ from numpy.typing import NDArray
 
 from scopa.bot.expert.board import game_of
 from scopa.bot.expert.dealing import random_deals
+from scopa.bot.expert.descent import Adam, random_network
 from scopa.bot.expert.network import NETWORK, zeroed
 from scopa.bot.expert.selfplay import DEAL_LOG, learn
+from scopa.bot.expert.train_moves import train_moves
 from scopa.bot.expert.weights import DIRECTORY, network_name, save
 from scopa.engine import PRESETS, Capture, Leftovers, Rules
 
-DEALS = {"duel": 3_000_000, "variants": 4_000_000, "cirulla": 1_000_000}
+DEALS = {"duel": 3_000_000, "variants": 4_000_000, "cirulla": 1_000_000, "moves": 120_000}
 _DEALS_A_STEP = 32
 _DEALS_OF_A_KIND = 4
 _RATE = 2e-3
@@ -60,28 +63,19 @@ def _play(rules: Rules, deals: int, exploration: float, rng: np.random.Generator
     return learn(game_of(rules), dealt, exploration, network, gradient, deal_log, points), points
 
 
-def _flat(record: Any) -> NDArray[np.float32]:
-    return np.asarray(record.base).view(np.float32)
-
-
 def train(name: str, deals: int, seed: int = 0) -> Any:
-    """A network after `deals` deals of TD(λ), optimised by Adam at a rate that falls to zero."""
+    """A value network after `deals` deals of TD(λ)."""
     rng, presets = np.random.default_rng(seed), _presets(name)
-    network, gradient, deal_log = zeroed(NETWORK), zeroed(NETWORK), zeroed(DEAL_LOG)
-    for layer, spread in ("first", 0.05), ("second", 0.12), ("third", 0.1):
-        network[layer] = rng.normal(0, spread, network[layer].shape)
-    weights, slope = _flat(network), _flat(gradient)
-    # Starting above zero replaces a warm-up. The floor keeps unused rows from slow subnormal numbers.
-    mean, square, floor = np.zeros_like(weights), np.full_like(weights, 1e3), 1e-12
+    network, deal_log = random_network(NETWORK, rng), zeroed(DEAL_LOG)
     steps, loss = deals // _DEALS_A_STEP, 0.0
+    optimiser = Adam(network, _RATE, steps)
     for step in range(1, steps + 1):
-        slope[:] = floor
         for _ in range(_DEALS_A_STEP // _DEALS_OF_A_KIND):
             rules = _draw_rules(name, presets, rng)
-            loss += _play(rules, _DEALS_OF_A_KIND, _EXPLORATION, rng, network, gradient, deal_log)[0]
-        mean += 0.1 * (slope - mean)
-        square += 0.002 * (slope * slope - square)
-        weights -= _RATE * (1 - step / steps) * mean / (np.sqrt(square) + 0.1)
+            loss += _play(rules, _DEALS_OF_A_KIND, _EXPLORATION, rng, network, optimiser.gradient, deal_log)[
+                0
+            ]
+        optimiser.step()
         if step % 2000 == 0:
             loss /= 2000 * _DEALS_A_STEP // _DEALS_OF_A_KIND
             print(f"{step * _DEALS_A_STEP:>9} deals, loss {loss:.4f}", file=sys.stderr)
@@ -105,9 +99,13 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--directory", type=Path, default=DIRECTORY, help="where to write NETWORK.npz")
     options = parser.parse_args()
-    network = train(options.network, options.deals or DEALS[options.network], options.seed)
-    shares = {preset: outcomes(network, PRESETS[preset]) for preset in _presets(options.network)}
-    save(options.directory / f"{options.network}.npz", network, shares)
+    name, deals = options.network, options.deals or DEALS[options.network]
+    if name == "moves":
+        network, shares = train_moves(deals, options.seed), {}
+    else:
+        network = train(name, deals, options.seed)
+        shares = {preset: outcomes(network, PRESETS[preset]) for preset in _presets(name)}
+    save(options.directory / f"{name}.npz", network, shares)
 
 
 if __name__ == "__main__":

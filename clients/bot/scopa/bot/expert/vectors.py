@@ -54,19 +54,26 @@ class _Rows:
         return self.builder.fadd(total, self.builder.fmul(every, vector, flags=_FAST), flags=_FAST)
 
 
+def _emit_sum(*call: Any) -> None:
+    code = _Rows(*call)
+    _, rows, scales, size, *start, out = code.args
+    total = code.new_total()
+    if start:
+        code.builder.store(code.load(start[0]), total)
+    with cgutils.for_range(code.builder, size) as loop:
+        row, scale = code.row(code.item(rows, loop.index)), code.item(scales, loop.index)
+        code.builder.store(code.add_scaled(code.builder.load(total), scale, code.load(row)), total)
+    code.store(code.builder.load(total), out)
+
+
 def _sum_rows(_context: Any, matrix: Any, rows: Any, scales: Any, size: Any, out: Any) -> Any:
     """`out[:] = sum(scales[i] * matrix[rows[i]] for i in range(size))`"""
+    return numba.void(matrix, rows, scales, numba.int64, out), _emit_sum
 
-    def emit(*call: Any) -> None:
-        code = _Rows(*call)
-        _, rows, scales, size, out = code.args
-        total = code.new_total()
-        with cgutils.for_range(code.builder, size) as loop:
-            row, scale = code.row(code.item(rows, loop.index)), code.item(scales, loop.index)
-            code.builder.store(code.add_scaled(code.builder.load(total), scale, code.load(row)), total)
-        code.store(code.builder.load(total), out)
 
-    return numba.void(matrix, rows, scales, numba.int64, out), emit
+def _add_rows(_context: Any, matrix: Any, rows: Any, scales: Any, size: Any, start: Any, out: Any) -> Any:
+    """`out[:] = start + sum(scales[i] * matrix[rows[i]] for i in range(size))`"""
+    return numba.void(matrix, rows, scales, numba.int64, start, out), _emit_sum
 
 
 def _multiply(_context: Any, matrix: Any, vector: Any, out: Any) -> Any:
@@ -117,6 +124,7 @@ def _dot_row(_context: Any, matrix: Any, row: Any, vector: Any) -> Any:
 
 
 sum_rows = cast(Callable[[Any, Any, Any, int, Any], None], intrinsic(_sum_rows))
+add_rows = cast(Callable[[Any, Any, Any, int, Any, Any], None], intrinsic(_add_rows))
 multiply = cast(Callable[[Any, Any, Any], None], intrinsic(_multiply))
 add_to_row = cast(Callable[[Any, int, float, Any], None], intrinsic(_add_to_row))
 dot_row = cast(Callable[[Any, int, Any], float], intrinsic(_dot_row))
