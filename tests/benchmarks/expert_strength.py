@@ -11,12 +11,16 @@ from scopa.bot.expert import Expert, Hard, warm_up
 from scopa.bot.support import EXPERT_PRESETS
 from scopa.engine import PRESETS
 from tests.benchmarks.expert_rivals import Sampler, Thumb, Wary
+from tests.benchmarks.released_expert import ReleasedExpert
 
 SEED = 5_000_000  # training and tuning use none of the decks from here on
 PAIRS = {"cirulla": 150, "six": 250}  # luck counts for more in these
+RELEASED = ReleasedExpert(2)
 
 # A row is a label, the strategy, its opponent, the preset and the number of pairs.
 TABLES = {
+    "released": [("expert v released", Expert(1), RELEASED, "family", 1000)],
+    "released-classic": [("expert v released", Expert(1), RELEASED, "classic", 1000)],
     "headline": [("expert v greedy", Expert(1), Greedy(2), "family", 1000)],
     "classic": [("expert v greedy", Expert(1), Greedy(2), "classic", 500)],
     "hard": [("hard v greedy", Hard(1), Greedy(2), "family", 1000)],
@@ -29,8 +33,8 @@ TABLES = {
         for kind, pairs in ((Random, 25), (Thumb, 100), (Wary, 100), (Hard, 100), (Sampler, 100))
     ],
     "effort": [
-        (f"effort {effort} v greedy", Expert(1, effort), Greedy(2), "family", pairs)
-        for effort, pairs in ((0.02, 1000), (0.1, 1000), (4, 250))
+        (f"effort {effort} v released", Expert(1, effort), RELEASED, "family", 1000)
+        for effort in (0.02, 0.25, 4)
     ],
     "yardsticks": [
         (f"{kind.__name__.lower()} v greedy", kind(1), Greedy(2), "family", 100)
