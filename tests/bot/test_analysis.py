@@ -4,7 +4,7 @@ import pytest
 
 from scopa.bot.analysis import find_mistakes, rank_moves
 from scopa.bot.arena import play_match
-from scopa.bot.baseline import Random
+from scopa.bot.baseline import Greedy, Random
 from scopa.bot.expert import Expert
 from scopa.bot.support import EXPERT_PRESETS
 from scopa.engine import Match, Move, Record, RecordError, Rules
@@ -25,6 +25,15 @@ def test_every_legal_move_is_ranked_best_first_with_a_fair_chance(preset):
     assert ranked[0].win_chance == pytest.approx(max(each.win_chance for each in ranked), abs=0.002)
     assert ranked[0].win_chance == pytest.approx(1 / view.rules.sides, abs=0.2)
     assert ranked == rank_moves(view)
+
+
+def test_moves_stay_in_order_when_only_the_best_are_searched_to_the_end_of_the_deal():
+    match, greedy = Match.start(Rules.of(), seed=80), Greedy(1)
+    for _ in range(25):
+        match = match.play(greedy.choose(match.view(match.to_move)))
+    chances = [each.win_chance for each in rank_moves(match.view(match.to_move))]
+    assert len(chances) == 3
+    assert chances == sorted(chances, reverse=True)
 
 
 def test_a_sweep_with_the_settebello_is_worth_its_points():

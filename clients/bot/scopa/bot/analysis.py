@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scopa.bot.expert.move_search import MoveSearch, RankedMove
+from scopa.bot.expert.move_search import MoveSearch, RankedMove, objective
 from scopa.bot.expert.players import WORK
 from scopa.bot.support import require_built_in_support
 from scopa.engine import Move, Record, View
@@ -35,7 +35,8 @@ def rank_moves(view: View, seed: int = 0) -> list[RankedMove]:
     if not view.legal_moves:
         return []
     budget = max(_WORK, _WORK_A_MOVE * len(view.legal_moves))
-    return MoveSearch(view, seed % 2**64).rank(view.legal_moves, budget)
+    ranked = MoveSearch(view, seed % 2**64).rank(view.legal_moves, budget)
+    return sorted(ranked, key=objective, reverse=True)  # the search puts solved moves before estimated ones
 
 
 def find_mistakes(record: Record, limit: int = 5) -> list[Mistake]:
