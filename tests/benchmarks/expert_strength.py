@@ -34,7 +34,7 @@ TABLES = {
     ],
     "effort": [
         (f"effort {effort} v released", Expert(1, effort), RELEASED, "family", 1000)
-        for effort in (0.02, 0.25, 4)
+        for effort in (0.02, 0.1, 0.25, 4)
     ],
     "yardsticks": [
         (f"{kind.__name__.lower()} v greedy", kind(1), Greedy(2), "family", 100)
