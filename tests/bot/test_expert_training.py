@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from scopa.bot.arena import compare
 from scopa.bot.baseline import Random
 from scopa.bot.expert import Hard, move_search, training, weights
@@ -10,6 +12,31 @@ from scopa.bot.expert.train_moves import train_moves
 def test_training_is_repeatable():
     one, other = (training.train("variants", 128) for _ in range(2))
     assert one.tobytes() == other.tobytes()
+
+
+@pytest.mark.parametrize(
+    ("flag", "cause"),
+    [
+        ("--deals=0", "--deals must be at least 32"),
+        ("--deals=-5", "--deals must be at least 32"),
+        ("--seed=-1", "--seed must be 0 or more"),
+        (f"--directory={__file__}/weights", "Not a directory"),
+    ],
+    ids=["no deals", "negative deals", "negative seed", "a file as the directory"],
+)
+def test_bad_flags_are_refused_before_any_training(flag, cause, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["training", "moves", f"--directory={tmp_path}", flag])
+    with pytest.raises(SystemExit, match="2"):
+        training.main()
+    assert cause in capsys.readouterr().err
+
+
+def test_the_command_makes_its_directory(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "sys.argv", ["training", "moves", "--deals=32", f"--directory={tmp_path}/new/weights"]
+    )
+    training.main()
+    assert (tmp_path / "new/weights/moves.npz").stat().st_size > 100_000
 
 
 def test_a_little_training_from_nothing_learns_to_beat_random_play(tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ python -m scopa.bot.expert.training moves
 
 import argparse
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -92,20 +93,44 @@ def outcomes(network: Any, rules: Rules, deals: int = 20_000) -> NDArray[np.floa
     return shares
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Train one of the expert's networks by self-play.")
+def _options() -> argparse.Namespace:
+    """The command line. All that could fail after the training is checked before it."""
+    parser = argparse.ArgumentParser(
+        "python -m scopa.bot.expert.training", description="Train one of the expert's networks by self-play."
+    )
     parser.add_argument("network", choices=DEALS)
-    parser.add_argument("--deals", type=int, help="how many deals to play")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--directory", type=Path, default=DIRECTORY, help="where to write NETWORK.npz")
+    usual = ", ".join(f"{deals:,} for {name}" for name, deals in DEALS.items())
+    parser.add_argument("--deals", type=int, help=f"how many deals to play (default: {usual})")
+    parser.add_argument("--seed", type=int, default=0, help="(default: 0)")
+    parser.add_argument(
+        "--directory",
+        type=Path,
+        default=DIRECTORY,
+        help="where to write NETWORK.npz (default: the package, which replaces the expert's own weights)",
+    )
     options = parser.parse_args()
+    if options.deals is not None and options.deals < _DEALS_A_STEP:
+        parser.error(f"--deals must be at least {_DEALS_A_STEP}, which is one step of training")
+    if options.seed < 0:
+        parser.error("--seed must be 0 or more")
+    try:
+        options.directory.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=options.directory).close()
+    except OSError as error:
+        parser.error(f"cannot write into the directory {options.directory}: {error.strerror}")
+    return options
+
+
+def main() -> None:
+    options = _options()
     name, deals = options.network, options.deals or DEALS[options.network]
     if name == "moves":
         network, shares = train_moves(deals, options.seed), {}
     else:
         network = train(name, deals, options.seed)
         shares = {preset: outcomes(network, PRESETS[preset]) for preset in _presets(name)}
-    save(options.directory / f"{name}.npz", network, shares)
+    save(path := options.directory / f"{name}.npz", network, shares)
+    print(f"Wrote {path}", file=sys.stderr)
 
 
 if __name__ == "__main__":
