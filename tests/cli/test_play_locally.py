@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from scopa.bot.expert import warm_up
 from scopa.cli.errors import CommandError
 from scopa.cli.game import local_play
 from scopa.cli.game.match_request import MatchRequest
@@ -74,6 +75,22 @@ def test_a_person_plays_at_once_while_the_expert_compiles(at_start, at_terminal,
     person.sees("(?s)turn 1/36.*Your turn.*being compiled.*^>$")
     person.types("71\n").sees("turn 3/36")
     assert not list(tmp_path.glob("evaluate_moves*"))
+    assert person.types("quit\n").ends() == 0
+
+
+def test_a_hint_waits_for_the_bots_compilation_and_the_person_is_told_when_that_ends(
+    at_start, at_terminal, tmp_path
+):
+    warm_up()  # so a hint that did not wait would be the expert's
+    done = tmp_path / "compiled"
+    at_start(f"from scopa.bot import compiled; compiled.is_compiled = compiled.Path({str(done)!r}).exists")
+    person = at_terminal("play", "--seed", 52, "--pace", 0)
+    person.sees("(?s)Your turn.*being compiled.*^>$")
+    person.types("hint\n").sees(r"to greedy \(the expert is being compiled")
+    person.types("71\n").sees("(?s)turn 3/36.*Your turn")
+    done.touch()
+    person.sees("now play at full strength")
+    person.types("hint\n").sees("% to win")
     assert person.types("quit\n").ends() == 0
 
 

@@ -46,7 +46,7 @@ def hint(menu: MoveMenu) -> list[Text]:
 
         ranked = rank_moves(menu.view)
     except ImportError:
-        return greedy_hint(menu, "the expert extra does better")
+        return greedy_hint(menu, "the expert is not installed")
     values = {
         each.move: f"{each.win_chance:4.0%} to win, {each.points:+.1f} points" for each in ranked[:_BEST]
     }

@@ -39,6 +39,7 @@ _LEVELS = "easy, medium, hard, expert, random, greedy, file.py:Class or stdio:CO
 _SLOW_START = 4  # seconds after which the person is told why they wait
 _START_PATIENCE, _COMPILE_PATIENCE = 60, 300  # seconds for a bot to take its seat
 _SERVER_PATIENCE = 3
+_SECONDS_TO_WATCH = 120  # for the end of the bots' compilation
 
 
 async def play_locally(options: PlayOptions, request: MatchRequest, resume: str | None) -> None:
@@ -90,8 +91,13 @@ async def _play_one(
                 saved = remember(folder, snapshot.match, token, request.opponents, own)
             player = Player(client, snapshot, terminal, options.pace, request.opponents)
             player.notice = wrapped(notice, "yellow") if notice else []
-            if not await play_to_end(player, options):
-                return None
+            player.compilation = asyncio.create_task(_watch_compilation(player)) if compiling else None
+            try:
+                if not await play_to_end(player, options):
+                    return None
+            finally:
+                if player.compilation:
+                    player.compilation.cancel()
             keep_record(saved, record := await client.export_record(saved.id))
     if options.record:
         append_record(options.record, saved.id, format_record(record))
@@ -100,6 +106,17 @@ async def _play_one(
             tell(f"What {log.stem} printed is in {log}")
     tell(f"To see it again: scopa replay {saved.id}")
     return rematch_request(player)
+
+
+async def _watch_compilation(player: Player) -> None:
+    """Say when the bots have compiled the expert. If they have nowhere to save it, this never sees that."""
+    for _ in range(_SECONDS_TO_WATCH):
+        await asyncio.sleep(1)
+        if is_compiled():
+            player.notice = []
+            if not player.note:
+                player.say("The hard and expert bots are compiled, and now play at full strength.")
+            return
 
 
 @contextlib.asynccontextmanager

@@ -43,6 +43,7 @@ class Player(Spectator):
         self._refusals = 0
         self._missed_turn = False  # the player's last move was automatic
         self._search: asyncio.Future[list[Text]] | None = None
+        self.compilation: asyncio.Task[None] | None = None  # ends when the bots have compiled the expert
 
     async def show(self, event: object) -> None:
         if isinstance(event, TurnStarted):
@@ -196,6 +197,11 @@ class Player(Spectator):
             self.show_note(await in_background(lambda: hint(menu)))
             return
 
+        async def find() -> list[Text]:
+            if self.compilation:  # to compile it here too would slow the bots' compilation
+                await asyncio.shield(self.compilation)
+            return await in_background(lambda: hint(menu))
+
         def show(search: asyncio.Future[list[Text]]) -> None:
             asking = self._resigning or self._move_to_confirm  # a late hint must not cover a question
             if not search.cancelled() and self._menu is menu and not asking:
@@ -203,11 +209,11 @@ class Player(Spectator):
 
         if self._search:
             self._search.cancel()
-        self._search = asyncio.ensure_future(in_background(lambda: hint(menu)))
+        self._search = asyncio.create_task(find())
         self._search.add_done_callback(show)
         await asyncio.wait([self._search], timeout=_HINT_PATIENCE)
         if not self._search.done():
-            self.show_note(greedy_hint(menu, "the expert is warming up…"))
+            self.show_note(greedy_hint(menu, "the expert is being compiled…"))
 
     def _refuse(self, message: str) -> None:
         self.say(message)
