@@ -11,17 +11,23 @@ HAS_NUMBA := $(BIN)/python -c 'import importlib.util as u; exit(not u.find_spec(
 PEERS := tests/benchmarks/peers
 WEB := clients/web
 
-.PHONY: play serve install dev test test-upgrade test-slow lint lint-python lint-web proto web baseline examples faults bench bench-all
+.PHONY: play serve install compile dev test test-upgrade test-slow lint lint-python lint-web proto web baseline examples faults bench bench-all
 
 # It does not wait for the expert to be compiled: that happens during the first game.
 play: $(VENV)/.with-expert
 	@$(BIN)/scopa play $(ARGS)
+	@command -v scopa >/dev/null || echo "To use the scopa command, first run: source $(BIN)/activate" >&2
 
 serve: export SCOPA_HTTP_LISTEN ?= 127.0.0.1:8080
-serve: install
+serve: compile
 	@exec $(BIN)/scopa serve --bots random,greedy$$($(HAS_NUMBA) && echo ,hard,expert) $(ARGS)
 
-install: $(VENV)/.with-expert
+# Unlike play and serve, it tries again to install Numba if that is missing.
+install:
+	@$(HAS_NUMBA) 2>/dev/null || rm -f $(VENV)/.with-expert
+	@$(MAKE) --no-print-directory compile
+
+compile: $(VENV)/.with-expert
 	@! $(HAS_NUMBA) || $(BIN)/python -m scopa.bot.expert
 
 dev: $(VENV)/.with-dev

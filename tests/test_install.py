@@ -64,7 +64,7 @@ def test_a_wheel_plays_a_match_and_says_what_the_expert_needs(install, environme
     scopa = install(next(tmp_path.glob("scopa-*.whl")))
     assert_serves_the_web_client(environment)
     done = scopa("play", "--record", "match.jsonl", input="hint\n" + ALWAYS_FIRST)
-    assert RESULT.search(done.stdout) and "to greedy (the expert extra" in done.stdout
+    assert RESULT.search(done.stdout) and "to greedy (the expert is not installed" in done.stdout
     assert done.stderr.startswith("Playing greedy, because the stronger bots need Numba")
     for args in (("play", "--vs", "expert"), ("replay", "match.jsonl", "--analyse")):
         refused = scopa(*args, check=False, input="")
@@ -87,7 +87,10 @@ def test_make_play_starts_a_game_against_greedy_where_numba_has_no_wheel(environ
     done = run(
         "env", f"PIP_CONSTRAINT={tmp_path / 'none.txt'}", *make, cwd=ROOT, input="resign\n", check=False
     )
+    install = ["install" if word == "play" else word for word in make]
+    again = run("env", f"PIP_CONSTRAINT={tmp_path / 'none.txt'}", *install, cwd=ROOT)
     run(*pip.split(), "uninstall", "--yes", "scopa", cwd=tmp_path)
+    assert "because Numba could not be installed here" in again.stderr  # so `make install` tried again
     assert done.returncode == 0 and "Your turn" in done.stdout, done.stderr[-3000:]
     assert "because Numba could not be installed here" in done.stderr
     assert "Playing greedy, because the stronger bots need Numba" in done.stderr

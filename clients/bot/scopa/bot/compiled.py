@@ -10,7 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 NEED_NUMBA = (
-    "need Numba, which is not installed. In the Scopa checkout, run pip install -e '.[expert]'. "
+    "need Numba, which is not installed. In the Scopa checkout, run make install, or "
+    "pip install -e '.[expert]'. "
     "There is no Numba for Intel Macs, or for a Python that has only just come out"
 )
 # The processor that an image's code is compiled for, since the image may run on any machine.
