@@ -26,7 +26,8 @@ def test_a_whole_match_of_each_preset_is_played_a_line_a_turn(args, preset, tmp_
     assert (done.returncode, done.stderr) == (0, "")
     (record,) = parse_records((tmp_path / "r.jsonl").read_bytes())
     states = list(record.replay())
-    assert record.rules == PRESETS[preset] and max(states[-1].totals) >= record.rules.target
+    assert record.rules == PRESETS[preset]
+    assert max(states[-1].totals) >= record.rules.target or "cappotto" in states[-1].outcome.detail
     for state in states:
         if state.to_move == 0:
             assert record.deals[state.deal_number - 1].plays[len(state.deal.plays)] == state.legal_moves[0]
