@@ -76,7 +76,7 @@ def test_the_most_crowded_table_shows_every_card_and_pages_through_every_move(re
 def test_a_hint_without_the_expert_is_greedys_and_says_so(monkeypatch):
     monkeypatch.setitem(sys.modules, "scopa.bot.analysis", None)
     lines = hint(MoveMenu(Match.start(Rules.of("classic"), 1).view(1), by_value=False))
-    assert re.match(r"Hint: 3\) Q♥ takes 2♣\+7♥ +worth \+6 .*expert extra", fitted(lines, 3))
+    assert re.match(r"Hint: 3\) Q♥ takes 2♣\+7♥ +worth \+6 .*expert is not installed", fitted(lines, 3))
 
 
 @pytest.mark.parametrize("deck", [FRENCH, ITALIAN])
