@@ -132,6 +132,20 @@ async def test_a_challenge_shows_its_terms_first_and_its_match_has_no_hints_or_s
         await sees(person.types("y\n"), "turn 3/36")
 
 
+async def test_typing_on_a_page_survives_a_turn_that_starts_behind_it(server, play):
+    async with player(server.address) as rival:
+        match = (await rival.create_match(time_control=TimeControl(600, 0), seed=34, private=True)).match
+        person = play("--join", match.id)
+        await sees(person, "Take a seat")
+        await sees(person.types("y\n"), "Waiting for")
+        await sees(person.types("score\n"), "No deal is over yet")
+        await sees(person.types("ru"), "^> ru$")
+        view = (await rival.get_match(match.id)).view
+        await rival.make_move(match.id, view.turn, view.legal_moves[0])
+        await sees(person, "Your clock is running")
+        await sees(person.types("les\n"), "The rules of family")
+
+
 async def test_saying_no_declines_a_challenge_and_takes_no_open_seat(server, play):
     async with player(server.address) as rival:
         table = (await rival.create_match(private=True, seed=1)).match

@@ -64,7 +64,8 @@ class Player(Spectator):
         if not self._resigning:
             self.note = []
         self._offer(view)
-        if view.legal_moves and self.terminal.expire_input() and not self._resigning:
+        # What is typed on a page cannot play a move, and may be the Enter that closes the page.
+        if view.legal_moves and not self.page and self.terminal.expire_input() and not self._resigning:
             self.say("The table has changed, so what you were typing is cleared.")
 
     async def close_sheet_later(self) -> None:
