@@ -81,8 +81,8 @@ class Listener:
             )
         connection.add_notify_handler(lambda _: None)  # or psycopg would keep a pooler's stray ones
         while await self._quiet.wait():
+            self._quiet.clear()  # before the ping, during which it may be set to end this loop
             await self._backend_of(connection)
-            self._quiet.clear()
 
     async def _listen(
         self, connection: psycopg.AsyncConnection[Any], on_notification: Callable[[Notification], None]
