@@ -354,6 +354,17 @@ async def test_a_wrong_password_is_named_in_the_log_even_after_another_cause(pos
             await asyncio.wait([running])
 
 
+async def test_a_lost_connection_with_unsent_messages_closes_and_leaves_no_task(tmp_path):
+    with Nats(tmp_path) as broker:
+        before, client = asyncio.all_tasks(), connection._Client()
+        await client.connect(broker.url, allow_reconnect=False)
+        await client.subscribe("subject", cb=partial(asyncio.sleep, 0))
+        await client.publish("other", b"unsent")
+        client._transport._io_writer.transport.abort()
+        await client.close()
+        await eventually(lambda: asyncio.all_tasks() <= before)
+
+
 def test_urls_are_read_with_their_credentials_apart():
     parsed = addresses.parse("nats://a, tls://u:p%40@[::1]:5/,nats://token@b:6")
     assert [(each.url, each.credentials) for each in parsed] == [

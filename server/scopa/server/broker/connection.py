@@ -29,6 +29,13 @@ _MAX_UNREAD = {"pending_msgs_limit": 256, "pending_bytes_limit": 1 << 16}  # for
 _AT_ONCE = 200  # notifications or subscriptions; few enough that moves do not wait long behind them
 
 
+class _Client(Client):
+    async def _close(self, status: int, do_cbs: bool = True) -> None:
+        """Drop what is unsent. Writing it to a lost connection would raise, and leave tasks running."""
+        self._pending, self._pending_data_size = [], 0
+        await super()._close(status, do_cbs)
+
+
 class Broker:
     def __init__(
         self,
@@ -73,7 +80,7 @@ class Broker:
     async def run(self) -> None:
         """Until cancelled. Each connection has a client of its own, so none of them keeps a backlog."""
         for address in cycle(random.sample(self._addresses, len(self._addresses))):
-            client, self._error = Client(), None
+            client, self._error = _Client(), None
             try:
                 await self._use(client, address)
             except Exception as error:
