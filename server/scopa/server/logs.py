@@ -4,6 +4,7 @@ Nothing may log a token, a seed or a hand. Refusal messages and outcome details 
 so they are not logged either, and tracebacks are rendered without local variables.
 """
 
+import asyncio
 import contextlib
 import logging
 import os
@@ -28,6 +29,8 @@ class _Stderr:
 
 class _Libraries(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
+        if record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError):
+            return  # uvicorn reports as an error each request that is still running when the server exits
         level = logging.ERROR if record.levelno >= logging.ERROR else logging.WARNING
         log.log(level, record.getMessage(), logger=record.name, exc_info=record.exc_info)
 
